@@ -1,0 +1,129 @@
+//! All that can be learned of a template without types.
+
+use bumpalo::Bump;
+use foldhash::HashMap;
+
+use crate::diagnostic::{Diagnostic, DiagnosticKind, Locator, MOST_DIAGNOSTICS, Problem, quoted};
+use crate::ir::Program;
+use crate::limits::Limits;
+use crate::lower::Builder;
+pub use crate::lower::{Idle, NoPartial, Partials};
+use crate::shape::Field;
+use crate::source::{File, Span};
+use crate::spec::{Options, Syntax};
+use crate::typing::{Step, StepId};
+
+/// Holds what an [`Analysis`] borrows.
+#[derive(Default)]
+pub struct Arena(Bump);
+
+/// A template to analyze.
+pub struct Input<'a> {
+    /// The body, already [decoded](crate::source::decode).
+    pub body: File<'a>,
+    /// How to read it.
+    pub options: Options,
+    /// The bounds on its size and depth.
+    pub limits: Limits,
+    /// The prompt's own fields. Their shapes are not read.
+    pub fields: &'a [Field<'a>],
+}
+
+/// A template, lowered. It may run if it has no problems and its steps pass.
+pub struct Analysis<'a> {
+    /// The code.
+    pub program: Program,
+    /// The typing steps.
+    pub steps: Vec<Step<'a>>,
+    /// The body, and then the partials that it uses.
+    pub files: Vec<File<'a>>,
+    /// For each field, whether it is used.
+    pub used: Vec<bool>,
+    /// The fields that are unused or missing.
+    pub idle: Vec<Idle>,
+    pub(crate) sites: Vec<Site>,
+    pub(crate) problems: Vec<Problem>,
+}
+
+/// A place at which a step that can fail is applied.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub span: Span,
+    pub via: Option<Span>,
+    pub step: StepId,
+}
+
+/// Parses and lowers a template.
+pub fn analyze<'a>(
+    arena: &'a Arena,
+    input: &Input<'a>,
+    partials: &mut dyn Partials,
+) -> Analysis<'a> {
+    let mut builder = Builder::new(&arena.0, input, partials);
+    if input.body.text.trim_start().is_empty() {
+        let help = "write the prompt's text; to go back to a default, remove the override";
+        builder.report(Problem::whole(
+            DiagnosticKind::EmptyTemplate,
+            "the template is blank",
+            help,
+        ));
+    } else {
+        match input.options.syntax {
+            Syntax::Angle | Syntax::Go => crate::go::lower(&mut builder),
+            Syntax::Jinja => builder.report(Problem::whole(
+                DiagnosticKind::SyntaxError,
+                "this template is Jinja, but the `jinja` feature of typed-prompt is off",
+                "add `features = [\"jinja\"]` to the dependency, or use `syntax = \"angle\"` or `\"go\"`",
+            )),
+        }
+    }
+    builder.finish()
+}
+
+impl Analysis<'_> {
+    /// The errors that need no types.
+    pub fn syntax_errors(&self) -> Vec<Diagnostic> {
+        self.locate(self.problems.clone())
+    }
+
+    /// The error for a `required` field that does not reach the output.
+    pub fn missing_error(&self, idle: &Idle) -> Option<Diagnostic> {
+        self.locate(Vec::from_iter(idle.missing.clone())).pop()
+    }
+
+    /// The step, text and excerpt of each place at which a type error could be reported.
+    pub fn rendered_sites(&self) -> Vec<(StepId, String, String)> {
+        let mut locator = Locator::new(&self.files);
+        let render = |site: Site| {
+            (site.step, self.quote(site.span), locator.place(site.span, site.via).excerpt)
+        };
+        self.reportable_sites(|_| true).into_iter().map(render).collect()
+    }
+
+    /// The sites of the `wanted` steps in the order of the text, each once, and no more of them
+    /// than could be reported.
+    pub(crate) fn reportable_sites(&self, wanted: impl Fn(StepId) -> bool) -> Vec<Site> {
+        let mut sites = Vec::from_iter(self.sites.iter().copied().filter(|site| wanted(site.step)));
+        sites.sort_by_key(|site| (site.span, site.step));
+        sites.dedup_by_key(|site| (site.span, site.step));
+        let mut counts = HashMap::<StepId, usize>::default();
+        sites.retain(|site| {
+            let count = counts.entry(site.step).or_default();
+            *count += 1;
+            *count <= MOST_DIAGNOSTICS
+        });
+        sites
+    }
+
+    pub(crate) fn quote(&self, span: Span) -> String {
+        quoted(self.files[span.file as usize].text.get(span.range()).unwrap_or(""))
+    }
+
+    pub(crate) fn locate(&self, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
+        problems.sort_by_key(|problem| (problem.span.is_none(), problem.span));
+        problems.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+        problems.truncate(MOST_DIAGNOSTICS);
+        let mut locator = Locator::new(&self.files);
+        problems.into_iter().map(|problem| locator.diagnostic(problem)).collect()
+    }
+}

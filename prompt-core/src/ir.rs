@@ -1,0 +1,125 @@
+//! A template with its names resolved and its partials inlined: what both back ends run.
+
+use crate::functions::Function;
+use crate::runtime::{Structure, Style};
+use crate::source::Span;
+use crate::typing::StepId;
+
+/// The place of a variable. Variables whose scopes do not overlap share one.
+pub type Slot = usize;
+
+/// The slot that holds the prompt itself. It is never assigned.
+pub const ROOT_SLOT: Slot = 0;
+
+/// A whole template.
+pub struct Program {
+    /// The nodes.
+    pub body: Block,
+    /// How many slots it needs.
+    pub slots: usize,
+    /// Which structural tags it has.
+    pub structure: Structure,
+    /// How it spells values.
+    pub style: Style,
+}
+
+/// Nodes that run in order.
+#[derive(Default)]
+pub struct Block {
+    /// The nodes.
+    pub nodes: Vec<Node>,
+    /// The steps that one run is charged, not counting nested blocks.
+    pub(crate) cost: usize,
+}
+
+/// A statement.
+pub enum Node {
+    /// The template's own text.
+    Text(String),
+    /// Prints a value.
+    Print(Print),
+    /// Assigns a variable.
+    Set(Slot, Expr),
+    /// Runs the block of the first true condition, or else the last block.
+    If(Vec<(Expr, Block)>, Block),
+    /// A loop.
+    For(Box<Loop>),
+    /// Leaves the innermost loop.
+    Break,
+    /// Goes on with the innermost loop's next turn.
+    Continue,
+    /// Starts a message.
+    Role(Expr),
+    /// Marks the message as a cache breakpoint.
+    Cache,
+    /// Starts a section; the separator is absent for the default.
+    Section(Expr),
+}
+
+/// See [`Node::Print`].
+pub struct Print {
+    /// The value.
+    pub value: Expr,
+    /// Whether it goes into a captured block, and so is no part of any message.
+    pub captured: bool,
+    pub(crate) span: Span,
+}
+
+/// What a loop runs over, and where it puts each turn.
+pub struct Turns {
+    /// The list, map or count.
+    pub over: Expr,
+    /// The step that resolves to 1 if `over` is a count.
+    pub step: StepId,
+    /// Receives the index or key.
+    pub key: Option<Slot>,
+    /// Receives the item.
+    pub item: Slot,
+}
+
+/// See [`Node::For`].
+pub struct Loop {
+    /// The turns.
+    pub turns: Turns,
+    /// Runs once a turn.
+    pub body: Block,
+    /// Runs if there are no turns.
+    pub otherwise: Block,
+    pub(crate) span: Span,
+}
+
+/// A field of a struct or a key of a map; the types decide which.
+pub struct Access {
+    /// The step that resolves to the field's index.
+    pub step: StepId,
+    /// The key.
+    pub name: Box<str>,
+}
+
+/// An expression.
+pub enum Expr {
+    /// No value.
+    Absent,
+    /// A boolean.
+    Bool(bool),
+    /// An integer: whether it is negative, and its magnitude.
+    Int(bool, u64),
+    /// A float.
+    Float(f64),
+    /// Text.
+    Text(Box<str>),
+    /// A variable.
+    Slot(Slot),
+    /// A field of a variable.
+    SlotField(Slot, Access),
+    /// A field of anything else.
+    Field(Box<Expr>, Access),
+    /// A function.
+    Call(&'static Function, Vec<Expr>),
+    /// The first false operand, or else the last.
+    All(Vec<Expr>),
+    /// The first true operand, or else the last.
+    Any(Vec<Expr>),
+    /// Assigns a variable, and is its value.
+    Store(Slot, Box<Expr>),
+}

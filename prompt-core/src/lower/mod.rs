@@ -1,0 +1,266 @@
+//! What every front end builds with: the IR, the typing steps and the facts that guards prove.
+//!
+//! Nothing here knows a type, since the derive cannot see nested ones. Each expression becomes an
+//! [`Operand`]: its code, the step that will give its type, and a [term](terms) that identifies
+//! its value for guards and for `required`.
+
+mod control;
+mod expressions;
+mod foreign;
+mod guards;
+mod partials;
+mod scope;
+mod terms;
+mod usage;
+
+use bumpalo::Bump;
+use foldhash::HashMap;
+
+pub use partials::{NoPartial, Partials};
+pub(crate) use scope::Binding;
+pub use usage::Idle;
+
+use crate::analysis::{Analysis, Input, Site};
+use crate::diagnostic::{MOST_DIAGNOSTICS, Problem};
+use crate::ir::{Block, Expr, Node, Print, Program};
+use crate::limits::Limits;
+use crate::names::fold;
+use crate::runtime::{Structure, Style};
+use crate::shape::Field;
+use crate::source::{File, Span};
+use crate::spec::{Options, Syntax};
+use crate::typing::{Rule, Step, StepId};
+use terms::{TermId, Terms};
+
+const ROOT_STEP: StepId = 0;
+
+/// A lowered expression.
+pub(crate) struct Operand {
+    pub expr: Expr,
+    pub term: TermId,
+    pub step: StepId,
+    pub span: Span,
+}
+
+pub(crate) struct Builder<'a, 'p> {
+    pub arena: &'a Bump,
+    pub options: Options,
+    pub limits: Limits,
+    pub fields: &'a [Field<'a>],
+    pub files: Vec<File<'a>>,
+    /// Whether the code being lowered can run at all.
+    reachable: bool,
+    partials: &'p mut dyn Partials,
+    problems: Vec<Problem>,
+    steps: Vec<Step<'a>>,
+    step_ids: HashMap<Step<'a>, StepId>,
+    sites: Vec<Site>,
+    terms: Terms<'a>,
+    facts: guards::Facts,
+    scope: scope::Scope<'a>,
+    usage: usage::Usage,
+    lookalikes: Vec<foreign::Lookalike<'a>>,
+    block: Block,
+    structure: Structure,
+    /// The tag in the body through which the current partial or macro was reached.
+    via: Option<Span>,
+    block_depth: usize,
+    expression_depth: usize,
+    expanded_bytes: usize,
+    work: usize,
+    /// A limit was passed, so the rest of the template is skipped.
+    stopped: bool,
+}
+
+impl<'a, 'p> Builder<'a, 'p> {
+    pub fn new(arena: &'a Bump, input: &Input<'a>, partials: &'p mut dyn Partials) -> Self {
+        let mut builder = Self {
+            arena,
+            options: input.options,
+            limits: input.limits,
+            fields: input.fields,
+            files: vec![input.body],
+            reachable: true,
+            partials,
+            problems: Vec::new(),
+            steps: Vec::with_capacity(32),
+            step_ids: HashMap::with_capacity_and_hasher(32, Default::default()),
+            sites: Vec::with_capacity(32),
+            terms: Terms::new(),
+            facts: guards::Facts::default(),
+            scope: scope::Scope::new(),
+            usage: usage::Usage::new(input.fields),
+            lookalikes: Vec::new(),
+            block: Block::default(),
+            structure: Structure::Plain,
+            via: None,
+            block_depth: 0,
+            expression_depth: 0,
+            expanded_bytes: 0,
+            work: 0,
+            stopped: false,
+        };
+        builder.constant(Rule::Root);
+        builder
+    }
+
+    pub fn finish(mut self) -> Analysis<'a> {
+        self.report_lookalikes();
+        let (used, idle) = self.review_usage();
+        let style = if self.options.syntax == Syntax::Jinja { Style::Jinja } else { Style::Go };
+        let (body, slots, structure) = (self.block, self.scope.most_slots, self.structure);
+        Analysis {
+            program: Program { body, slots, structure, style },
+            steps: self.steps,
+            files: self.files,
+            used,
+            idle,
+            sites: self.sites,
+            problems: self.problems,
+        }
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        if self.stopped {
+            return;
+        }
+        self.problems.push(Problem { via: self.via, ..problem });
+        self.stopped = self.problems.len() >= MOST_DIAGNOSTICS;
+    }
+
+    /// Reports a passed limit and gives up on the rest.
+    pub fn stop(&mut self, problem: Problem) {
+        self.report(problem);
+        self.stopped = true;
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Counts work that can grow faster than the body does, and tells whether to go on.
+    fn spend(&mut self, work: usize, span: Span) -> bool {
+        self.work += work;
+        if self.work > 2 * self.limits.body_bytes.max(1 << 16) {
+            let help = "use fewer variables and conditions together";
+            self.stop(Problem::limit(span, "the template is too complex to check", help));
+        }
+        !self.stopped
+    }
+
+    pub fn text_of(&self, span: Span) -> &'a str {
+        self.files[span.file as usize].text.get(span.range()).unwrap_or("")
+    }
+
+    /// The name [folded](fold) for matching.
+    pub fn key_of(&self, name: &'a str) -> &'a str {
+        if name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            return name;
+        }
+        bumpalo::collections::String::from_iter_in(fold(name), self.arena).into_bump_str()
+    }
+
+    /// The index of the prompt's own field with this folded name.
+    pub fn root_field(&self, key: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.key == key)
+    }
+
+    /// Equal steps are one step, which keeps const evaluation short.
+    fn intern(&mut self, step: Step<'a>) -> StepId {
+        *self.step_ids.entry(step).or_insert_with(|| {
+            self.steps.push(step);
+            self.steps.len() as StepId - 1
+        })
+    }
+
+    /// Applies a rule that takes nothing.
+    pub fn constant(&mut self, rule: Rule) -> StepId {
+        self.derive(rule, 0, 0)
+    }
+
+    /// Applies a rule that cannot fail.
+    pub fn derive(&mut self, rule: Rule, a: StepId, b: u32) -> StepId {
+        self.intern(Step::new(rule, a, b, "", ""))
+    }
+
+    /// Applies a rule that can fail; `span` is where the error would be.
+    pub fn check(&mut self, rule: Rule, a: StepId, b: u32, span: Span) -> StepId {
+        self.check_step(Step::new(rule, a, b, "", ""), span)
+    }
+
+    fn check_step(&mut self, step: Step<'a>, span: Span) -> StepId {
+        let step = self.intern(step);
+        self.sites.push(Site { span, via: self.via, step });
+        step
+    }
+
+    pub fn push(&mut self, node: Node) {
+        self.block.cost += 1;
+        self.block.nodes.push(node);
+    }
+
+    /// The template's own text.
+    pub fn text(&mut self, text: &str) {
+        match self.block.nodes.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Node::Text(before)) => before.push_str(text),
+            _ => self.push(Node::Text(text.to_owned())),
+        }
+    }
+
+    pub fn print(&mut self, value: Operand) {
+        self.check(Rule::Print, value.step, 0, value.span);
+        self.reaches_output(value.term);
+        self.push(Node::Print(Print { value: value.expr, captured: false, span: value.span }));
+    }
+
+    pub fn role(&mut self, role: Operand) {
+        self.check(Rule::Role, role.step, 0, role.span);
+        self.reaches_output(role.term);
+        self.structure = Structure::Roles;
+        self.push(Node::Role(role.expr));
+    }
+
+    pub fn section(&mut self, separator: Option<Operand>) {
+        let separator = separator.map_or(Expr::Absent, |separator| {
+            self.expect(&separator, crate::typing::class::TEXT, "section");
+            self.reaches_output(separator.term);
+            separator.expr
+        });
+        self.structure = self.structure.max(Structure::Sections);
+        self.push(Node::Section(separator));
+    }
+
+    fn reaches_output(&mut self, term: TermId) {
+        if self.reachable {
+            self.usage.flow(terms::OUTPUT, term);
+        }
+    }
+
+    /// Goes one expression deeper, unless that passes the limit. Pair it with
+    /// [`Builder::leave_expression`] if it succeeds.
+    pub fn enter_expression(&mut self, span: Span) -> bool {
+        if self.expression_depth >= self.limits.nesting {
+            self.stop(Problem::too_deep(span, "expressions", self.limits.nesting));
+        }
+        self.expression_depth += usize::from(!self.stopped);
+        !self.stopped
+    }
+
+    pub fn leave_expression(&mut self) {
+        self.expression_depth -= 1;
+    }
+
+    /// As [`Builder::enter_expression`], for blocks.
+    pub fn enter_block(&mut self, span: Span) -> bool {
+        if self.block_depth >= self.limits.nesting {
+            self.stop(Problem::too_deep(span, "blocks", self.limits.nesting));
+        }
+        self.block_depth += usize::from(!self.stopped);
+        !self.stopped
+    }
+
+    pub fn leave_block(&mut self) {
+        self.block_depth -= 1;
+    }
+}

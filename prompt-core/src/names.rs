@@ -1,0 +1,123 @@
+//! Matching names, and guessing which one a misspelling means.
+
+/// The form in which template names and field names are compared: lower case, no underscores.
+pub fn fold(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
+}
+
+/// Whether `c` can start a name.
+pub fn starts_name(c: char) -> bool {
+    c == '_' || c.is_alphabetic()
+}
+
+/// Whether `c` can be part of a name.
+pub fn continues_name(c: char) -> bool {
+    c == '_' || c.is_alphanumeric()
+}
+
+/// The run of name characters at the start of `text`.
+pub(crate) fn leading_word(text: &str) -> &str {
+    &text[..text.find(|c| !continues_name(c)).unwrap_or(text.len())]
+}
+
+/// `==` for const code.
+pub(crate) const fn same(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    if left.len() != right.len() {
+        return false;
+    }
+    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
+        if *a != *b {
+            return false;
+        }
+        (left, right) = (left_rest, right_rest);
+    }
+    true
+}
+
+/// `contains` for const code.
+pub(crate) const fn is_among(name: &str, mut names: &[&str]) -> bool {
+    while let [first, rest @ ..] = names {
+        if same(name, first) {
+            return true;
+        }
+        names = rest;
+    }
+    false
+}
+
+/// The candidate that `wanted` most likely misspells.
+pub fn nearest<'c>(wanted: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    let scored = candidates.into_iter().filter_map(|name| Some((likeness(wanted, name)?, name)));
+    scored.min_by_key(|&(score, _)| score).map(|(_, name)| name)
+}
+
+/// Longer names get no suggestions, which bounds the work in const evaluation.
+const LONGEST: usize = 64;
+
+/// How far `candidate` is from `wanted` (less is closer), if it is close enough to suggest: a few
+/// edits away, or one name begins or ends with the other.
+pub(crate) const fn likeness(wanted: &str, candidate: &str) -> Option<usize> {
+    let (a, b) = (wanted.as_bytes(), candidate.as_bytes());
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    if long.len() > LONGEST || short.is_empty() {
+        return None;
+    }
+    let allowed = if a.len() < 6 { 1 } else { a.len() / 3 };
+    let extra = long.len() - short.len();
+    if extra <= allowed {
+        let edits = edit_distance(a, b);
+        if edits <= allowed && edits < long.len() {
+            return Some(edits);
+        }
+    }
+    let is_affix = long.split_at(short.len()).0.eq_ignore_ascii_case(short)
+        || long.split_at(extra).1.eq_ignore_ascii_case(short);
+    if short.len() >= 3 && is_affix { Some(LONGEST + extra) } else { None }
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours, ignoring ASCII case.
+const fn edit_distance(a: &[u8], b: &[u8]) -> usize {
+    const fn min(x: usize, y: usize) -> usize {
+        if x < y { x } else { y }
+    }
+    let mut rows = [[0; LONGEST + 1]; 3];
+    let mut i = 0;
+    while i <= a.len() {
+        let (row, above, two_above) = (i % 3, (i + 2) % 3, (i + 1) % 3);
+        let mut j = 0;
+        while j <= b.len() {
+            let mut cost = i + j;
+            if i > 0 && j > 0 {
+                let differs = !a[i - 1].eq_ignore_ascii_case(&b[j - 1]) as usize;
+                cost = min(rows[above][j - 1] + differs, min(rows[above][j], rows[row][j - 1]) + 1);
+                if i > 1
+                    && j > 1
+                    && a[i - 1].eq_ignore_ascii_case(&b[j - 2])
+                    && a[i - 2].eq_ignore_ascii_case(&b[j - 1])
+                {
+                    cost = min(cost, rows[two_above][j - 2] + 1);
+                }
+            }
+            rows[row][j] = cost;
+            j += 1;
+        }
+        i += 1;
+    }
+    rows[a.len() % 3][b.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::nearest;
+
+    #[test]
+    fn suggests_only_what_is_close() {
+        let names = ["goal", "title", "user_name", "id"];
+        assert_eq!(nearest("Gaol", names), Some("goal"));
+        assert_eq!(nearest("titl", names), Some("title"));
+        assert_eq!(nearest("name", names), Some("user_name"));
+        assert_eq!(nearest("secret", names), None);
+        assert_eq!(nearest("x", ["y"]), None);
+    }
+}

@@ -1,0 +1,79 @@
+//! Equality and order of values.
+
+use std::cmp::Ordering;
+
+use super::{JsonStyle, Number, Scratch, Value, to_json};
+
+/// Lists nested deeper than this are compared as JSON text, which needs no recursion.
+const DEEPEST: usize = 16;
+
+#[inline]
+pub(crate) fn equal<'a>(left: Value<'a>, right: Value<'a>, scratch: &'a Scratch) -> bool {
+    match (left, right) {
+        (Value::Text(left), Value::Text(right)) => {
+            left.len() == right.len() && scratch.read(left.len()) && left == right
+        }
+        _ => compare(left, right, scratch) == Some(Ordering::Equal),
+    }
+}
+
+/// `None` for NaN, and for unlike values, which only JSON can bring together.
+#[inline]
+pub(crate) fn compare<'a>(
+    left: Value<'a>,
+    right: Value<'a>,
+    scratch: &'a Scratch,
+) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => Some(left.cmp(&right)),
+        _ => compare_at(0, left, right, scratch),
+    }
+}
+
+fn compare_at<'a>(
+    depth: usize,
+    left: Value<'a>,
+    right: Value<'a>,
+    scratch: &'a Scratch,
+) -> Option<Ordering> {
+    use Value::{Absent, Bool, List, Map, Record, Set, Text};
+    match (left.plain(), right.plain()) {
+        (Absent, Absent) => Some(Ordering::Equal),
+        (Bool(left), Bool(right)) => Some(left.cmp(&right)),
+        (Text(left), Text(right)) => {
+            scratch.read(left.len().min(right.len())).then(|| left.cmp(right))
+        }
+        (List(_) | Set(_), List(_) | Set(_)) if depth < DEEPEST => {
+            let (left, right) = (left.list(scratch)?, right.list(scratch)?);
+            for at in 0..left.count().min(right.count()) {
+                let (ours, theirs) = (left.item(at, scratch), right.item(at, scratch));
+                match scratch.step().then(|| compare_at(depth + 1, ours, theirs, scratch))? {
+                    Some(Ordering::Equal) => {}
+                    decided => return decided,
+                }
+            }
+            Some(left.count().cmp(&right.count()))
+        }
+        (List(_) | Set(_), List(_) | Set(_)) | (Map(_), Map(_)) | (Record(_), Record(_)) => {
+            let text = |value| to_json(value, JsonStyle::Compact, scratch);
+            Some(text(left).cmp(text(right)))
+        }
+        _ => compare_numbers(left, right),
+    }
+}
+
+fn compare_numbers(left: Value<'_>, right: Value<'_>) -> Option<Ordering> {
+    if let (Some((false, left)), Some((false, right))) = (left.magnitude(), right.magnitude()) {
+        return Some(left.cmp(&right));
+    }
+    // A float cannot hold every integer, so a tie is settled among integers.
+    let mixed = |int: i128, float: f64| {
+        Some((int as f64).partial_cmp(&float)?.then_with(|| int.cmp(&(float as i128))))
+    };
+    match (left.number()?, right.number()?) {
+        (Number::Int(left), Number::Int(right)) => Some(left.cmp(&right)),
+        (Number::Float(left), Number::Float(right)) => left.partial_cmp(&right),
+        (Number::Int(int), Number::Float(float)) => mixed(int, float),
+        (Number::Float(float), Number::Int(int)) => mixed(int, float).map(Ordering::reverse),
+    }
+}

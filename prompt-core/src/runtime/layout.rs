@@ -1,0 +1,165 @@
+//! Messages and sections, laid out in the output buffer as it is written.
+
+use std::ops::Range;
+
+use super::{Scratch, Value};
+use crate::message::{Message, Messages, Role};
+
+const BLANK_LINE: &str = "\n\n";
+
+/// Which structural tags a template has anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Structure {
+    /// None: the output is left as it is.
+    Plain,
+    /// `section`, but no `role`.
+    Sections,
+    /// `role`.
+    Roles,
+}
+
+/// Tracks the open message and section of one render.
+///
+/// Only tags call it, so no value can start a message. A separator is written as soon as a part
+/// opens, and taken back if the part turns out blank.
+pub struct Layout {
+    structure: Structure,
+    trim: bool,
+    origin: usize,
+    role: Role,
+    cache: bool,
+    message: Part,
+    section: Part,
+    /// From the first value's start to the last value's end in the open section.
+    values: Option<Range<usize>>,
+    /// The closed messages, if the caller wants them.
+    messages: Option<Vec<Message>>,
+}
+
+#[derive(Clone, Copy)]
+struct Part {
+    /// Where its separator starts.
+    joint: usize,
+    start: usize,
+}
+
+impl Layout {
+    /// Starts a render at byte `origin` of the buffer.
+    #[inline]
+    pub fn new(structure: Structure, trim: bool, origin: usize) -> Self {
+        let part = Part { joint: origin, start: origin };
+        let (role, cache) = (Role::User, false);
+        Self {
+            structure,
+            trim,
+            origin,
+            role,
+            cache,
+            message: part,
+            section: part,
+            values: None,
+            messages: None,
+        }
+    }
+
+    /// Starts a render into an empty buffer that will end in [`Layout::into_messages`].
+    pub fn for_messages(structure: Structure, trim: bool) -> Self {
+        Self { messages: Some(Vec::new()), ..Self::new(structure, trim, 0) }
+    }
+
+    /// Records that a value was printed from `start` on, so its whitespace is kept.
+    #[inline]
+    pub fn value_printed(&mut self, out: &str, start: usize) {
+        if start < out.len() {
+            self.values = Some(self.values.as_ref().map_or(start, |all| all.start)..out.len());
+        }
+    }
+
+    /// Runs a `role` tag.
+    pub fn role(&mut self, out: &mut String, role: Value<'_>, scratch: &Scratch) {
+        self.close_message(out, scratch);
+        if let Value::Text(name) = role {
+            self.role = Role::named(name).unwrap_or(Role::User);
+        }
+        self.message = Self::open(out, self.origin, BLANK_LINE);
+        self.section = Part { joint: out.len(), start: out.len() };
+    }
+
+    /// Runs a `cache` tag.
+    pub fn cache(&mut self) {
+        self.cache = true;
+    }
+
+    /// Runs a `section` tag. An absent separator is a blank line.
+    pub fn section(&mut self, out: &mut String, separator: Value<'_>, scratch: &Scratch) {
+        self.close_section(out, scratch);
+        let separator = if let Value::Text(text) = separator { text } else { BLANK_LINE };
+        self.section = Self::open(out, self.message.start, separator);
+    }
+
+    /// Ends a render as text.
+    #[inline]
+    pub fn finish(&mut self, out: &mut String, scratch: &Scratch) {
+        if self.structure != Structure::Plain || self.trim {
+            self.close_message(out, scratch);
+        }
+    }
+
+    /// Ends a render as messages.
+    pub fn into_messages(mut self, mut out: String, scratch: &Scratch) -> Messages {
+        let cache = self.cache;
+        self.finish(&mut out, scratch);
+        Messages(match self.structure {
+            Structure::Roles => self.messages.unwrap_or_default(),
+            _ => vec![Message { role: Role::User, content: out, cache }],
+        })
+    }
+
+    fn open(out: &mut String, parent_start: usize, separator: &str) -> Part {
+        let joint = out.len();
+        if joint > parent_start {
+            out.push_str(separator);
+        }
+        Part { joint, start: out.len() }
+    }
+
+    fn close_section(&mut self, out: &mut String, scratch: &Scratch) {
+        let values = self.values.take();
+        trim_part(out, self.section, values, scratch);
+    }
+
+    fn close_message(&mut self, out: &mut String, scratch: &Scratch) {
+        if self.structure != Structure::Plain {
+            self.close_section(out, scratch);
+        }
+        if self.trim || out.len() == self.message.start {
+            trim_part(out, self.message, None, scratch);
+        }
+        let cache = std::mem::take(&mut self.cache);
+        if let Some(messages) = &mut self.messages
+            && self.structure == Structure::Roles
+            && out.len() > self.message.start
+        {
+            let content = out[self.message.start..].to_owned();
+            messages.push(Message { role: self.role, content, cache });
+        }
+    }
+}
+
+/// Drops the whitespace at the edges of the last part, sparing `kept`; or all of it, with its
+/// separator, if it is blank. What is dropped still counts, or a loop could write it for ever.
+fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: &Scratch) {
+    let before = out.len();
+    let mut start = before - out[part.start..].trim_start().len();
+    if start == before {
+        out.truncate(part.joint);
+    } else {
+        let mut end = out.trim_end().len();
+        if let Some(kept) = kept {
+            (start, end) = (start.min(kept.start), end.max(kept.end));
+        }
+        out.truncate(end);
+        out.drain(part.start..start);
+    }
+    scratch.reserve(before - out.len());
+}

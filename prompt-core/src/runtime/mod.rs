@@ -1,0 +1,20 @@
+//! What a running template needs, whether it is generated Rust or interpreted.
+
+mod compare;
+mod items;
+mod json;
+mod layout;
+mod print;
+mod scratch;
+mod value;
+
+pub(crate) use compare::{compare, equal};
+pub use items::Items;
+pub(crate) use json::{JsonStyle, to_json};
+pub use layout::{Layout, Structure};
+pub use print::{Style, print};
+pub(crate) use print::{write_exponent, write_value};
+pub use scratch::Scratch;
+pub(crate) use scratch::{Exhausted, TextBuilder};
+pub(crate) use value::Number;
+pub use value::{JsonScalar, List, Map, Record, Set, Value};

@@ -1,0 +1,136 @@
+//! The one type check.
+//!
+//! A front end reduces a template to a flat list of [`Step`]s, each a rule applied to earlier steps.
+//! Everything here is a `const fn`: the derive runs it in const evaluation, where the shapes of
+//! nested types first become visible, and `validate` runs it at run time.
+
+pub(crate) mod class;
+mod explain;
+mod reach;
+mod relate;
+mod report;
+mod rules;
+mod ty;
+mod wording;
+
+pub(crate) use explain::{Finding, spelled};
+pub use reach::contains_itself;
+pub use report::{Site, Verdict, example_fits, report};
+pub(crate) use rules::{Row, infer};
+
+/// The position of a step in its list.
+pub type StepId = u32;
+
+/// One application of a rule.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Step<'t> {
+    /// The rule.
+    pub rule: Rule,
+    /// An earlier step; 0 if the rule takes none.
+    pub a: StepId,
+    /// An earlier step, unless the rule says that it is a number.
+    pub b: u32,
+    /// A name or text, as the template wrote it.
+    pub name: &'t str,
+    /// The name of a field, folded for matching.
+    pub key: &'t str,
+}
+
+impl<'t> Step<'t> {
+    pub(crate) const fn new(rule: Rule, a: StepId, b: u32, name: &'t str, key: &'t str) -> Self {
+        Self { rule, a, b, name, key }
+    }
+}
+
+/// How a step's type follows from those of `a` and `b`, and what is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// The prompt itself.
+    Root,
+    /// Something already reported.
+    Unknown,
+    /// The item of an empty list.
+    Never,
+    /// `nil` or `none`.
+    Nil,
+    /// A boolean.
+    Bool,
+    /// An integer.
+    Int,
+    /// A float.
+    Float,
+    /// Text.
+    Text,
+    /// The text `name`.
+    Literal,
+    /// A list of text.
+    Texts,
+    /// `a` again; the parts of a tuple must be consecutive steps.
+    Same,
+    /// `a`, which a guard proved present.
+    Present,
+    /// `a`, which a guard proved true: present, and neither empty nor zero.
+    Filled,
+    /// [`Rule::Present`], if `b` is a struct.
+    PresentIf,
+    /// [`Rule::Filled`], if `b` is a struct.
+    FilledIf,
+    /// A struct if both `a` and `b` are.
+    Structs,
+    /// `a`, in a name that may not have been set.
+    MaybeUnset,
+    /// `a`, absent when `b` is.
+    AbsentLike,
+    /// `a`, without what was known of its particular value.
+    Declared,
+    /// `a`, which `name` takes only if it is among the classes in the number `b`.
+    Expect,
+    /// `a` is printed.
+    Print,
+    /// `a` starts a message.
+    Role,
+    /// `a` is written as JSON.
+    Serialize,
+    /// The items of `a` are joined into text.
+    Joinable,
+    /// A tag of another syntax reads `key`; refused if `a` has that field. `name` is the fix.
+    Foreign,
+    /// The field or key `name` of `a`. `b` is the value of `$`, for a hint.
+    Field,
+    /// The item of `a` at the number `b`, which counts from the end if negative as an `i32`.
+    Position,
+    /// The item of `a` at the index or key `b`.
+    Index,
+    /// The item in a loop over `a`.
+    Item,
+    /// The index or key in a loop over `a`.
+    Key,
+    /// `a` as a list: the keys of a map.
+    AsList,
+    /// `a`, unpacked into as many names as the number `b`.
+    Unpack,
+    /// Either `a` or `b`.
+    Join,
+    /// `b` is assigned to the variable `name`, of type `a`.
+    Assign,
+    /// A list of `a`.
+    ListOf,
+    /// A tuple of the number `b` of steps from `a` on.
+    Tuple,
+    /// The text `a`, trimmed or cut, as fenced as it was.
+    Rewritten,
+    /// A part of the text or list `a`.
+    Sliced,
+    /// The text `a` with `b` printed after it.
+    Append,
+    /// A sum, difference or product of `a` and `b`.
+    Arithmetic,
+    /// `a` divided by `b`.
+    Quotient,
+    /// `a` and `b` are tested for equality.
+    Equal,
+    /// `a` and `b` are ordered.
+    Order,
+    /// `b` is looked for in `a`.
+    Contains,
+}

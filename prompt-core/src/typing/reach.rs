@@ -1,0 +1,95 @@
+//! Searches through all the types that a shape leads to.
+
+use crate::shape::{Link, Shape};
+
+/// A search that meets more named types than this gives the cautious answer.
+const MOST_TYPES: usize = 1024;
+
+/// Whether untrusted text is anywhere inside.
+pub(super) const fn holds_untrusted(shape: &Shape<'_>) -> bool {
+    let mut search = Search::new(None);
+    search.visit(shape) || search.drain() || search.overflowed
+}
+
+/// Whether a prompt is among its own fields, at any depth. Rendering one would recurse as deep as
+/// its data.
+pub const fn contains_itself(prompt: Link<'_>) -> bool {
+    let mut search = Search::new(Some(prompt));
+    search.visit_fields(prompt) || search.drain()
+}
+
+/// Named types wait in a queue, so neither a cycle nor a long chain deepens the stack.
+struct Search<'s> {
+    /// The prompt that is looked for; with none, untrusted text is.
+    prompt: Option<Link<'s>>,
+    queue: [Option<Link<'s>>; MOST_TYPES],
+    queued: usize,
+    overflowed: bool,
+}
+
+impl<'s> Search<'s> {
+    const fn new(prompt: Option<Link<'s>>) -> Self {
+        Self { prompt, queue: [None; MOST_TYPES], queued: 0, overflowed: false }
+    }
+
+    const fn drain(&mut self) -> bool {
+        let mut next = 0;
+        while next < self.queued {
+            if let Some(link) = self.queue[next]
+                && self.visit_fields(link)
+            {
+                return true;
+            }
+            next += 1;
+        }
+        false
+    }
+
+    const fn visit_fields(&mut self, link: Link<'s>) -> bool {
+        let mut fields = link.get().fields;
+        while let [field, rest @ ..] = fields {
+            if self.visit(&field.shape) {
+                return true;
+            }
+            fields = rest;
+        }
+        false
+    }
+
+    const fn visit(&mut self, shape: &Shape<'s>) -> bool {
+        match *shape {
+            Shape::Untrusted => self.prompt.is_none(),
+            Shape::Optional(inner) | Shape::List(inner) | Shape::Map(inner) => self.visit(inner),
+            Shape::Tuple(mut parts) => {
+                while let [part, rest @ ..] = parts {
+                    if self.visit(part) {
+                        return true;
+                    }
+                    parts = rest;
+                }
+                false
+            }
+            Shape::Struct(link) | Shape::Newtype(link) | Shape::Prompt(link) => {
+                self.enqueue(link);
+                matches!(self.prompt, Some(prompt) if prompt.is(link))
+            }
+            _ => false,
+        }
+    }
+
+    const fn enqueue(&mut self, link: Link<'s>) {
+        let mut at = 0;
+        while at < self.queued {
+            if matches!(self.queue[at], Some(seen) if seen.is(link)) {
+                return;
+            }
+            at += 1;
+        }
+        if self.queued == MOST_TYPES {
+            self.overflowed = true;
+        } else {
+            self.queue[self.queued] = Some(link);
+            self.queued += 1;
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Checking a body at run time, and rendering it.
+
+use crate::analysis::{Analysis, Arena, Input, NoPartial, Partials, analyze};
+use crate::diagnostic::{
+    Diagnostic, DiagnosticKind, Locator, MOST_DIAGNOSTICS, Problem, RenderError, ValidationError,
+};
+use crate::interpret::{self, Overrun};
+use crate::ir::Program;
+use crate::limits::{Limits, size_in_words};
+use crate::message::Messages;
+use crate::names::nearest;
+use crate::runtime::{Exhausted, Layout, Record, Scratch};
+use crate::source::{File, decode};
+use crate::spec::Spec;
+use crate::typing::{Finding, Row, infer, spelled};
+
+/// A body that passed the check. It renders any record with the fields of its [`Spec`].
+pub struct Validated {
+    program: Program,
+    resolved: Box<[u32]>,
+    trim: bool,
+    limits: Limits,
+    /// The label and text of the body and its partials.
+    files: Vec<(Box<str>, Box<str>)>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Checks `body` against a prompt. Diagnostics call it `label`.
+///
+/// # Errors
+/// With every independent mistake in it.
+pub fn validate(
+    spec: &Spec<'_>,
+    label: &str,
+    body: &[u8],
+    limits: Limits,
+) -> Result<Validated, ValidationError> {
+    let text = decode(label, body, &limits).map_err(|cause| ValidationError::new(vec![*cause]))?;
+    let arena = Arena::default();
+    let fields = spec.root.get().fields;
+    let input = Input {
+        body: File { name: "", label, text: &text },
+        options: spec.options,
+        limits,
+        fields,
+    };
+    let mut analysis = analyze(&arena, &input, &mut Embedded(spec.partials));
+
+    let mut rows = vec![Row::BLANK; analysis.steps.len()];
+    let mut problems = std::mem::take(&mut analysis.problems);
+    if !infer(&analysis.steps, spec.root, &mut rows) {
+        problems.extend(type_errors(&analysis, &rows, spec));
+    }
+    let is_clean = problems.is_empty();
+    let idle = analysis.idle.iter().filter(|idle| is_clean || !idle.may_be_echo);
+    problems.extend(idle.filter_map(|idle| idle.missing.clone()));
+    if !problems.is_empty() {
+        return Err(ValidationError::new(analysis.locate(problems)));
+    }
+    Ok(Validated {
+        resolved: rows.iter().map(|row| row.resolved).collect(),
+        trim: spec.options.trim,
+        limits,
+        files: analysis.files.iter().map(|file| (file.label.into(), file.text.into())).collect(),
+        warnings: analysis.locate(dropped_fields(&analysis, spec)),
+        program: analysis.program,
+    })
+}
+
+fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'_>) -> Vec<Problem> {
+    let sites = analysis.reportable_sites(|step| rows[step as usize].is_faulty());
+    let problems = sites.into_iter().take(MOST_DIAGNOSTICS).filter_map(|site| {
+        let (step, row) = (&analysis.steps[site.step as usize], &rows[site.step as usize]);
+        let text = &analysis.quote(site.span);
+        let found = Finding { step, row, rows, text, syntax: spec.options.syntax }.explain()?;
+        let problem = Problem::whole(found.kind, found.message(), found.help());
+        Some(Problem { span: Some(site.span), via: site.via, ..problem })
+    });
+    problems.collect()
+}
+
+fn dropped_fields(analysis: &Analysis<'_>, spec: &Spec<'_>) -> Vec<Problem> {
+    let dropped = analysis.idle.iter().filter(|idle| spec.used.get(idle.field) == Some(&true));
+    let warnings = dropped.map(|idle| {
+        let name = spelled(spec.root.get().fields[idle.field].name, spec.options.syntax);
+        Problem::whole(
+            DiagnosticKind::UnusedVariable,
+            format!("the default template uses `{name}`, and this one does not"),
+            "the model will not see it; if you mean that, there is nothing to do",
+        )
+    });
+    warnings.collect()
+}
+
+/// An override may use the partials of its default, and never reads a file.
+struct Embedded<'s>(&'s [(&'s str, &'s str)]);
+
+impl Partials for Embedded<'_> {
+    fn load(&mut self, name: &str) -> Result<String, NoPartial> {
+        if let Some((_, text)) = self.0.iter().find(|partial| partial.0 == name) {
+            return Ok((*text).to_owned());
+        }
+        let names = Vec::from_iter(self.0.iter().map(|partial| partial.0));
+        let rule = "an override can use only the partials of its default template";
+        let help = match nearest(name, names.iter().copied()) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if names.is_empty() => format!("{rule}, which has none"),
+            None => format!("{rule}: `{}`", names.join("`, `")),
+        };
+        Err(NoPartial::Missing { help })
+    }
+}
+
+impl Validated {
+    /// The body, normalized.
+    pub fn source(&self) -> &str {
+        &self.files[0].1
+    }
+
+    /// What is allowed but may not be meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The budget for one render.
+    #[inline]
+    pub fn scratch(&self) -> Scratch {
+        Scratch::limited(&self.limits)
+    }
+
+    /// Appends the output to `out`.
+    ///
+    /// # Errors
+    /// If a limit is passed. `out` is then as it was.
+    pub fn render_into(
+        &self,
+        data: &dyn Record,
+        out: &mut String,
+        scratch: &Scratch,
+    ) -> Result<(), RenderError> {
+        let origin = out.len();
+        let mut layout = Layout::new(self.program.structure, self.trim, origin);
+        let result = self.run(data, out, &mut layout, scratch);
+        match result {
+            Ok(()) => layout.finish(out, scratch),
+            Err(_) => out.truncate(origin),
+        }
+        result
+    }
+
+    /// The output as messages.
+    ///
+    /// # Errors
+    /// If a limit is passed.
+    pub fn messages(&self, data: &dyn Record, scratch: &Scratch) -> Result<Messages, RenderError> {
+        let (mut out, mut layout) =
+            (String::new(), Layout::for_messages(self.program.structure, self.trim));
+        self.run(data, &mut out, &mut layout, scratch)?;
+        Ok(layout.into_messages(out, scratch))
+    }
+
+    fn run(
+        &self,
+        data: &dyn Record,
+        out: &mut String,
+        layout: &mut Layout,
+        scratch: &Scratch,
+    ) -> Result<(), RenderError> {
+        interpret::run(&self.program, &self.resolved, data, out, layout, scratch)
+            .map_err(|overrun| self.explain(overrun))
+    }
+
+    #[cold]
+    fn explain(&self, Overrun { limit, span }: Overrun) -> RenderError {
+        let message = match limit {
+            Exhausted::Output => format!(
+                "the output, with the values made on the way, is larger than {}",
+                size_in_words(self.limits.output_bytes)
+            ),
+            Exhausted::Steps => format!("rendering takes more than {} steps", self.limits.steps),
+        };
+        let help =
+            "look for a loop or a growing text that runs away, or raise the limit in `Limits`";
+        let problem =
+            Problem { span, ..Problem::whole(DiagnosticKind::RenderingFailed, message, help) };
+        let files =
+            Vec::from_iter(self.files.iter().map(|(label, text)| File { name: "", label, text }));
+        RenderError::new(Locator::new(&files).diagnostic(problem))
+    }
+}

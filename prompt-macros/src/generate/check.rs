@@ -1,0 +1,88 @@
+//! The constants that run the type check while the user's crate compiles.
+
+use proc_macro2::{Literal, Span, TokenStream};
+use prompt_core::analysis::{Analysis, Idle};
+use prompt_core::diagnostic::DiagnosticKind;
+use prompt_core::typing::Step;
+use quote::{quote, quote_spanned};
+use syn::DeriveInput;
+use syn::spanned::Spanned;
+
+use super::{located_at, variant_name};
+use crate::errors::{Errors, with_help};
+use crate::model::Field;
+use crate::template::{Body, Declaration};
+
+/// Reports what needs no types, and returns the items that check the rest. They define
+/// `__RESOLVED`, which the render code reads.
+pub fn check(
+    input: &DeriveInput,
+    fields: &[Field<'_>],
+    declaration: &Declaration,
+    body: &Body,
+    analysis: &Analysis<'_>,
+    errors: &mut Errors,
+) -> TokenStream {
+    let syntax_errors = analysis.syntax_errors();
+    syntax_errors.iter().for_each(|error| errors.finished(body.span, error.for_compiler()));
+    // Such a template can have steps enough to keep the compiler busy for minutes.
+    if syntax_errors.iter().any(|error| error.kind() == DiagnosticKind::LimitExceeded) {
+        return TokenStream::new();
+    }
+
+    let mut unless_echo = TokenStream::new();
+    for idle in &analysis.idle {
+        match idle_error(idle, &fields[idle.field], declaration, body, analysis) {
+            Some((span, message)) if idle.may_be_echo => {
+                let fail = quote_spanned!(located_at(span)=> __tp::fail(#message));
+                unless_echo.extend(quote!(const _: () = if __VERDICT.clean { #fail };));
+            }
+            Some((span, message)) => errors.finished(span, message),
+            None => {}
+        }
+    }
+
+    let count = analysis.steps.len();
+    let steps = analysis.steps.iter().map(|&Step { rule, a, b, name, key }| {
+        let (rule, a, b) = (variant_name(rule), Literal::u32_suffixed(a), Literal::u32_suffixed(b));
+        quote!(__tp::Step { rule: __tp::Rule::#rule, a: #a, b: #b, name: #name, key: #key })
+    });
+    let sites = analysis
+        .rendered_sites()
+        .into_iter()
+        .map(|(step, text, excerpt)| quote!(__tp::Site(#step, #text, #excerpt)));
+    let syntax = variant_name(declaration.options.syntax);
+    let report = quote_spanned!(located_at(body.span)=> __tp::report(__STEPS, __LINK, __tp::Syntax::#syntax, &[#(#sites),*]));
+    let recursion = with_help(
+        format!("the prompt `{}` contains itself", input.ident),
+        "recursive templates are not supported: make the nested type `PromptData`, or mark the field `#[prompt(skip)]`",
+    );
+    let recursion = quote_spanned!(located_at(input.ident.span())=> __tp::fail(#recursion));
+    quote! {
+        const __STEPS: &[__tp::Step<'static>; #count] = &[#(#steps),*];
+        #[allow(long_running_const_eval)]
+        const __VERDICT: &__tp::Verdict<#count> = &__tp::Verdict::of(__STEPS, __LINK);
+        const __RESOLVED: &[::core::primitive::u32; #count] = &__VERDICT.resolved;
+        #[allow(long_running_const_eval)]
+        const _: () = if !__VERDICT.clean { #report } else if __tp::contains_itself(__LINK) { #recursion };
+        #unless_echo
+    }
+}
+
+fn idle_error(
+    idle: &Idle,
+    field: &Field<'_>,
+    declaration: &Declaration,
+    body: &Body,
+    analysis: &Analysis<'_>,
+) -> Option<(Span, String)> {
+    let span = field.member.span();
+    if let Some(missing) = analysis.missing_error(idle) {
+        return Some((span, missing.for_compiler()));
+    }
+    let message = with_help(
+        format!("`{}` is never used in {}", field.name, body.label),
+        "use it or remove it; or mark it `#[prompt(allow_unused)]` to keep it for overrides, or `#[prompt(skip)]` to hide it",
+    );
+    (!declaration.allow_unused && !field.allow_unused).then_some((span, message))
+}

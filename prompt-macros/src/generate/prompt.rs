@@ -1,0 +1,172 @@
+//! `#[derive(Prompt)]`.
+
+use std::path::Path;
+
+use proc_macro2::TokenStream;
+use prompt_core::analysis::{Analysis, Arena, Input, analyze};
+use prompt_core::limits::Limits;
+use prompt_core::runtime::Structure;
+use prompt_core::shape::{self, Shape};
+use prompt_core::source::File;
+use quote::quote;
+use syn::{Data, DeriveInput, Fields, GenericParam};
+
+use super::{check, enclose, fields, option, render, types, variant_name};
+use crate::errors::Errors;
+use crate::model::{self, Field};
+use crate::template::{self, Declaration};
+
+pub fn prompt(input: &DeriveInput) -> TokenStream {
+    let mut errors = Errors::default();
+    let mut declaration = template::declaration(input, &mut errors);
+    let items = match own_fields(input, &mut errors) {
+        Some(fields) => implement(input, &fields, &mut declaration, &mut errors),
+        None => stub(input),
+    };
+    let tracked = declaration.files.read.iter().map(|path| track(path));
+    enclose(&declaration.crate_path, &quote!(#items #(#tracked)*), errors)
+}
+
+fn own_fields<'i>(input: &'i DeriveInput, errors: &mut Errors) -> Option<Vec<Field<'i>>> {
+    let written = match &input.data {
+        Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => &data.fields,
+        _ => {
+            let help = "make it a struct with named fields; for a type used inside a prompt, derive `PromptData`";
+            errors.at(
+                &input.ident,
+                format!("`{}` has no named fields for a template to read", input.ident),
+                help,
+            );
+            return None;
+        }
+    };
+    let fields = model::fields(written, crate::attributes::Place::PromptField, errors);
+    let parameter =
+        input.generics.params.iter().find(|param| !matches!(param, GenericParam::Lifetime(_)));
+    if let Some(parameter) = parameter {
+        let help = "its template is checked against one set of types: use a concrete type, or `&dyn Display` with `#[prompt(display)]`";
+        errors.at(parameter, "a `Prompt` can have only lifetime parameters", help);
+    }
+    parameter.is_none().then_some(fields)
+}
+
+/// The compiler watches what `include_bytes!` reads, and drops an unused constant.
+fn track(path: &Path) -> TokenStream {
+    let text = path.to_string_lossy();
+    let path = match path.is_absolute() {
+        true => quote!(#text),
+        false => quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #text)),
+    };
+    quote!(
+        const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);
+    )
+}
+
+fn implement(
+    input: &DeriveInput,
+    fields: &[Field<'_>],
+    declaration: &mut Declaration,
+    errors: &mut Errors,
+) -> TokenStream {
+    let (description, link) = fields::describe(input, fields);
+    let record = fields::record_impl(input, &input.generics, fields);
+    let Some(body) = &declaration.body else {
+        let rest = stub_with_record(input, &record);
+        return quote!(#description #rest);
+    };
+    let untyped = Vec::from_iter(fields.iter().map(|field| shape::Field {
+        name: &field.name,
+        key: &field.key,
+        description: "",
+        required: field.required,
+        example: None,
+        shape: Shape::Unknown,
+    }));
+    let file = File { name: "", label: &body.label, text: &body.text };
+    let template =
+        Input { body: file, options: declaration.options, limits: Limits::new(), fields: &untyped };
+    let arena = Arena::default();
+    let analysis = analyze(&arena, &template, &mut declaration.files);
+
+    let check = check::check(input, fields, declaration, body, &analysis, errors);
+    let write = (errors.count() == 0).then(|| render::body(&analysis.program));
+    let prompt = prompt_impl(
+        input,
+        &spec(declaration, &analysis),
+        analysis.program.structure,
+        write.as_ref(),
+        render::first_capacity(&analysis.program),
+    );
+    let value = quote!(__tp::nested(self, __scratch));
+    let data =
+        fields::data_impl(input, &input.generics, &quote!(__tp::Shape::Prompt(#link)), &value);
+    quote!(#description #record #data #check #prompt)
+}
+
+fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
+    let Declaration { name, group, options, overrides, .. } = declaration;
+    let (syntax, trim_blocks, trim) =
+        (variant_name(options.syntax), options.trim_blocks, options.trim);
+    let (group, overrides) = (option(group.as_ref()), variant_name(overrides));
+    let (body, used) = (analysis.files[0].text, &analysis.used);
+    let partials = analysis.files[1..].iter().map(|File { name, text, .. }| quote!((#name, #text)));
+    quote! {
+        __tp::Spec {
+            name: #name,
+            group: #group,
+            options: __tp::Options { syntax: __tp::Syntax::#syntax, trim_blocks: #trim_blocks, trim: #trim },
+            overrides: __tp::Overridable::#overrides,
+            body: #body,
+            partials: &[#(#partials),*],
+            root: __LINK,
+            used: &[#(#used),*],
+        }
+    }
+}
+
+fn prompt_impl(
+    input: &DeriveInput,
+    spec: &TokenStream,
+    structure: Structure,
+    write: Option<&TokenStream>,
+    capacity: usize,
+) -> TokenStream {
+    let (ident, (parameters, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
+    let structure = variant_name(structure);
+    let static_self =
+        if types::is_generic(input) { quote!(Self) } else { types::static_self(input) };
+    quote! {
+        #[automatically_derived]
+        impl #parameters __tp::Prompt for #ident #arguments #bounds {
+            type Static = #static_self;
+            const __SPEC: &'static __tp::Spec<'static> = &#spec;
+            const __STRUCTURE: __tp::Structure = __tp::Structure::#structure;
+
+            #[inline]
+            fn __capacity() -> &'static __tp::Capacity {
+                static __CAPACITY: __tp::Capacity = __tp::Capacity::new(#capacity);
+                &__CAPACITY
+            }
+
+            fn __write<'__v>(&'__v self, __out: &mut __tp::String, __layout: &mut __tp::Layout, __scratch: &'__v __tp::Scratch) {
+                #write
+            }
+        }
+    }
+}
+
+/// Impls that ask nothing of the type, so that code which uses it adds no errors.
+fn stub(input: &DeriveInput) -> TokenStream {
+    stub_with_record(input, &fields::record_impl(input, &input.generics, &[]))
+}
+
+fn stub_with_record(input: &DeriveInput, record: &TokenStream) -> TokenStream {
+    let data = fields::data_impl(
+        input,
+        &input.generics,
+        &quote!(__tp::Shape::Unknown),
+        &quote!(__tp::Value::Absent),
+    );
+    let prompt = prompt_impl(input, &quote!(__tp::FAILED_SPEC), Structure::Plain, None, 0);
+    quote!(#record #data #prompt)
+}

@@ -1,0 +1,197 @@
+//! A program as Rust statements. They mirror the interpreter, node for node.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use prompt_core::ir::{Access, Block, Expr, Loop, Node, Print, Program, ROOT_SLOT, Slot, Turns};
+use prompt_core::runtime::Structure;
+use quote::quote;
+use syn::Lifetime;
+
+use super::variant_name;
+
+/// Longer chains are written flat, because the compiler recurses on `else if` and `&&`.
+const LONGEST_CHAIN: usize = 8;
+
+/// The body of `__write`.
+pub fn body(program: &Program) -> TokenStream {
+    let has_structure = program.structure != Structure::Plain;
+    let statements =
+        Writer { style: variant_name(program.style), has_structure, loops: 0 }.block(&program.body);
+    let slots = program.slots;
+    quote! {
+        let mut __slots = [__tp::Value::Absent; #slots];
+        #statements
+    }
+}
+
+/// The buffer size for the first render; later ones learn from it.
+pub fn first_capacity(program: &Program) -> usize {
+    const TYPICAL_VALUE: usize = 32;
+    fn size(block: &Block) -> usize {
+        let sizes = block.nodes.iter().map(|node| match node {
+            Node::Text(text) => text.len(),
+            Node::Print(_) => TYPICAL_VALUE,
+            Node::If(arms, otherwise) => {
+                arms.iter().map(|arm| size(&arm.1)).fold(size(otherwise), usize::max)
+            }
+            Node::For(looping) => size(&looping.body).max(size(&looping.otherwise)),
+            _ => 0,
+        });
+        sizes.sum()
+    }
+    size(&program.body)
+}
+
+struct Writer {
+    style: Ident,
+    has_structure: bool,
+    /// How many loops enclose the current node.
+    loops: usize,
+}
+
+impl Writer {
+    fn label(&self) -> Lifetime {
+        Lifetime::new(&format!("'__loop{}", self.loops), Span::call_site())
+    }
+
+    fn block(&mut self, block: &Block) -> TokenStream {
+        block.nodes.iter().map(|node| self.node(node)).collect()
+    }
+
+    fn node(&mut self, node: &Node) -> TokenStream {
+        match node {
+            Node::Text(text) => quote!(__out.push_str(#text);),
+            Node::Print(print) => self.print(print),
+            Node::Set(slot, value) => {
+                let value = self.value(value);
+                quote!(__slots[#slot] = #value;)
+            }
+            Node::If(arms, otherwise) => self.branches(arms, otherwise),
+            Node::For(looping) => self.repeat(looping),
+            Node::Break | Node::Continue => {
+                let label = self.label();
+                if matches!(node, Node::Break) {
+                    quote!(break #label;)
+                } else {
+                    quote!(continue #label;)
+                }
+            }
+            Node::Role(role) => {
+                let role = self.value(role);
+                quote!({ let __value = #role; __layout.role(__out, __value, __scratch); })
+            }
+            Node::Section(separator) => {
+                let separator = self.value(separator);
+                quote!({ let __value = #separator; __layout.section(__out, __value, __scratch); })
+            }
+            Node::Cache => quote!(__layout.cache();),
+        }
+    }
+
+    fn print(&mut self, print: &Print) -> TokenStream {
+        let (value, style) = (self.value(&print.value), &self.style);
+        let write = quote!(__tp::print(__out, __value, __tp::Style::#style, __scratch););
+        if self.has_structure && !print.captured {
+            quote!({ let __value = #value; let __start = __out.len(); #write __layout.value_printed(__out, __start); })
+        } else {
+            quote!({ let __value = #value; #write })
+        }
+    }
+
+    fn branches(&mut self, arms: &[(Expr, Block)], otherwise: &Block) -> TokenStream {
+        let (conditions, blocks): (Vec<_>, Vec<_>) = arms
+            .iter()
+            .map(|(condition, block)| (self.condition(condition), self.block(block)))
+            .unzip();
+        let otherwise = self.block(otherwise);
+        if arms.len() <= LONGEST_CHAIN {
+            quote!(#(if #conditions { #blocks } else)* { #otherwise })
+        } else {
+            quote!('__arms: { #(if #conditions { #blocks break '__arms; })* #otherwise })
+        }
+    }
+
+    /// The statement that starts the turns, and the one that starts each.
+    fn turns(&mut self, turns: &Turns) -> (TokenStream, TokenStream) {
+        let (over, step, item) = (self.value(&turns.over), turns.step as usize, turns.item);
+        let key = turns.key.map(|key| quote!(__slots[#key] = __items.key(__turn);));
+        (
+            quote!(let __items = __tp::Items::of(#over, __RESOLVED[#step] == 1, __scratch);),
+            quote!(__slots[#item] = __items.item(__turn, __scratch); #key),
+        )
+    }
+
+    fn repeat(&mut self, looping: &Loop) -> TokenStream {
+        let (start, start_turn) = self.turns(&looping.turns);
+        let otherwise = self.block(&looping.otherwise);
+        self.loops += 1;
+        let (label, body) = (self.label(), self.block(&looping.body));
+        self.loops -= 1;
+        let otherwise =
+            (!otherwise.is_empty()).then(|| quote!(if __items.count() == 0 { #otherwise }));
+        quote!({ #start #label: for __turn in 0..__items.count() { #start_turn #body } #otherwise })
+    }
+
+    fn condition(&mut self, expr: &Expr) -> TokenStream {
+        match expr {
+            Expr::All(operands) | Expr::Any(operands) if operands.len() <= LONGEST_CHAIN => {
+                let tests = operands.iter().map(|operand| self.condition(operand));
+                if matches!(expr, Expr::All(_)) {
+                    quote!((#(#tests)&&*))
+                } else {
+                    quote!((#(#tests)||*))
+                }
+            }
+            _ => {
+                let value = self.value(expr);
+                quote!(__tp::Value::is_true(#value))
+            }
+        }
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Vec<TokenStream> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn value(&mut self, expr: &Expr) -> TokenStream {
+        match expr {
+            Expr::Absent => quote!(__tp::Value::Absent),
+            Expr::Bool(flag) => quote!(__tp::Value::Bool(#flag)),
+            Expr::Int(negative, magnitude) => {
+                let magnitude = u128::from(*magnitude);
+                quote!(__tp::Value::integer(#negative, #magnitude))
+            }
+            Expr::Float(float) => quote!(__tp::Value::Float(#float)),
+            Expr::Text(text) => quote!(__tp::Value::Text(#text)),
+            Expr::Slot(slot) => read(*slot),
+            Expr::SlotField(ROOT_SLOT, access) => {
+                let step = access.step as usize;
+                quote!(__tp::Record::field(self, __RESOLVED[#step] as _, __scratch))
+            }
+            Expr::SlotField(slot, access) => field(&read(*slot), access),
+            Expr::Field(of, access) => field(&self.value(of), access),
+            Expr::Call(function, arguments) => {
+                let (name, arguments) =
+                    (Ident::new(function.constant, Span::call_site()), self.values(arguments));
+                quote!(__tp::functions::#name.call(&[#(#arguments),*], __scratch))
+            }
+            Expr::All(operands) | Expr::Any(operands) => {
+                let (goes_on, operands) = (matches!(expr, Expr::All(_)), self.values(operands));
+                let (first, rest) = (&operands[0], &operands[1..]);
+                quote!({ let mut __value = #first; #(if __value.is_true() == #goes_on { __value = #rest; })* __value })
+            }
+            Expr::Store(slot, value) => {
+                let value = self.value(value);
+                quote!({ __slots[#slot] = #value; __slots[#slot] })
+            }
+        }
+    }
+}
+
+fn read(slot: Slot) -> TokenStream {
+    if slot == ROOT_SLOT { quote!(__tp::Value::Record(self)) } else { quote!(__slots[#slot]) }
+}
+
+fn field(of: &TokenStream, access: &Access) -> TokenStream {
+    let (step, name) = (access.step as usize, &access.name);
+    quote!(__tp::Value::field(#of, __RESOLVED[#step], #name, __scratch))
+}

@@ -1,0 +1,122 @@
+//! A prompt's own settings, and its template's text.
+
+use std::path::Path;
+
+use proc_macro2::{Span, TokenStream};
+use prompt_core::analysis::NoPartial;
+use prompt_core::limits::Limits;
+use prompt_core::source::decode;
+use prompt_core::spec::{Options, Overridable, Syntax};
+use syn::ext::IdentExt;
+use syn::{DeriveInput, LitStr};
+
+use crate::attributes::{Place, Settings};
+use crate::case::prompt_name;
+use crate::errors::Errors;
+use crate::files::Files;
+
+pub struct Declaration {
+    pub name: String,
+    pub group: Option<String>,
+    pub options: Options,
+    pub overrides: Overridable,
+    pub allow_unused: bool,
+    pub crate_path: TokenStream,
+    /// `None` if it could not be read, or its syntax is in doubt.
+    pub body: Option<Body>,
+    pub files: Files,
+}
+
+pub struct Body {
+    pub label: String,
+    pub text: String,
+    /// The literal that names or holds it.
+    pub span: Span,
+}
+
+pub fn declaration(input: &DeriveInput, errors: &mut Errors) -> Declaration {
+    let errors_before = errors.count();
+    let settings = Settings::read(&input.attrs, Place::Prompt, errors);
+    if !settings.has("path") && !settings.has("source") && errors.count() == errors_before {
+        let help = "add `#[prompt(path = \"prompts/name.tmpl\")]`, or `#[prompt(source = \"…\")]` for a short one";
+        errors.at(&input.ident, format!("`{}` has no template", input.ident), help);
+    }
+    settings.exclude(
+        "path",
+        "source",
+        "a prompt has one template: keep the file or the inline text",
+        errors,
+    );
+    let (path, source) = (settings.string("path", errors), settings.string("source", errors));
+
+    let syntaxes =
+        [Syntax::Angle, Syntax::Go, Syntax::Jinja].map(|syntax| (syntax.as_str(), syntax));
+    let syntax = match settings.has("syntax") {
+        true => settings.choice("syntax", &syntaxes, errors),
+        false => Some(path.as_ref().map_or(Syntax::Angle, |path| Syntax::of_file(&path.value()))),
+    };
+    let layers = [
+        ("none", Overridable::None),
+        ("operator", Overridable::Operator),
+        ("user", Overridable::User),
+    ];
+
+    let mut files = Files::beside(path.as_ref().map(LitStr::value).as_deref().map(Path::new));
+    let body = match (&path, &source) {
+        (Some(path), None) => read_file(path, &mut files, errors),
+        (None, Some(source)) => read_inline(source, input, errors),
+        _ => None,
+    };
+    Declaration {
+        name: name(&settings, errors)
+            .unwrap_or_else(|| prompt_name(&input.ident.unraw().to_string())),
+        group: settings.string("group", errors).map(|group| group.value()),
+        options: Options {
+            syntax: syntax.unwrap_or(Syntax::Angle),
+            trim_blocks: settings.has("trim_blocks"),
+            trim: settings.has("trim"),
+        },
+        overrides: settings.choice("overrides", &layers, errors).unwrap_or(Overridable::User),
+        allow_unused: settings.has("allow_unused"),
+        crate_path: settings.crate_path(errors),
+        body: body.filter(|_| syntax.is_some()),
+        files,
+    }
+}
+
+fn name(settings: &Settings, errors: &mut Errors) -> Option<String> {
+    let literal = settings.string("name", errors)?;
+    let name = literal.value();
+    let is_portable = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_portable) {
+        let help = "it also names files and environment variables: start with a letter, and use ASCII letters, digits, `_` and `-`";
+        errors.at(literal, format!("`{name}` cannot be the name of a prompt"), help);
+    }
+    Some(name)
+}
+
+fn read_file(path: &LitStr, files: &mut Files, errors: &mut Errors) -> Option<Body> {
+    let (label, span) = (path.value(), path.span());
+    match files.read(Path::new(&label), &label) {
+        Ok(text) => return Some(Body { label, text, span }),
+        Err(NoPartial::Missing { help }) => {
+            let message = format!("cannot read the template `{label}`");
+            errors.at(
+                path,
+                message,
+                format!("{help}\nnote: the path starts from the folder of the crate's Cargo.toml"),
+            );
+        }
+        Err(NoPartial::Undecodable(cause)) => errors.finished(span, cause.for_compiler()),
+    }
+    None
+}
+
+fn read_inline(source: &LitStr, input: &DeriveInput, errors: &mut Errors) -> Option<Body> {
+    let (label, span) = (format!("<source of {}>", input.ident), source.span());
+    match decode(&label, source.value().as_bytes(), &Limits::new()) {
+        Ok(text) => return Some(Body { text: text.into_owned(), label, span }),
+        Err(cause) => errors.finished(span, cause.for_compiler()),
+    }
+    None
+}

@@ -1,0 +1,54 @@
+//! LLM prompts as structs. The build checks each template against its struct, and a replacement
+//! template meets the same check at run time.
+//!
+//! ```
+//! use typed_prompt::{Prompt, PromptData};
+//!
+//! #[derive(PromptData)]
+//! struct Task {
+//!     title: String,
+//! }
+//!
+//! #[derive(Prompt)]
+//! #[prompt(source = "Goal: <<.Goal>><<range .Tasks>>\n- <<.Title>><<end>>")]
+//! struct Plan<'a> {
+//!     goal: &'a str,
+//!     tasks: &'a [Task],
+//! }
+//!
+//! let plan = Plan { goal: "ship", tasks: &[Task { title: "test".into() }] };
+//! assert_eq!(plan.render(), "Goal: ship\n- test");
+//!
+//! let custom = Plan::validate("<<upper .Goal>> in <<len .Tasks>> step")?;
+//! assert_eq!(custom.render(&plan)?, "SHIP in 1 step");
+//!
+//! let error = Plan::validate("<<range .Tasks>><<.Titel>><<end>>").unwrap_err();
+//! assert_eq!(error.diagnostics()[0].help(), Some("did you mean `Title`?"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Trust model
+//!
+//! - **A compiled template** is your code, and runs without limits.
+//! - **An override** may be hostile. It reads every field that is not `skip`ped and nothing else:
+//!   no file, no method, no environment. Its size, depth, output and work are bounded by
+//!   [`Limits`].
+//! - **Values** are data. They are never escaped or parsed again, and no text starts a message.
+//!   [`Untrusted`] marks what others wrote.
+//!
+//! The attributes are listed at [`Prompt`](trait@Prompt). The manual is in the repository's `docs`
+//! folder.
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+mod prompt;
+mod template;
+
+pub use prompt::Prompt;
+pub use prompt_core::data::{PromptData, Untrusted};
+pub use prompt_core::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
+pub use prompt_core::limits::Limits;
+pub use prompt_core::message::{Message, Messages, Role};
+pub use prompt_macros::{Prompt, PromptData};
+pub use template::Template;

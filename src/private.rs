@@ -1,0 +1,97 @@
+//! What generated code uses. None of it is stable.
+
+use std::marker::PhantomData;
+pub use std::option::Option::{None, Some};
+pub use std::string::String;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub use prompt_core::data::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
+pub use prompt_core::functions;
+pub use prompt_core::runtime::{Items, Layout, Record, Scratch, Structure, Style, Value, print};
+pub use prompt_core::shape::{Definition, Example, Field, Link, Shape, Variants};
+pub use prompt_core::spec::{Options, Overridable, Spec, Syntax};
+pub use prompt_core::typing::{Rule, Site, Step, Verdict, contains_itself, example_fits, report};
+
+pub use crate::{Prompt, PromptData};
+
+/// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name
+/// falls back to [`UnknownShape`], so the template is still checked and the field has one error.
+pub struct ShapeOf<A, T: ?Sized>(PhantomData<A>, PhantomData<T>);
+
+impl<A: Adapter<T>, T: ?Sized> ShapeOf<A, T> {
+    pub const SHAPE: Shape<'static> = A::SHAPE;
+}
+
+pub trait UnknownShape {
+    const SHAPE: Shape<'static> = Shape::Unknown;
+}
+
+impl<A, T: ?Sized> UnknownShape for ShapeOf<A, T> {}
+
+/// The id of a [`Link`]: never [`Link::ANONYMOUS`].
+pub const fn type_id(module: &str, line: u32, digest: u64) -> u64 {
+    let (mut id, mut bytes) = (digest ^ line as u64, module.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        (id, bytes) = (id.wrapping_mul(0x0100_0000_01b3) ^ *byte as u64, rest);
+    }
+    id | 1 << 63
+}
+
+/// Fails the build.
+#[track_caller]
+pub const fn fail(message: &str) -> ! {
+    panic!("{}", message)
+}
+
+/// Stands in for a prompt whose derive failed, in a build that will not finish.
+pub const FAILED_SPEC: Spec<'static> = Spec {
+    name: "",
+    group: None,
+    options: Options { syntax: Syntax::Angle, trim_blocks: false, trim: false },
+    overrides: Overridable::None,
+    body: "",
+    partials: &[],
+    root: Link::new(Link::ANONYMOUS, &Definition { name: "", description: "", fields: &[] }),
+    used: &[],
+};
+
+/// Appends a compiled prompt's output.
+#[inline]
+pub(crate) fn write<P: Prompt>(prompt: &P, out: &mut String, scratch: &Scratch) {
+    let mut layout = Layout::new(P::__STRUCTURE, P::__SPEC.options.trim, out.len());
+    prompt.__write(out, &mut layout, scratch);
+    layout.finish(out, scratch);
+}
+
+/// A prompt as a field of another: its text.
+pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
+    let mut text = P::__capacity().buffer();
+    write(prompt, &mut text, scratch);
+    P::__capacity().learn(text.len());
+    scratch.capture(&mut text, 0)
+}
+
+/// How large a template's output has lately been, so that a render allocates once.
+pub struct Capacity(AtomicUsize);
+
+impl Capacity {
+    pub const fn new(bytes: usize) -> Self {
+        Self(AtomicUsize::new(bytes))
+    }
+
+    #[inline]
+    pub(crate) fn buffer(&self) -> String {
+        String::with_capacity(self.0.load(Relaxed))
+    }
+
+    /// Grows at once and shrinks by steps. Steady sizes write nothing, so threads do not contend.
+    #[inline]
+    pub(crate) fn learn(&self, bytes: usize) {
+        let capacity = self.0.load(Relaxed);
+        if bytes > capacity {
+            self.0.store(bytes + bytes / 8, Relaxed);
+        } else if bytes < capacity / 4 {
+            self.0.store(capacity / 2, Relaxed);
+        }
+    }
+}
