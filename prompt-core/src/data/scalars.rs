@@ -31,10 +31,12 @@ scalars! {
     bool => Shape::Bool, |flag, _| Value::Bool(*flag);
     str, String => Shape::Text, |text, _| Value::Text(text);
     char => Shape::Text, |c, scratch| Value::Text(char_text(*c, scratch));
-    i8, i16, i32, i64, u8, u16, u32 => Shape::Int, |int, _| Value::Int(i64::from(*int));
+    i8, i16, i32, u8, u16, u32 => Shape::Int, |int, _| Value::Int(i64::from(*int));
+    i64 => Shape::Int, |int, _| Value::Int(*int);
     isize => Shape::Int, |int, _| Value::Int(*int as i64);
     i128 => Shape::Int, |int, _| Value::from_i128(*int);
-    u64, u128 => Shape::Int, |int, _| Value::integer(false, u128::from(*int));
+    u128 => Shape::Int, |int, _| Value::integer(false, *int);
+    u64 => Shape::Int, |int, _| Value::integer(false, u128::from(*int));
     usize => Shape::Int, |int, _| Value::integer(false, *int as u128);
     f32 => Shape::Float, |float, _| Value::Float(widen(*float));
     f64 => Shape::Float, |float, _| Value::Float(*float);
