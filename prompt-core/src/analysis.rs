@@ -70,7 +70,10 @@ pub fn analyze<'a>(
     } else {
         match input.options.syntax {
             Syntax::Angle | Syntax::Go => crate::go::lower(&mut builder),
-            Syntax::Jinja => builder.report(Problem::whole(
+            #[cfg(feature = "jinja")]
+Syntax::Jinja => crate::jinja::lower(&mut builder),
+#[cfg(not(feature = "jinja"))]
+Syntax::Jinja => builder.report(Problem::whole(
                 DiagnosticKind::SyntaxError,
                 "this template is Jinja, but the `jinja` feature of typed-prompt is off",
                 "add `features = [\"jinja\"]` to the dependency, or use `syntax = \"angle\"` or `\"go\"`",

@@ -4,7 +4,7 @@
 //! wherever the work or the output can outgrow the body: at each value printed and each turn.
 
 use crate::functions::Function;
-use crate::ir::{Access, Block, Expr, Loop, Node, Print, Program, ROOT_SLOT, Turns};
+use crate::ir::{Access, Block, Collect, Expr, Loop, Node, Print, Program, ROOT_SLOT, Turns};
 use crate::runtime::{Exhausted, Items, Layout, Record, Scratch, Structure, Style, Value, print};
 use crate::source::Span;
 
@@ -207,7 +207,31 @@ impl<'a> Machine<'a, '_> {
                 self.slots[*slot] = self.value(value);
                 self.slots[*slot]
             }
+            Expr::Choose(parts) => {
+                let is_true = self.value(&parts[0]).is_true();
+                self.value(&parts[if is_true { 1 } else { 2 }])
+            }
+            Expr::List(items) => self.list(items),
+            Expr::Collect(collect) => self.collect(collect),
+            Expr::Capture(block) => {
+                // An overrun inside is recorded, and the next check ends the render.
+                let start = self.out.len();
+                self.block(block);
+                self.scratch.capture(self.out, start)
+            }
         }
+    }
+
+    fn list(&mut self, items: &'a [Expr]) -> Value<'a> {
+        self.scratch.list(items.iter().map(|item| self.value(item)))
+    }
+
+    fn collect(&mut self, collect: &'a Collect) -> Value<'a> {
+        let items = self.items(&collect.turns);
+        items.collect(collect.cost, self.scratch, |turn| {
+            self.begin_turn(&collect.turns, items, turn);
+            self.value(&collect.filter).is_true().then(|| self.value(&collect.value))
+        })
     }
 
     fn first_that_is(&mut self, truth: bool, operands: &'a [Expr]) -> Value<'a> {

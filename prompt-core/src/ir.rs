@@ -60,7 +60,7 @@ pub enum Node {
 pub struct Print {
     /// The value.
     pub value: Expr,
-    /// Whether it goes into a captured block, and so is no part of any message.
+    /// Whether it goes into an [`Expr::Capture`], and so is no part of any message.
     pub captured: bool,
     pub(crate) span: Span,
 }
@@ -122,4 +122,24 @@ pub enum Expr {
     Any(Vec<Expr>),
     /// Assigns a variable, and is its value.
     Store(Slot, Box<Expr>),
+    /// If the first is true, the second; otherwise the third.
+    Choose(Box<[Expr; 3]>),
+    /// A list or a tuple.
+    List(Vec<Expr>),
+    /// A list made from another.
+    Collect(Box<Collect>),
+    /// What a block prints, as text.
+    Capture(Block),
+}
+
+/// See [`Expr::Collect`].
+pub struct Collect {
+    /// The turns.
+    pub turns: Turns,
+    /// Whether a turn gives an item.
+    pub filter: Expr,
+    /// The item.
+    pub value: Expr,
+    /// The steps that one turn is charged.
+    pub cost: usize,
 }

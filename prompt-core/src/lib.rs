@@ -15,6 +15,8 @@ pub mod functions;
 mod go;
 mod interpret;
 pub mod ir;
+#[cfg(feature = "jinja")]
+mod jinja;
 pub mod limits;
 mod lower;
 pub mod message;

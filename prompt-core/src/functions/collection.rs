@@ -16,7 +16,7 @@ pub(super) const MEASURE: Signature =
 pub(super) const JOINING: Signature =
     Signature::text(&[LIST | JSON, TEXTUAL]).relating(Rule::Joinable).passing_absence();
 
-const SERIALIZING: Signature =
+pub(super) const SERIALIZING: Signature =
     Signature::text(&[ANY & !ABSENT]).relating(Rule::Serialize).passing_absence();
 
 /// The number of items or entries. JSON scalars have none.

@@ -7,6 +7,8 @@
 mod collection;
 mod escape;
 mod format;
+#[cfg(feature = "jinja")]
+mod jinja;
 mod logic;
 mod number;
 mod text;
@@ -14,6 +16,8 @@ mod text;
 pub use collection::*;
 pub use escape::*;
 pub use format::*;
+#[cfg(feature = "jinja")]
+pub use jinja::*;
 pub use logic::*;
 pub use number::*;
 pub use text::*;
@@ -98,6 +102,9 @@ pub(crate) enum Proof {
     Negation,
     /// The subject is true.
     Truth,
+    /// The subject is present.
+    #[cfg(feature = "jinja")]
+    Presence,
     /// The subject is absent.
     Absence,
     /// The two arguments are in an order that this accepts.

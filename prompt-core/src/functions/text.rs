@@ -12,7 +12,7 @@ pub(super) const TRANSFORM: Signature = Signature::text(&[TEXTUAL]).passing_abse
 
 /// Takes a part of text, which stays untrusted if it was.
 #[inline]
-fn part_of<'a>(
+pub(super) fn part_of<'a>(
     value: Value<'a>,
     scratch: &'a Scratch,
     part: impl Fn(&'a str) -> &'a str,

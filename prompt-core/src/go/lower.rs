@@ -310,7 +310,7 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.builder.report(Problem::syntax(span, message, help));
         }
         let Some(inlining) = self.builder.begin_inlining(definition.bytes, span) else { return };
-        self.builder.hide_variables();
+        self.builder.hide_variables(0);
         self.active.push(definition.name.span);
         let outer = (mem::replace(&mut self.dot, dot), mem::replace(&mut self.dollar, dot));
         self.nodes(definition.body);

@@ -4,6 +4,8 @@
 //! [`Operand`]: its code, the step that will give its type, and a [term](terms) that identifies
 //! its value for guards and for `required`.
 
+#[cfg(feature = "jinja")]
+mod composites;
 mod control;
 mod expressions;
 mod foreign;
@@ -19,6 +21,8 @@ use foldhash::HashMap;
 pub use partials::{NoPartial, Partials};
 pub(crate) use scope::Binding;
 pub use usage::Idle;
+#[cfg(feature = "jinja")]
+pub(crate) use {scope::VariableId, terms::TermId as ValueId};
 
 use crate::analysis::{Analysis, Input, Site};
 use crate::diagnostic::{MOST_DIAGNOSTICS, Problem};
@@ -42,6 +46,12 @@ pub(crate) struct Operand {
     pub span: Span,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct Capture {
+    term: TermId,
+    step: StepId,
+}
+
 pub(crate) struct Builder<'a, 'p> {
     pub arena: &'a Bump,
     pub options: Options,
@@ -62,6 +72,8 @@ pub(crate) struct Builder<'a, 'p> {
     lookalikes: Vec<foreign::Lookalike<'a>>,
     block: Block,
     structure: Structure,
+    /// The text that printing goes into, inside a capture.
+    capture: Option<Capture>,
     /// The tag in the body through which the current partial or macro was reached.
     via: Option<Span>,
     block_depth: usize,
@@ -93,6 +105,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             lookalikes: Vec::new(),
             block: Block::default(),
             structure: Structure::Plain,
+            capture: None,
             via: None,
             block_depth: 0,
             expression_depth: 0,
@@ -139,7 +152,7 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     /// Counts work that can grow faster than the body does, and tells whether to go on.
-    fn spend(&mut self, work: usize, span: Span) -> bool {
+    pub fn spend(&mut self, work: usize, span: Span) -> bool {
         self.work += work;
         if self.work > 2 * self.limits.body_bytes.max(1 << 16) {
             let help = "use fewer variables and conditions together";
@@ -209,9 +222,14 @@ impl<'a, 'p> Builder<'a, 'p> {
     }
 
     pub fn print(&mut self, value: Operand) {
-        self.check(Rule::Print, value.step, 0, value.span);
+        let printed = self.check(Rule::Print, value.step, 0, value.span);
         self.reaches_output(value.term);
-        self.push(Node::Print(Print { value: value.expr, captured: false, span: value.span }));
+        if let Some(capture) = self.capture {
+            self.capture =
+                Some(Capture { step: self.derive(Rule::Append, capture.step, printed), ..capture });
+        }
+        let captured = self.capture.is_some();
+        self.push(Node::Print(Print { value: value.expr, captured, span: value.span }));
     }
 
     pub fn role(&mut self, role: Operand) {
@@ -233,7 +251,7 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     fn reaches_output(&mut self, term: TermId) {
         if self.reachable {
-            self.usage.flow(terms::OUTPUT, term);
+            self.usage.flow(self.capture.map_or(terms::OUTPUT, |capture| capture.term), term);
         }
     }
 

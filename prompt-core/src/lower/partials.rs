@@ -47,11 +47,10 @@ impl<'a> Builder<'a, '_> {
             self.report(Problem::syntax(span, format!("`{shown}` cannot name a partial"), help));
             return None;
         }
-        let including = self.files[span.file as usize].name;
-        let beside = including.rsplit_once('/');
+
         let mut first_help = near.map(|near| format!("did you mean `{near}`?"));
-        for path in [Some(name.to_owned()), beside.map(|(folder, _)| format!("{folder}/{name}"))] {
-            match path.map(|path| self.load_file(&without_dots(&path))) {
+        for path in self.paths_for(name, span) {
+            match path.map(|path| self.load_file(&path)) {
                 Some(Ok(file)) => return Some(file),
                 Some(Err(NoPartial::Missing { help })) => first_help = first_help.or(Some(help)),
                 Some(Err(NoPartial::Undecodable(cause))) => {
@@ -70,6 +69,21 @@ impl<'a> Builder<'a, '_> {
         let message = format!("there is no template named `{shown}`");
         self.report(Problem::syntax(span, message, first_help.unwrap_or_default()));
         None
+    }
+
+    /// Whether [`Builder::load_partial`] would find something under `name`.
+    #[cfg(feature = "jinja")]
+    pub fn has_partial(&mut self, name: &str, span: Span) -> bool {
+        let mut paths = self.paths_for(name, span).into_iter().flatten();
+        paths.any(|path| !matches!(self.load_file(&path), Err(NoPartial::Missing { .. })))
+    }
+
+    fn paths_for(&self, name: &str, span: Span) -> [Option<String>; 2] {
+        let beside = self.files[span.file as usize].name.rsplit_once('/');
+        [
+            Some(without_dots(name)),
+            beside.map(|(folder, _)| without_dots(&format!("{folder}/{name}"))),
+        ]
     }
 
     fn load_file(&mut self, name: &str) -> Result<u32, NoPartial> {

@@ -1,5 +1,7 @@
 //! Variables.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::terms::{ROOT, TermId};
@@ -20,14 +22,22 @@ impl Binding {
     pub const ROOT: Self = Self { slot: ROOT_SLOT, term: ROOT, step: ROOT_STEP };
 }
 
+impl Operand {
+    /// Makes the value also store itself in `slot` when it is evaluated.
+    pub fn store_in(&mut self, slot: Slot) -> Binding {
+        self.expr = Expr::Store(slot, Box::new(std::mem::replace(&mut self.expr, Expr::Absent)));
+        Binding { slot, term: self.term, step: self.step }
+    }
+}
+
 pub(crate) type VariableId = usize;
 
 pub(super) struct Variable<'a> {
-    name: &'a str,
+    pub name: &'a str,
     shadows: Option<VariableId>,
     pub binding: Binding,
     /// The type that it was declared with.
-    first_step: StepId,
+    pub first_step: StepId,
     /// Every value that it is ever given flows into this term.
     history: TermId,
 }
@@ -35,8 +45,8 @@ pub(super) struct Variable<'a> {
 pub(super) struct Scope<'a> {
     pub variables: Vec<Variable<'a>>,
     by_name: HashMap<&'a str, VariableId>,
-    /// Variables below this belong to a caller, and cannot be named.
-    floor: VariableId,
+    /// The variables of callers, which cannot be named.
+    hidden: Vec<Range<VariableId>>,
     next_slot: Slot,
     pub most_slots: usize,
 }
@@ -44,7 +54,7 @@ pub(super) struct Scope<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct ScopeMark {
     variables: usize,
-    floor: VariableId,
+    hidden: usize,
     next_slot: Slot,
 }
 
@@ -54,7 +64,7 @@ impl Scope<'_> {
         Self {
             variables: Vec::new(),
             by_name: HashMap::default(),
-            floor: 0,
+            hidden: Vec::new(),
             next_slot,
             most_slots: next_slot,
         }
@@ -63,8 +73,8 @@ impl Scope<'_> {
 
 impl<'a> Builder<'a, '_> {
     pub fn mark_scope(&self) -> ScopeMark {
-        let Scope { floor, next_slot, .. } = self.scope;
-        ScopeMark { variables: self.scope.variables.len(), floor, next_slot }
+        let Scope { variables, hidden, next_slot, .. } = &self.scope;
+        ScopeMark { variables: variables.len(), hidden: hidden.len(), next_slot: *next_slot }
     }
 
     /// Ends the variables, and frees the slots, made since `mark`.
@@ -75,12 +85,17 @@ impl<'a> Builder<'a, '_> {
                 None => self.scope.by_name.remove(variable.name),
             };
         }
-        (self.scope.floor, self.scope.next_slot) = (mark.floor, mark.next_slot);
+        self.scope.hidden.truncate(mark.hidden);
+        self.scope.next_slot = mark.next_slot;
     }
 
-    /// Hides all variables until the scope ends.
-    pub fn hide_variables(&mut self) {
-        self.scope.floor = self.scope.variables.len();
+    /// Hides the variables from `first` on until the scope ends.
+    pub fn hide_variables(&mut self, first: VariableId) {
+        self.scope.hidden.push(first..self.scope.variables.len());
+    }
+
+    fn hiding(&self, variable: VariableId) -> Option<&Range<VariableId>> {
+        self.scope.hidden.iter().find(|hidden| hidden.contains(&variable))
     }
 
     pub fn new_slot(&mut self) -> Slot {
@@ -91,9 +106,7 @@ impl<'a> Builder<'a, '_> {
 
     /// Makes `value` also store itself in a new slot when it is evaluated.
     pub fn store(&mut self, value: &mut Operand) -> Binding {
-        let slot = self.new_slot();
-        value.expr = Expr::Store(slot, Box::new(std::mem::replace(&mut value.expr, Expr::Absent)));
-        Binding { slot, term: value.term, step: value.step }
+        value.store_in(self.new_slot())
     }
 
     /// Evaluates `value` now, into a new slot.
@@ -127,7 +140,11 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn find_variable(&self, name: &str) -> Option<VariableId> {
-        self.scope.by_name.get(name).copied().filter(|&id| id >= self.scope.floor)
+        let mut variable = *self.scope.by_name.get(name)?;
+        while let Some(hidden) = self.hiding(variable) {
+            variable = self.scope.variables[variable].shadows.filter(|_| hidden.start > 0)?;
+        }
+        Some(variable)
     }
 
     pub fn binding(&self, variable: VariableId) -> Binding {
@@ -136,11 +153,8 @@ impl<'a> Builder<'a, '_> {
 
     /// The names in scope, innermost first, and few enough to compare a misspelling with.
     pub fn variable_names(&self) -> impl Iterator<Item = &'a str> {
-        self.scope.variables[self.scope.floor..]
-            .iter()
-            .rev()
-            .take(256)
-            .map(|variable| variable.name)
+        let recent = self.scope.variables.iter().enumerate().rev().take(256);
+        recent.filter(|&(id, _)| self.hiding(id).is_none()).map(|(_, variable)| variable.name)
     }
 
     /// Checks an assignment and records it. The caller stores the value in the returned slot.

@@ -62,7 +62,7 @@ fn compare_at<'a>(
     }
 }
 
-fn compare_numbers(left: Value<'_>, right: Value<'_>) -> Option<Ordering> {
+pub(crate) fn compare_numbers(left: Value<'_>, right: Value<'_>) -> Option<Ordering> {
     if let (Some((false, left)), Some((false, right))) = (left.magnitude(), right.magnitude()) {
         return Some(left.cmp(&right));
     }

@@ -37,6 +37,16 @@ impl<'a> Items<'a> {
         }
     }
 
+    /// A list of what `turn` returns for each turn, at `cost` steps apiece.
+    pub fn collect(
+        self,
+        cost: usize,
+        scratch: &'a Scratch,
+        turn: impl FnMut(usize) -> Option<Value<'a>>,
+    ) -> Value<'a> {
+        scratch.list((0..self.count()).take_while(|_| scratch.steps(cost)).filter_map(turn))
+    }
+
     /// The index or key of a turn.
     #[inline(always)]
     pub fn key(self, turn: usize) -> Value<'a> {

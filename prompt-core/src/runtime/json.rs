@@ -10,6 +10,7 @@ pub(crate) enum JsonStyle {
     /// `{"a":1,"b":2}`.
     Compact,
     /// `{"a": 1, "b": 2}`.
+    #[cfg_attr(not(feature = "jinja"), expect(dead_code))]
     Spaced,
     /// One item a line, indented by this many spaces a level.
     Indented(usize),
@@ -99,7 +100,7 @@ fn write_scalar(out: &mut impl Write, value: Value<'_>) -> fmt::Result {
     match value {
         Value::Bool(flag) | Value::Json(JsonScalar::Bool(flag)) => write!(out, "{flag}"),
         Value::Float(float) | Value::Json(JsonScalar::Float(float)) if float.is_finite() => {
-            write!(out, "{float:?}")
+            write_float(out, float)
         }
         // The check keeps untrusted text out of JSON, except within an outer fence.
         Value::Text(text) | Value::Untrusted(text) => write_string(out, text),
@@ -109,6 +110,16 @@ fn write_scalar(out: &mut impl Write, value: Value<'_>) -> fmt::Result {
             }
             None => out.write_str("null"),
         },
+    }
+}
+
+/// As serde_json and minijinja write it: `2.0`, `0.00001`, `1e+16`, `1.5e-7`.
+fn write_float(out: &mut impl Write, float: f64) -> fmt::Result {
+    match float.abs() {
+        1e16.. => out.write_str(&format!("{float:e}").replace('e', "e+")),
+        _ if float.fract() == 0.0 => write!(out, "{float}.0"),
+        1e-5.. => write!(out, "{float}"),
+        _ => write!(out, "{float:e}"),
     }
 }
 

@@ -8,6 +8,8 @@ mod print;
 mod scratch;
 mod value;
 
+#[cfg(feature = "jinja")]
+pub(crate) use compare::compare_numbers;
 pub(crate) use compare::{compare, equal};
 pub use items::Items;
 pub(crate) use json::{JsonStyle, to_json};

@@ -145,6 +145,8 @@ impl<'a> Value<'a> {
         match self {
             Self::Record(record) => record.field(index as usize, scratch),
             Self::Map(map) => Self::lookup(map, name, scratch),
+            // A group from `groupby`, whose items have names. JSON's lists resolve to 0.
+            Self::List(group) if index > 0 => group.item(index as usize - 1, scratch),
             _ => Self::Absent,
         }
     }

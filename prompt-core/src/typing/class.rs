@@ -15,6 +15,8 @@ pub const UNTRUSTED: Classes = 1 << 8;
 pub const SEALED: Classes = 1 << 9;
 /// Not a type: a parameter that has it takes a value that may be absent.
 pub const ABSENT: Classes = 1 << 10;
+/// Not a type: a parameter that has it takes an inline `if` without `else`, as nothing.
+pub const OMITTED: Classes = 1 << 11;
 
 pub const NUMBER: Classes = INT | FLOAT;
 pub const TEXTUAL: Classes = TEXT | JSON;

@@ -175,6 +175,10 @@ impl<'s> Finding<'_, 's> {
             Fault::Unordered => {
                 in_any_syntax("`%e` orders booleans", "test a boolean directly with `if`")
             }
+            Fault::BadOperands => in_any_syntax(
+                "`%e` combines %a with %b",
+                "to join values as text, use `~`; to calculate, convert with `|int` or `|float`",
+            ),
             Fault::NoVariant(..) => in_any_syntax("`%s` has no variant `%v`", "it has no variants"),
             Fault::Retyped => in_any_syntax(
                 "`%n` holds %a, and cannot be given %b",
@@ -325,9 +329,9 @@ impl<'s> Finding<'_, 's> {
             (b'n', _) => out.push_short(self.step.name),
             (b'N', _) => out.push(self.step.name),
             (b'c', _) => out.push_number(self.step.b as usize),
-            (b'w', _) => {
-                out.push_classes(self.step.b & !(class::JSON | class::FENCED | class::ABSENT))
-            }
+            (b'w', _) => out.push_classes(
+                self.step.b & !(class::JSON | class::FENCED | class::ABSENT | class::OMITTED),
+            ),
             (b'r', _) => out.push(reason(self.a().absence)),
             (b'd', _) => out.push(match self.a().kind {
                 Kind::Int => "0",
@@ -348,7 +352,7 @@ const fn reason(absence: Absence) -> &'static str {
         Absence::Index => "there may be no such item",
         Absence::Key => "there may be no such key",
         Absence::Division => "the divisor may be zero",
-        Absence::Unset => "it has a value in only some branches",
+        Absence::Unset | Absence::Omitted => "it has a value in only some branches",
     }
 }
 

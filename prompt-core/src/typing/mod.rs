@@ -75,10 +75,16 @@ pub enum Rule {
     PresentIf,
     /// [`Rule::Filled`], if `b` is a struct.
     FilledIf,
+    /// `a`, which is empty only if `b` is.
+    FilledLike,
     /// A struct if both `a` and `b` are.
     Structs,
     /// `a`, in a name that may not have been set.
     MaybeUnset,
+    /// `a`, or nothing, from an inline `if` without `else`.
+    MaybeOmitted,
+    /// `a` if `b` may be absent, and otherwise `b`.
+    IfAbsent,
     /// `a`, absent when `b` is.
     AbsentLike,
     /// `a`, without what was known of its particular value.
@@ -105,7 +111,7 @@ pub enum Rule {
     Item,
     /// The index or key in a loop over `a`.
     Key,
-    /// `a` as a list: the keys of a map.
+    /// `a` as a list: the keys of a map, and the characters of text if the number `b` is 1.
     AsList,
     /// `a`, unpacked into as many names as the number `b`.
     Unpack,
@@ -113,10 +119,14 @@ pub enum Rule {
     Join,
     /// `b` is assigned to the variable `name`, of type `a`.
     Assign,
+    /// The name `name`, which has held `a`, is set to `b`. Either may be absent or empty.
+    Reset,
     /// A list of `a`.
     ListOf,
     /// A tuple of the number `b` of steps from `a` on.
     Tuple,
+    /// A group of `groupby`: the two steps from `a` on.
+    Group,
     /// The text `a`, trimmed or cut, as fenced as it was.
     Rewritten,
     /// A part of the text or list `a`.
@@ -125,6 +135,10 @@ pub enum Rule {
     Append,
     /// A sum, difference or product of `a` and `b`.
     Arithmetic,
+    /// `a + b`, for numbers, texts or lists.
+    Plus,
+    /// `a * b`, for numbers, or to repeat a text or a list.
+    Times,
     /// `a` divided by `b`.
     Quotient,
     /// `a` and `b` are tested for equality.

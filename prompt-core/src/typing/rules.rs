@@ -48,6 +48,7 @@ pub(super) enum Fault<'s> {
     NotUnpackable,
     Unlike(Ty<'s>, Ty<'s>),
     Unordered,
+    BadOperands,
     NoVariant(&'s Variants<'s>, &'s str),
     Retyped,
     AssignedAbsent,
@@ -92,13 +93,14 @@ const fn apply<'s>(
         Rule::Present => a.present(),
         Rule::Filled => Ty { filled: true, ..a.present() },
         Rule::MaybeUnset => a.or_absent(Absence::Unset),
+        Rule::MaybeOmitted => a.or_absent(Absence::Omitted),
         Rule::Declared => match a.kind {
             Kind::Literal(_) => Ty::new(Kind::Text).or_absent(a.absence),
             _ => Ty { filled: false, ..a },
         },
         Rule::Expect => return expect(a, step.b),
         Rule::Print if a.may_be(class::COMPOSITE) => return Err(Fault::Unprintable),
-        Rule::Print => return expect(a, class::SCALAR | class::FENCED),
+        Rule::Print => return expect(a, class::SCALAR | class::FENCED | class::OMITTED),
         Rule::Role => return role(a),
         Rule::Serialize if holds_untrusted(a, rows) => return Err(Fault::Fenced),
         Rule::Serialize => a,
@@ -112,10 +114,14 @@ const fn apply<'s>(
             return item(a, rows);
         }
         Rule::Key => return key(a),
+        Rule::AsList if step.b == 1 && a.may_be(class::TEXT) && a.is(class::TEXT) => {
+            Ty { kind: Kind::List(Inner::Shape(&Shape::Text)), ..a.present() }
+        }
         Rule::AsList => return as_list(a),
         Rule::Unpack => return unpack(a, step.b as usize),
         Rule::ListOf => return built(Kind::List(Inner::Step(step.a)), a.weight as usize),
         Rule::Tuple => return tuple(Parts::Steps { first: step.a, count: step.b }, rows),
+        Rule::Group => return tuple(Parts::Group { first: step.a }, rows),
         Rule::Rewritten if a.may_be(class::FENCED) => Ty::new(a.kind),
         Rule::Rewritten => Ty::new(Kind::Text),
         Rule::Sliced => sliced(a),
@@ -128,13 +134,19 @@ const fn apply_to_pair<'s>(rule: Rule, a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -
     Ok(match rule {
         Rule::PresentIf if b_is_struct => a.present(),
         Rule::FilledIf if b_is_struct => Ty { filled: true, ..a.present() },
+        Rule::FilledLike => Ty { filled: b.filled, ..a },
         Rule::Structs if !b_is_struct => b,
+        Rule::IfAbsent if !b.may_be_absent() => b,
         Rule::AbsentLike => a.or_absent(b.absence),
         Rule::Index => return index(a, b, rows),
         Rule::Join => join(a, b, rows),
         Rule::Assign => return assign(a, b, rows),
         Rule::Append if a.may_be(class::FENCED) || b.may_be(class::FENCED) => Ty::new(Kind::Sealed),
         Rule::Append => Ty::new(Kind::Text),
+        Rule::Reset if fits(a, b, rows) || fits(b, a, rows) => join(a, b, rows),
+        Rule::Reset if a.is(class::TEXT) && b.is(class::TEXT) => Ty::new(Kind::Text),
+        Rule::Reset => return Err(Fault::Retyped),
+        Rule::Plus | Rule::Times => return operator(rule, a, b, rows),
         Rule::Arithmetic => arithmetic(a, b),
         Rule::Quotient if b.filled => arithmetic(a, b),
         Rule::Quotient => arithmetic(a, b).or_absent(Absence::Division),
@@ -156,6 +168,8 @@ const fn expect(ty: Ty<'_>, wanted: Classes) -> Outcome<'_> {
         Err(Fault::Fenced)
     } else if !ty.is(wanted) {
         Err(Fault::WrongType)
+    } else if matches!(ty.absence, Absence::Omitted) && wanted & class::OMITTED != 0 {
+        Ok(ty)
     } else if ty.may_be_absent() && wanted & class::ABSENT == 0 {
         Err(Fault::Absent)
     } else {
@@ -201,6 +215,11 @@ const fn field<'s>(of: Ty<'s>, key: &str, rows: &[Row<'s>], resolved: &mut u32) 
         (Kind::Struct(link), Some(at)) => {
             *resolved = at as u32;
             Ty::of(&link.get().fields[at].shape)
+        }
+        (Kind::Tuple(parts @ Parts::Group { .. }), _) if is_among(key, &["grouper", "list"]) => {
+            let at = same(key, "list") as usize;
+            *resolved = at as u32 + 1;
+            parts.ty(at, rows)
         }
         (Kind::Map(value), _) => value.ty(rows).or_absent(Absence::Key),
         (Kind::Json, _) => Ty::new(Kind::Json).or_absent(Absence::Key),
@@ -325,6 +344,21 @@ const fn arithmetic<'s>(a: Ty<'s>, b: Ty<'s>) -> Ty<'s> {
         (Kind::Float, _) | (_, Kind::Float) => Kind::Float,
         _ => Kind::Mixed(class::NUMBER),
     })
+}
+
+const fn operator<'s>(rule: Rule, a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -> Outcome<'s> {
+    let repeats = matches!(rule, Rule::Times);
+    if a.is_unknown() || b.is_unknown() || (a.is(class::NUMBER) && b.is(class::NUMBER)) {
+        Ok(arithmetic(a, b))
+    } else if repeats && (a.is(class::INT) || b.is(class::INT)) {
+        Ok(sliced(if a.is(class::INT) { b } else { a }))
+    } else if !repeats
+        && ((a.is(class::TEXT) && b.is(class::TEXT)) || (a.is(class::LIST) && b.is(class::LIST)))
+    {
+        Ok(join(sliced(a), sliced(b), rows))
+    } else {
+        Err(Fault::BadOperands)
+    }
 }
 
 const fn compared<'s>(a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -> Outcome<'s> {

@@ -23,6 +23,8 @@ pub(super) enum Absence {
     Key,
     Division,
     Unset,
+    /// An inline `if` without `else`, which may be printed.
+    Omitted,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +59,14 @@ pub(super) enum Inner<'s> {
 #[derive(Clone, Copy)]
 pub(super) enum Parts<'s> {
     Shapes(&'s [Shape<'s>]),
-    Steps { first: StepId, count: u32 },
+    Steps {
+        first: StepId,
+        count: u32,
+    },
+    /// Two steps, which also have the names `grouper` and `list`.
+    Group {
+        first: StepId,
+    },
 }
 
 impl<'s> Ty<'s> {
@@ -106,7 +115,8 @@ impl<'s> Ty<'s> {
 
     /// Adds a reason to be absent. The first reason is the one that messages give.
     pub const fn or_absent(self, absence: Absence) -> Self {
-        if self.may_be_absent() || self.is_unknown() || matches!(absence, Absence::Never) {
+        let has_reason = !matches!(self.absence, Absence::Never | Absence::Omitted);
+        if has_reason || self.is_unknown() || matches!(absence, Absence::Never) {
             return self;
         }
         Self { absence, filled: false, ..self }
@@ -175,13 +185,14 @@ impl<'s> Parts<'s> {
         match self {
             Self::Shapes(shapes) => shapes.len(),
             Self::Steps { count, .. } => count as usize,
+            Self::Group { .. } => 2,
         }
     }
 
     pub const fn ty(self, at: usize, rows: &[Row<'s>]) -> Ty<'s> {
         match self {
             Self::Shapes(shapes) => Ty::of(&shapes[at]),
-            Self::Steps { first, .. } => rows[first as usize + at].ty,
+            Self::Steps { first, .. } | Self::Group { first } => rows[first as usize + at].ty,
         }
     }
 }

@@ -183,6 +183,31 @@ impl Writer {
                 let value = self.value(value);
                 quote!({ __slots[#slot] = #value; __slots[#slot] })
             }
+            Expr::Choose(parts) => {
+                let (condition, then, otherwise) =
+                    (self.condition(&parts[0]), self.value(&parts[1]), self.value(&parts[2]));
+                quote!((if #condition { #then } else { #otherwise }))
+            }
+            Expr::List(items) => {
+                let items = self.values(items);
+                quote!(__scratch.list([#(#items),*]))
+            }
+            Expr::Collect(collect) => {
+                let (start, start_turn) = self.turns(&collect.turns);
+                let (filter, value, cost) =
+                    (self.condition(&collect.filter), self.value(&collect.value), collect.cost);
+                quote!({
+                    #start
+                    __items.collect(#cost, __scratch, |__turn| {
+                        #start_turn
+                        if #filter { __tp::Some(#value) } else { __tp::None }
+                    })
+                })
+            }
+            Expr::Capture(block) => {
+                let block = self.block(block);
+                quote!({ let __start = __out.len(); #block __scratch.capture(__out, __start) })
+            }
         }
     }
 }
