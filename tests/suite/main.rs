@@ -1,0 +1,11 @@
+//! The public API, tested as a user calls it. One binary, because linking is the slow part.
+
+mod bad_input;
+mod data;
+mod encodings;
+mod outside;
+mod overrides;
+mod scratch;
+mod structure;
+mod table;
+mod ui;
