@@ -48,8 +48,8 @@ fn by_git_url() {
     app.write("Cargo.toml", manifest("by-git", &format!("typed-prompt.git = {url:?}")) + WORKSPACE);
     app.write("prompts/hello.tmpl", "Hi <<.Name>>");
     app.write("src/main.rs", HELLO);
-    // `--offline` refuses even a local clone. The copied lock file names every other crate, and
-    // those are downloaded already.
+    // `--offline` refuses even a local clone. The copied lock file names every other crate, so no
+    // registry is asked.
     assert_eq!(succeed(&mut app.command(&["run", "--quiet"])), "Hi Ada");
 }
 
@@ -73,6 +73,12 @@ fn renamed_in_a_strict_workspace_without_a_prelude() {
         /// Public, with a field of a private type.
         #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
         pub struct Public { inner: [Private<u8>; 1], next: ::std::option::Option<&'static Public> }
+        /// Has no values.
+        #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
+        pub enum Never {}
+        /// Warns only those who use it.
+        #[deprecated] #[derive(::tp::Prompt)] #[prompt(crate = ::tp, source = "old")]
+        pub struct Old;
         /// A value.
         pub const VALUE: Public =
             Public { inner: [Private { level: Level::High, size: 2 }], next: ::std::option::Option::None };

@@ -167,7 +167,8 @@ impl Settings {
         let written = literal.value();
         let found = choices.iter().find(|choice| choice.0 == written).map(|choice| choice.1);
         if found.is_none() {
-            let help = format!("write {}", one_of(choices.iter().map(|choice| choice.0)));
+            let quoted = Vec::from_iter(choices.iter().map(|choice| format!("{:?}", choice.0)));
+            let help = format!("write {}", one_of(quoted.iter().map(String::as_str)));
             errors.at(literal, format!("`{name}` cannot be `{written}`"), help);
         }
         found

@@ -13,6 +13,16 @@ use crate::model::{self, Field};
 
 pub fn data(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
+    // `Prompt` is most likely derived too, and even a stub would conflict with its impls.
+    let as_prompt = Settings::read(&input.attrs, Place::Prompt, &mut Errors::default());
+    if let Some(template) = as_prompt.key("path").or(as_prompt.key("source")) {
+        errors.at(
+            template,
+            format!("`{}` has a template, so it cannot derive `PromptData`", input.ident),
+            "derive only `Prompt`; a prompt can already be a field of another",
+        );
+        return errors.into_tokens();
+    }
     let place = if matches!(input.data, Data::Enum(_)) { Place::Enum } else { Place::Data };
     let settings = Settings::read(&input.attrs, place, &mut errors);
     let items = match &input.data {
@@ -92,6 +102,6 @@ fn unit_enum(
     let (idents, names): (Vec<_>, Vec<_>) =
         variants.iter().map(|variant| (variant.ident, &variant.name)).unzip();
     let shape = quote!(__tp::Shape::Enum(&__tp::Variants { name: #name, variants: &[#(#names),*], is_role: false }));
-    let value = quote!(__tp::Value::Text(match *self { #(Self::#idents { .. } => #names,)* }));
+    let value = quote!(match *self { #(Self::#idents { .. } => __tp::Value::Text(#names),)* });
     Some(fields::data_impl(input, &input.generics, &shape, &value))
 }

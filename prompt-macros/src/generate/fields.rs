@@ -93,7 +93,7 @@ fn check_examples(fields: &[Field<'_>]) -> TokenStream {
     let checks = fields.iter().enumerate().filter_map(|(index, field)| {
         let (written, example) = field.example.as_ref()?;
         let message = with_help(
-            format!("the example is not a value of `{}`", field.name),
+            format!("the example does not fit the type of `{}`", field.name),
             "write a literal of the field's type, or a variant's name in quotes; for a struct, put examples on its fields",
         );
         let fail = quote_spanned!(located_at(written.span())=> __tp::fail(#message));
