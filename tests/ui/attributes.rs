@@ -41,7 +41,7 @@ struct BadFields {
 }
 
 #[derive(PromptData)]
-#[prompt(source = "a", rename_all = "snake_case")]
+#[prompt(trim, rename_all = "snake_case")]
 struct Nested {
     #[prompt(required)]
     user_id: u8,

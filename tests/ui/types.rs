@@ -20,6 +20,10 @@ struct Recursive {
     children: Vec<Recursive>,
 }
 
+#[derive(Prompt, PromptData)]
+#[prompt(source = "a")]
+struct BothDerives {}
+
 #[derive(PromptData)]
 enum WithData {
     Failed(String),
