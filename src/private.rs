@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 pub use std::option::Option::{None, Some};
 pub use std::string::String;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use prompt_core::data::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
@@ -12,6 +13,9 @@ pub use prompt_core::shape::{Definition, Example, Field, Link, Shape, Variants};
 pub use prompt_core::spec::{Options, Overridable, Spec, Syntax};
 pub use prompt_core::typing::{Rule, Site, Step, Verdict, contains_itself, example_fits, report};
 
+use prompt_core::validate::{Validated, validate};
+
+use crate::Limits;
 pub use crate::{Prompt, PromptData};
 
 /// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name
@@ -69,6 +73,32 @@ pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
     write(prompt, &mut text, scratch);
     P::__capacity().learn(text.len());
     scratch.capture(&mut text, 0)
+}
+
+/// A compiled prompt whose template is too long to be worth turning into code.
+#[derive(Default)]
+pub struct Interpreted(OnceLock<Validated>);
+
+impl Interpreted {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    pub fn write<P: Prompt>(
+        &self,
+        prompt: &P,
+        out: &mut String,
+        layout: &mut Layout,
+        scratch: &Scratch,
+    ) {
+        let spec = P::__SPEC;
+        let validated = self.0.get_or_init(|| {
+            validate(spec, spec.name, spec.body.as_bytes(), Limits::new())
+                .expect("the build ran the same check")
+        });
+        // Only the budget of an enclosing override can run out, and that override reports it.
+        let _ = validated.run(prompt, out, layout, scratch);
+    }
 }
 
 /// How large a template's output has lately been, so that a render allocates once.

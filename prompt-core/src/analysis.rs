@@ -61,7 +61,7 @@ pub fn analyze<'a>(
 ) -> Analysis<'a> {
     let mut builder = Builder::new(&arena.0, input, partials);
     if input.body.text.trim_start().is_empty() {
-        let help = "write the prompt's text; to go back to a default, remove the override";
+        let help = "write the prompt's text";
         builder.report(Problem::whole(
             DiagnosticKind::EmptyTemplate,
             "the template is blank",

@@ -17,6 +17,8 @@ pub struct Program {
     pub body: Block,
     /// How many slots it needs.
     pub slots: usize,
+    /// How many nodes and expressions it has.
+    pub operations: usize,
     /// Which structural tags it has.
     pub structure: Structure,
     /// How it spells values.

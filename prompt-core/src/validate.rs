@@ -159,7 +159,11 @@ impl Validated {
         Ok(layout.into_messages(out, scratch))
     }
 
-    fn run(
+    /// Writes the output and leaves `layout` open.
+    ///
+    /// # Errors
+    /// If a limit is passed.
+    pub fn run(
         &self,
         data: &dyn Record,
         out: &mut String,

@@ -31,12 +31,12 @@ fn declare(scratch: &Scratch, name: &str, body: &str) -> String {
 const TARGET: Target = Target { a: "a", n: Node { n: None } };
 
 /// Sets the size itself, because `RUST_MIN_STACK` can change that of a test's thread.
-fn on_small_stack(test: impl FnOnce() + Send + 'static) {
+pub fn on_small_stack(test: impl FnOnce() + Send + 'static) {
     let name = std::thread::current().name().unwrap_or_default().to_owned();
     std::thread::Builder::new().name(name).stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
 }
 
-fn nest(open: &str, middle: &str, close: &str, depth: usize) -> String {
+pub fn nest(open: &str, middle: &str, close: &str, depth: usize) -> String {
     format!("{}{middle}{}", open.repeat(depth), close.repeat(depth))
 }
 
@@ -96,8 +96,7 @@ fn refused() -> Vec<(String, String, &'static str)> {
         ("open_raws", "<<raw>>".repeat(100_000), "syntax_error"),
         ("stray_ends", "<<end>>".repeat(100_000), "syntax_error"),
         ("foreign_tags", "{{.A}}".repeat(100_000), "syntax_error"),
-        // Fewer, because the derive writes code for each tag before the types are known.
-        ("unknown_names", "<<.Zz>>".repeat(1_000), "unauthorized_variable"),
+        ("unknown_names", "<<.Zz>>".repeat(100_000), "unauthorized_variable"),
         ("long_name", format!("<<.{}>>", "z".repeat(1_000_000)), "unauthorized_variable"),
     ];
     cases.extend(others.map(|(name, body, kind)| (name.to_owned(), body, kind)));
@@ -156,6 +155,7 @@ fn nesting_under_the_limit_compiles() {
     let mut cases = Vec::from(nested(62));
     cases.push(("both", nested_both_ways(62)));
     cases.push(("else_ifs", format!("<<if 0>>{}<<else>>a<<end>>", "<<else if 0>>".repeat(2_000))));
+    cases.push(("too_long_for_code", format!("{}a", "<<if $.N.N>>b<<end>>".repeat(40_000))));
     let mut code = String::from("use typed_prompt::Prompt;\nfn main() {\n");
     for (name, body) in &cases {
         code += &declare(&scratch, name, body);

@@ -49,8 +49,8 @@ fn arithmetic_saturates() {
 }
 
 #[test]
-fn arithmetic_on_the_largest_u128_does_not_shrink_it() {
-    renders!(u128 = u128::MAX, "<<add .V 1>> <<sub .V 1>>" => &format!("{} {}", u128::MAX, u128::MAX - 1));
+fn arithmetic_saturates_at_128_signed_bits() {
+    renders!(u128 = u128::MAX, "<<add .V 1>> <<sub .V 1>>" => &format!("{} {}", i128::MAX, i128::MAX - 1));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bad_input;
 mod data;
 mod encodings;
+mod jinja;
 mod outside;
 mod overrides;
 mod scratch;

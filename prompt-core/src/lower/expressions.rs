@@ -26,7 +26,7 @@ impl<'a> Builder<'a, '_> {
         step: StepId,
         span: Span,
     ) -> Operand {
-        self.block.cost += 1;
+        self.count_operation();
         Operand { expr, term, step: self.narrow(term, step, span), span }
     }
 

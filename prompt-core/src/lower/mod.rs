@@ -80,6 +80,7 @@ pub(crate) struct Builder<'a, 'p> {
     expression_depth: usize,
     expanded_bytes: usize,
     work: usize,
+    operations: usize,
     /// A limit was passed, so the rest of the template is skipped.
     stopped: bool,
 }
@@ -111,6 +112,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             expression_depth: 0,
             expanded_bytes: 0,
             work: 0,
+            operations: 0,
             stopped: false,
         };
         builder.constant(Rule::Root);
@@ -123,7 +125,7 @@ impl<'a, 'p> Builder<'a, 'p> {
         let style = if self.options.syntax == Syntax::Jinja { Style::Jinja } else { Style::Go };
         let (body, slots, structure) = (self.block, self.scope.most_slots, self.structure);
         Analysis {
-            program: Program { body, slots, structure, style },
+            program: Program { body, slots, operations: self.operations, structure, style },
             steps: self.steps,
             files: self.files,
             used,
@@ -207,8 +209,13 @@ impl<'a, 'p> Builder<'a, 'p> {
         step
     }
 
-    pub fn push(&mut self, node: Node) {
+    fn count_operation(&mut self) {
         self.block.cost += 1;
+        self.operations += 1;
+    }
+
+    pub fn push(&mut self, node: Node) {
+        self.count_operation();
         self.block.nodes.push(node);
     }
 

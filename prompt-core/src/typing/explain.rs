@@ -100,6 +100,13 @@ impl<'s> Finding<'_, 's> {
                 "give it a default, `%p | default %d`, or guard it, `%(with %e%)…%(end%)`",
                 "give it a default, `%p|default(%d)`, or guard it, `{% if %e %}…{% endif %}`",
             ),
+            Fault::Unprintable if matches!(a.item(self.rows), Some(item) if !item.is(class::SCALAR) || item.may_be_absent()) => {
+                (
+                    "`%e` is %a, which cannot be printed",
+                    "loop over it, `%(range %e%)…%(end%)`, or write `%(json %p%)`",
+                    "loop over it, `{% for item in %e %}…{% endfor %}`, or write `{{ %p|tojson }}`",
+                )
+            }
             Fault::Unprintable if a.is(class::LIST) => (
                 "`%e` is %a, which cannot be printed",
                 "write `%(join \", \" %p%)` or `%(json %p%)`, or loop with `range`",

@@ -11,8 +11,18 @@ use super::variant_name;
 /// Longer chains are written flat, because the compiler recurses on `else if` and `&&`.
 const LONGEST_CHAIN: usize = 8;
 
+/// A function of more operations than this, some thousands of tags, takes the compiler minutes and
+/// gigabytes. Such a template is still checked by the build, but then interpreted.
+const MOST_OPERATIONS: usize = 10_000;
+
 /// The body of `__write`.
 pub fn body(program: &Program) -> TokenStream {
+    if program.operations > MOST_OPERATIONS {
+        return quote! {
+            static __PROGRAM: __tp::Interpreted = __tp::Interpreted::new();
+            __PROGRAM.write(self, __out, __layout, __scratch);
+        };
+    }
     let has_structure = program.structure != Structure::Plain;
     let statements =
         Writer { style: variant_name(program.style), has_structure, loops: 0 }.block(&program.body);
@@ -69,11 +79,10 @@ impl Writer {
             Node::For(looping) => self.repeat(looping),
             Node::Break | Node::Continue => {
                 let label = self.label();
-                if matches!(node, Node::Break) {
-                    quote!(break #label;)
-                } else {
-                    quote!(continue #label;)
-                }
+                let jump =
+                    if matches!(node, Node::Break) { quote!(break) } else { quote!(continue) };
+                // Text can follow, which the compiler would call unreachable.
+                quote!(if true { #jump #label; })
             }
             Node::Role(role) => {
                 let role = self.value(role);

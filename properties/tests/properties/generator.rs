@@ -101,7 +101,7 @@ impl Generator<'_> {
             match (c, if c == '$' { rule.next() } else { None }) {
                 (_, None) => out.push(c),
                 (_, Some('^')) => out += &self.variables[outer].1,
-                (_, Some(form('=' | '<'))) => {
+                (_, Some(form @ ('=' | '<'))) => {
                     let (name, source) = (format!("v{outer}"), rule.next().unwrap());
                     let (link, kind) =
                         if form == '=' { ("=", source) } else { ("in", rule.next().unwrap()) };

@@ -73,9 +73,11 @@ macro_rules! refused {
 mod go_actions;
 mod go_functions;
 mod go_refused;
+mod jinja;
+mod jinja_refused;
 
 fn refused_blocks() -> impl Iterator<Item = &'static Refused> {
-    [go_refused::BLOCKS].into_iter().flatten()
+    [go_refused::BLOCKS, jinja_refused::BLOCKS].into_iter().flatten()
 }
 
 pub struct Refused {

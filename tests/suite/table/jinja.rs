@@ -1,0 +1,40 @@
+//! Jinja through both back ends. The `properties` package compares its output with minijinja's;
+//! these rows cover each kind of generated code, and where we differ on purpose.
+
+accepted! { (syntax = "jinja")
+    scalars: "{{ name }} {{ count }} {{ ratio }} {{ done }} {{ status }}\n" => "Ada 3 2.5 True Done\n", " 0 0.0 False Running\n";
+    names_ignore_case: "{{ NAME }}{{ maxTurns is defined }}" => "AdaTrue", "False";
+    branches: "{% if count > 5 %}a{% elif tags %}b{% else %}c{% endif %}" => "b", "c";
+    inline_if: "{{ 'y' if done else 'n' }}{{ count if done }}{{ '<' ~ (name if done) }}" => "y3<Ada", "n<";
+    loop_variables: "{% for t in tags %}{{ loop.index }}{{ t }}{{ loop.nextitem or '.' }}{{ loop.cycle('+', '-') }}{% else %}none{% endfor %}" => "1xy+2yz-3z.+", "none";
+    outer_loop: "{% for t in tasks %}{% set outer = loop %}{% for _ in range(2) %}{{ outer.index }}{{ loop.index }} {% endfor %}{% endfor %}." => "11 12 21 22 .", ".";
+    loop_changed: "{% for t in tags %}{{ loop.changed(t == 'x') }} {% endfor %}." => "True True False .", ".";
+    loop_controls: "{% for t in tags %}{% if t == 'x' %}{% continue %}{% endif %}{{ t }}{% break %}{% endfor %}." => "y.", ".";
+    a_loop_filter_is_a_guard: "{% for t in tasks if t.owner %}{{ t.owner }}/{{ loop.length }}{% endfor %}." => "Bo/1.", ".";
+    selectattr_is_a_guard: "{{ tasks|selectattr('owner')|sort(attribute='id')|map(attribute='owner')|join }}." => "Bo.", ".";
+    continue_is_a_guard: "{% for t in tasks %}{% if t.owner is none %}{% continue %}{% endif %}{{ t.owner }}{% endfor %}." => "Bo.", ".";
+    unpacking: "{% for k, v in env|items if v > 1 %}{{ k }}={{ v }} {% endfor %}{% set a, b = 1, 'x' %}{{ b * a }}" => "C=3 b=2 x", "x";
+    set_replaces_absence: "{% if not nick %}{% set nick = 'anon' %}{% endif %}{{ nick }}" => "ace", "anon";
+    set_in_one_branch_is_optional: "{% if done %}{% set v = 1 %}{% endif %}{{ v|default('unset') }}" => "1", "unset";
+    set_does_not_leave_a_loop: "{% set v = 0 %}{% for t in tags %}{% set v = v + 1 %}{% endfor %}{{ v }}" => "0", "0";
+    a_list_can_start_empty: "{% set all = [] %}{% if done %}{% set all = all + tags %}{% endif %}{{ all|join }}." => "xyz.", ".";
+    blocks: "{% set s | trim %} {{ name }} {% endset %}{% filter upper %}<{{ s }}>{% endfilter %}" => "<ADA>", "<>";
+    macros: "{% macro m(a, b='-') %}{{ a }}{{ b }}{% endmacro %}{{ m(count) }}{{ m(1, nick)|upper }}{{ m(b=2, a='k') }}" => "3-1ACEk2", "0-1-k2";
+    a_macro_does_not_see_its_caller: "{% macro m() %}{{ name }}{% endmacro %}{% for name in tags %}{{ m() }}{% endfor %}." => "AdaAdaAda.", ".";
+    none_takes_a_default_and_zero_does_not: "{{ max_turns|default(9) }} {{ max_turns|default(9, true) }} {{ nick == none }}" => "0 9 False", "9 9 True";
+    absence_passes_through: "{{ user.team|upper or '-' }}{{ extra.l|join('+')|default('-') }}" => "RED1+two+null", "--";
+    a_list_guard_proves_its_ends: "{% if tags|length > 0 %}{{ tags[0] }}{{ tags|last }}{{ tags|sort|first }}{{ tags|max }}{% endif %}." => "xzxz.", ".";
+    division: "{{ 7 // 2 }} {{ -7 % 3 }} {{ count / 2 }} {{ 6 // count if count else 'zero' }}" => "3 2 1.5 2", "3 2 0.0 zero";
+    overflow_saturates: "{{ 2 ** 63 }} {{ 2 ** 200 }}" => "9223372036854775808 170141183460469231731687303715884105727", "9223372036854775808 170141183460469231731687303715884105727";
+    chained_comparison: "{{ 1 < count <= 3 }} {{ status in ['Done'] }} {{ 'a' in env }}" => "True True True", "False False False";
+    groups: "{% for g in tasks|groupby('status') %}{{ g.grouper }}:{{ g.list[0].title }} {% endfor %}." => "Done:Parse Running:Test .", ".";
+    json_prints_as_json: "{{ extra }} {{ extra.s|default('') is string }} {{ note|tojson }}" => r#"{"l":[1,"two",null],"n":7,"s":"hi"} True " a<b> & \"é\"\n""#, r#"null True """#;
+    text_that_is_no_number_gives_the_default: "{{ name|int }} {{ name|float(1.5) }} {{ '12'|int + 1 }}" => "0 1.5 13", "0 1.5 13";
+    our_own_filters: "{{ name|truncate(2) }}{{ '<'|xml }}\n{{ '```'|fence('md') }}" => "Ad&lt;\n````md\n```\n````", "&lt;\n````md\n```\n````";
+    raw_holds_foreign_tags: "{% raw %}<<.Name>> {{ name }}{% endraw %} cat <<EOF" => "<<.Name>> {{ name }} cat <<EOF", "<<.Name>> {{ name }} cat <<EOF";
+    structure: "{% macro say(t) %}{{ role('user' if done else 'system') }} {{ t }} {% endmacro %}{{ say(name) }}{{ say(count) }}{{ section('|') }}x" => "Ada\n\n3|x", "0|x";
+}
+
+accepted! { (syntax = "jinja", trim_blocks)
+    trim_blocks: "a\n  {% for t in tags %}\n{{ t }}\n  {% endfor %}\nb" => "a\nx\ny\nz\nb", "a\nb";
+}
