@@ -49,6 +49,8 @@ pub use prompt::Prompt;
 pub use prompt_core::data::{PromptData, Untrusted};
 pub use prompt_core::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
 pub use prompt_core::limits::Limits;
+#[cfg(feature = "json")]
+pub use prompt_core::message::AnthropicMessages;
 pub use prompt_core::message::{Message, Messages, Role};
 pub use prompt_macros::{Prompt, PromptData};
 pub use template::Template;

@@ -1,9 +1,19 @@
 //! A rendered prompt as chat messages.
 
+#[cfg(feature = "json")]
+mod anthropic;
+#[cfg(feature = "json")]
+mod openai;
+
 use std::fmt;
 use std::ops::Deref;
 
+#[cfg(feature = "json")]
+pub use anthropic::AnthropicMessages;
+
 /// Who a message is from. As a field, it can start a message: `<<role .Speaker>>`.
+///
+/// With the `json` feature, serde writes and reads it as its [name](Self::as_str).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Role {
@@ -35,6 +45,8 @@ impl fmt::Display for Role {
 }
 
 /// One chat message.
+///
+/// With the `json` feature, it serializes as `{"role": .., "content": ..}`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Message {
     pub(crate) role: Role,
@@ -65,6 +77,9 @@ impl Message {
 }
 
 /// The messages of one render, in order. It reads like a slice.
+///
+/// With the `json` feature, it serializes as the `messages` array of an OpenAI-style chat
+/// completion, which carries no cache marks. `anthropic()` gives Anthropic's shape, which does.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Messages(pub(crate) Vec<Message>);
 
