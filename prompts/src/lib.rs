@@ -27,6 +27,7 @@
 //! The default templates are in this package's `templates` folder, each under its prompt's name.
 //! Copy one to start an override.
 
+pub mod agent;
 pub mod compaction;
 pub mod crew;
 pub mod desktop;

@@ -1,5 +1,6 @@
 //! The prompts' output, their rules, and the requests that they serialize to.
 
+mod agent;
 mod compaction;
 mod crew;
 mod desktop;
