@@ -61,3 +61,12 @@ pub struct Turn<'a> {
     #[prompt(example = "The nightly export fails. Can you find out why?")]
     pub content: &'a str,
 }
+
+// Runs the examples of the two pages that use this package's dependencies.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/messages.md")]
+struct MessagesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/agent-prompts.md")]
+struct AgentPromptsPage;
