@@ -1,7 +1,7 @@
 //! The derives of `typed-prompt`. Depend on that crate instead.
 //!
-//! Each derive reads [`attributes`], builds a [`model`] of the type, analyzes the [`template`] if
-//! it has one, and [generates](generate) code. A mistake never stops a stage: it is collected, and
+//! Each derive reads the attributes, builds a model of the type, analyzes the template if
+//! it has one, and generates code. A mistake never stops a stage: it is collected, and
 //! what it made unusable is stubbed, so that one build shows every mistake and no echo of any.
 
 mod attributes;

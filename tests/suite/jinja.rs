@@ -121,6 +121,11 @@ fn nesting_is_bounded_before_it_can_overflow() {
                 }
             }
         }
+        let deep_include = nest("{% if 1 %}", "{% include 'parts/rule.j2' %}", "{% endif %}", 60);
+        Rules::validate(format!("{{% for rule in rules %}}{deep_include}{{% endfor %}}")).unwrap();
+        let both = macros(30, &nest("{% for _ in [1] %}", "{{ (#|trim) }}", "{% endfor %}", 1));
+        assert_eq!(Rules::validate(both).unwrap().render(&rules()).unwrap(), "a");
+
         let bombs = [
             macros(40, "{{ # }}{{ # }}"),
             format!("{{{{ [1]|map({}'abs') }}}}", "'map', ".repeat(1500)),
@@ -138,7 +143,7 @@ fn nesting_is_bounded_before_it_can_overflow() {
 #[test]
 fn runaway_renders_stop_at_a_limit() {
     let doubling = "{% set s = s ~ s %}".repeat(64);
-    let nesting = "{% set v = [v, v] %}".replace("set v", "with v").repeat(40);
+    let nesting = "{% with v = [v, v, v, v, v, v, v, v] %}".repeat(14);
     for body in [
         "{% for _ in range(9223372036854775807) %}{% endfor %}".to_owned(),
         "{{ 'a' * 9223372036854775807 }}".to_owned(),
@@ -154,7 +159,7 @@ fn runaway_renders_stop_at_a_limit() {
         "{% for _ in range(999999) %}{% set s %}{{ 'a' * 9999 }}{% endset %}{% endfor %}"
             .to_owned(),
         format!("{{% set s = 'a' %}}{doubling}"),
-        format!("{{% set v = 1 %}}{nesting}{{{{ v == v }}}}{}", "{% endwith %}".repeat(40)),
+        format!("{{% set v = 1 %}}{nesting}{{{{ v == v }}}}{}", "{% endwith %}".repeat(14)),
     ] {
         let template =
             Rules::validate_with(&body, Limits::new().steps(100_000).output_bytes(1 << 20))

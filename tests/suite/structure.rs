@@ -129,3 +129,14 @@ fn a_nested_prompt_does_not_unfence_its_untrusted_text() {
         assert!(Outer::validate(format!("<<{call}>>")).is_err(), "{call}");
     }
 }
+
+#[test]
+fn an_empty_untrusted_list_is_false() {
+    #[derive(Prompt)]
+    #[prompt(source = "<<if .Results>>some<<else>>none<<end>>")]
+    struct Search {
+        results: Untrusted<Vec<u8>>,
+    }
+    assert_eq!(Search { results: Untrusted(vec![]) }.render(), "none");
+    assert_eq!(Search { results: Untrusted(vec![0]) }.render(), "some");
+}

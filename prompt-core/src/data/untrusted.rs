@@ -1,7 +1,7 @@
 //! Data from outside, marked as such in the output.
 
 use super::PromptData;
-use crate::runtime::{Scratch, Value};
+use crate::runtime::{JsonScalar, Scratch, Value};
 use crate::shape::Shape;
 
 /// Data that someone else wrote: a fetched page, a tool's result, an email.
@@ -44,6 +44,15 @@ impl<T: PromptData> PromptData for Untrusted<T> {
         match self.0.prompt_value(scratch) {
             Value::Text(text) | Value::Untrusted(text) => Value::Untrusted(text),
             Value::Absent => Value::Absent,
+            // As `[]` or `null` it would be true.
+            empty @ (Value::List(_)
+            | Value::Set(_)
+            | Value::Map(_)
+            | Value::Json(JsonScalar::Null))
+                if !empty.is_true() =>
+            {
+                Value::Untrusted("")
+            }
             other => Value::Untrusted(other.text(scratch)),
         }
     }

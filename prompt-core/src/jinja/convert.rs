@@ -272,7 +272,20 @@ impl<'a> Converter<'a, '_, '_> {
     }
 
     fn expr(&mut self, expr: &mj::Expr<'a>) -> Expr<'a> {
-        let mut span = self.span(expr.span());
+        let span = self.span(expr.span());
+        match expr {
+            mj::Expr::Var(name) => Expr { kind: ExprKind::Name(name.id), span },
+            mj::Expr::Const(constant) => Expr { kind: self.literal(&constant.value), span },
+            _ if !self.builder.enter_expression(span) => Expr { kind: ExprKind::Invalid, span },
+            _ => {
+                let compound = self.compound(expr, span);
+                self.builder.leave_expression();
+                compound
+            }
+        }
+    }
+
+    fn compound(&mut self, expr: &mj::Expr<'a>, mut span: Span) -> Expr<'a> {
         let kind = match expr {
             mj::Expr::UnaryOp(unary) => self.unary(unary, &mut span),
             mj::Expr::BinOp(binary) => self.binary(binary),
@@ -329,45 +342,26 @@ impl<'a> Converter<'a, '_, '_> {
         }
     }
 
-    fn binary(&mut self, binary: &mj::BinOp<'a>) -> ExprKind<'a> {
-        let operator = match binary.op {
-            BinOpKind::ScAnd => "and",
-            BinOpKind::ScOr => "or",
-            BinOpKind::Concat => "~",
-            BinOpKind::Eq => "==",
-            BinOpKind::Ne => "!=",
-            BinOpKind::Lt => "<",
-            BinOpKind::Lte => "<=",
-            BinOpKind::Gt => ">",
-            BinOpKind::Gte => ">=",
-            BinOpKind::In => "in",
-            BinOpKind::Add => "+",
-            BinOpKind::Sub => "-",
-            BinOpKind::Mul => "*",
-            BinOpKind::Div => "/",
-            BinOpKind::FloorDiv => "//",
-            BinOpKind::Rem => "%",
-            BinOpKind::Pow => "**",
-            #[allow(unreachable_patterns, reason = "a later minijinja may add operators")]
-            _ => "?",
-        };
-        let operands = [self.expr(&binary.left), self.expr(&binary.right)];
-        match operands[0].kind {
-            _ if !["and", "or", "~"].contains(&operator) => {
-                ExprKind::Binary(operator, self.arena.alloc(operands))
-            }
-            ExprKind::Chain(same, earlier) if same == operator => ExprKind::Chain(
-                operator,
-                self.arena.alloc_slice_copy(&[earlier, &operands[1..]].concat()),
-            ),
-            _ => ExprKind::Chain(operator, self.arena.alloc(operands)),
+    fn binary(&mut self, mut binary: &mj::BinOp<'a>) -> ExprKind<'a> {
+        let written = operator(binary.op);
+        if !["and", "or", "~"].contains(&written) {
+            let operands = [self.expr(&binary.left), self.expr(&binary.right)];
+            return ExprKind::Binary(written, self.arena.alloc(operands));
         }
+        // A chain is one level deep, however long.
+        let mut operands = vec![self.expr(&binary.right)];
+        while let mj::Expr::BinOp(left) = &binary.left
+            && operator(left.op) == written
+        {
+            binary = left;
+            operands.push(self.expr(&binary.right));
+        }
+        operands.push(self.expr(&binary.left));
+        ExprKind::Chain(written, self.arena.alloc_slice_fill_iter(operands.into_iter().rev()))
     }
 
     fn other(&mut self, expr: &mj::Expr<'a>, span: Span) -> ExprKind<'a> {
         match expr {
-            mj::Expr::Var(name) => ExprKind::Name(name.id),
-            mj::Expr::Const(constant) => self.literal(&constant.value),
             mj::Expr::GetAttr(get) => ExprKind::Field(self.boxed(&get.expr), self.name(get.name)),
             mj::Expr::GetItem(get) => ExprKind::Subscript(
                 self.arena.alloc([self.expr(&get.expr), self.expr(&get.subscript_expr)]),
@@ -438,6 +432,30 @@ fn comparison(operator: CompareOpKind) -> &'static str {
         CompareOpKind::Gte => ">=",
         CompareOpKind::In => "in",
         CompareOpKind::NotIn => "not in",
+        #[allow(unreachable_patterns, reason = "a later minijinja may add operators")]
+        _ => "?",
+    }
+}
+
+fn operator(operator: BinOpKind) -> &'static str {
+    match operator {
+        BinOpKind::ScAnd => "and",
+        BinOpKind::ScOr => "or",
+        BinOpKind::Concat => "~",
+        BinOpKind::Eq => "==",
+        BinOpKind::Ne => "!=",
+        BinOpKind::Lt => "<",
+        BinOpKind::Lte => "<=",
+        BinOpKind::Gt => ">",
+        BinOpKind::Gte => ">=",
+        BinOpKind::In => "in",
+        BinOpKind::Add => "+",
+        BinOpKind::Sub => "-",
+        BinOpKind::Mul => "*",
+        BinOpKind::Div => "/",
+        BinOpKind::FloorDiv => "//",
+        BinOpKind::Rem => "%",
+        BinOpKind::Pow => "**",
         #[allow(unreachable_patterns, reason = "a later minijinja may add operators")]
         _ => "?",
     }

@@ -55,6 +55,8 @@ impl Level {
 #[derive(Default)]
 struct Walk<'s> {
     outline: Outline,
+    /// The weight of the stack on which a partial is parsed.
+    base_weight: usize,
     open: Vec<Open<'s>>,
     levels: Vec<Level>,
     /// The keyword of the current block tag.
@@ -63,15 +65,17 @@ struct Walk<'s> {
     assigns: bool,
 }
 
+/// `depth` is where the file is included, and `nesting` the limit.
+///
 /// # Errors
 /// If the template is too deep to parse. Bad tokens are left to the parser, which stops there too.
 pub(super) fn outline(
     text: &str,
     file: u32,
     config: SyntaxConfig,
-    nesting: usize,
+    (depth, nesting): (usize, usize),
 ) -> Result<Outline, Problem> {
-    let mut walk = Walk::default();
+    let mut walk = Walk { base_weight: depth * BLOCK_WEIGHT, ..Walk::default() };
     for token in tokenize(text, false, config) {
         let Ok((token, span)) = token else { return Ok(walk.outline) };
         let span = Span { file, start: span.start_offset, end: span.end_offset };
@@ -166,7 +170,7 @@ impl<'s> Walk<'s> {
     }
 
     fn weight(&self) -> usize {
-        self.open.last().map_or(0, |open| open.weight)
+        self.open.last().map_or(self.base_weight, |open| open.weight)
     }
 
     fn check_depth(&self, span: Span, nesting: usize) -> Result<(), Problem> {

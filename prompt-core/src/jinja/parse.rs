@@ -12,7 +12,7 @@ use crate::lower::Builder;
 use crate::names::{leading_word, nearest};
 use crate::source::Span;
 
-/// The parser stops at its first error. A bad `{{ .. }}` is blanked and the file parsed again, this
+/// The parser stops at its first error. A bad `{{ .. }}` is made a comment and the file parsed again, this
 /// many times at most, so that later mistakes are found too.
 const MOST_ATTEMPTS: usize = 8;
 
@@ -49,13 +49,14 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'
     let config = config.unwrap_or_default();
     let mut text = builder.files[file as usize].text;
     for _ in 0..MOST_ATTEMPTS {
-        let outline = match outline(text, file, config.clone(), builder.limits.nesting) {
-            Ok(outline) => outline,
-            Err(problem) => {
-                builder.stop(problem);
-                break;
-            }
-        };
+        let outline =
+            match outline(text, file, config.clone(), (builder.depth(), builder.limits.nesting)) {
+                Ok(outline) => outline,
+                Err(problem) => {
+                    builder.stop(problem);
+                    break;
+                }
+            };
         let error = match machinery::parse(text, "", config.clone()) {
             Ok(template) => return convert(builder, text, file, &template),
             Err(error) => error,
@@ -63,7 +64,8 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'
         let (problem, bad_tag) = explain(&error, text, file, outline);
         builder.report(problem);
         let Some(tag) = bad_tag else { break };
-        let blanked = [&text[..tag.start], &" ".repeat(tag.len()), &text[tag.end..]].concat();
+        let blanked =
+            [&text[..tag.start], "{#", &" ".repeat(tag.len() - 4), "#}", &text[tag.end..]].concat();
         text = builder.arena.alloc_str(&blanked);
     }
     &[]
@@ -107,9 +109,10 @@ fn explain(
     let is_print = text[start..].starts_with("{{");
     let (close, inside) = (if is_print { "}}" } else { "%}" }, &text[start + 2..]);
     let next_tag = ["{{", "{%"].iter().filter_map(|open| inside.find(open)).min();
+    let is_quoted = |at: usize| inside[..at].contains(['"', '\'']) && !inside[..at].contains('\n');
     let Some(length) = inside
         .find(close)
-        .filter(|&length| next_tag.is_none_or(|next| length < next || at < start + 2 + next))
+        .filter(|&length| next_tag.is_none_or(|next| length < next || is_quoted(next)))
     else {
         let line = Span::new(file, start, start + 2 + inside.find('\n').unwrap_or(inside.len()));
         return (

@@ -106,6 +106,11 @@ impl<'a> Builder<'a, '_> {
         self.operand(Expr::Collect(Box::new(collect)), term, step, over.span)
     }
 
+    /// How many blocks and expressions are being lowered.
+    pub fn depth(&self) -> usize {
+        self.block_depth + self.expression_depth
+    }
+
     pub fn is_capturing(&self) -> bool {
         self.capture.is_some()
     }

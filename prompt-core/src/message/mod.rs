@@ -55,6 +55,11 @@ pub struct Message {
 }
 
 impl Message {
+    /// A message that no template made, such as a model's reply.
+    pub fn new(role: Role, content: impl Into<String>) -> Self {
+        Self { role, content: content.into(), cache: false }
+    }
+
     /// Who it is from.
     pub fn role(&self) -> Role {
         self.role

@@ -6,7 +6,7 @@ use super::wording::Words;
 use super::{Row, Rule, Step, class};
 use crate::diagnostic::DiagnosticKind;
 use crate::message::Role;
-use crate::names::likeness;
+use crate::names::{is_among, likeness};
 use crate::shape::Field;
 use crate::spec::Syntax;
 
@@ -90,11 +90,20 @@ impl<'s> Finding<'_, 's> {
                     "read its items by position: `index … 0`",
                     "read its items by position: `[0]`",
                 ),
+                Kind::Text | Kind::Sealed => in_any_syntax(
+                    "%a has no field `%n`",
+                    "use the value itself, without `.%n`; a nested prompt is text too",
+                ),
                 _ => in_any_syntax("%a has no field `%n`", "use the value itself, without `.%n`"),
             },
             Fault::Foreign => {
                 in_any_syntax("`%e` is not a tag in this template, and would be sent as text", "%N")
             }
+            Fault::Absent if is_among(self.step.name, &["eq", "ne", "==", "!="]) => (
+                "`%e` may be absent: %r",
+                "guard it, `and (ne %p nil) (%n …)`, or give it a default, `(%p | default %d)`",
+                "guard it, `%p is defined and …`, or give it a default, `%p|default(%d)`",
+            ),
             Fault::Absent => (
                 "`%e` may be absent: %r",
                 "give it a default, `%p | default %d`, or guard it, `%(with %e%)…%(end%)`",
@@ -121,12 +130,14 @@ impl<'s> Finding<'_, 's> {
                 let (go, jinja) = self.conversions();
                 ("`%n` needs %w, but `%e` is %a", go, jinja)
             }
+            Fault::Fenced if a.is(class::SEALED) => in_any_syntax(
+                "`%e` holds untrusted text, whose fence this could break",
+                "it can be printed, tested with `if`, measured, trimmed and indented",
+            ),
             Fault::Fenced => (
                 "`%e` could take untrusted text out of its fence",
-                "untrusted text can be printed, tested with `if`, and passed to `len`, `trim` and \
-                 `truncate`; text that already holds a fence cannot be cut",
-                "untrusted text can be printed, tested with `if`, and passed to `length`, `trim` \
-                 and `truncate`; text that already holds a fence cannot be cut",
+                "untrusted text can be printed, tested with `if`, and passed to `len`, `trim` and `truncate`",
+                "untrusted text can be printed, tested with `if`, and passed to `length`, `trim` and `truncate`",
             ),
             Fault::NotARole => in_any_syntax(
                 "`%e` is not a role",
