@@ -42,15 +42,29 @@
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+mod catalog;
+mod dynamic;
+mod overrides;
 mod prompt;
 mod template;
 
+pub use catalog::{Catalog, DuplicateName};
+#[cfg(feature = "json")]
+pub use dynamic::DynamicError;
+pub use dynamic::{DynamicPrompt, DynamicTemplate};
+pub use overrides::{
+    Layer, Notice, NoticeKind, Origin, Overrides, OverridesBuilder, OverridesError, Prompter,
+};
 pub use prompt::Prompt;
 pub use prompt_core::data::{PromptData, Untrusted};
 pub use prompt_core::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
+pub use prompt_core::dynamic::FieldInfo;
+#[cfg(feature = "json")]
+pub use prompt_core::dynamic::{DataError, DataMistake};
 pub use prompt_core::limits::Limits;
 #[cfg(feature = "json")]
 pub use prompt_core::message::AnthropicMessages;
 pub use prompt_core::message::{Message, Messages, Role};
+pub use prompt_core::spec::{Overridable, Syntax};
 pub use prompt_macros::{Prompt, PromptData};
 pub use template::Template;

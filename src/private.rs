@@ -1,4 +1,4 @@
-//! What generated code uses. None of it is stable.
+//! What generated code and the other crates of this project use. None of it is stable.
 
 use std::marker::PhantomData;
 pub use std::option::Option::{None, Some};
@@ -11,11 +11,14 @@ pub use prompt_core::functions;
 pub use prompt_core::runtime::{Items, Layout, Record, Scratch, Structure, Style, Value, print};
 pub use prompt_core::shape::{Definition, Example, Field, Link, Shape, Variants};
 pub use prompt_core::spec::{Options, Overridable, Spec, Syntax};
-pub use prompt_core::typing::{Rule, Site, Step, Verdict, contains_itself, example_fits, report};
+pub use prompt_core::typing::{
+    Rule, Site, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
+};
 
 use prompt_core::validate::{Validated, validate};
 
 use crate::Limits;
+pub use crate::overrides::FileName;
 pub use crate::{Prompt, PromptData};
 
 /// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name
@@ -55,7 +58,10 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
     overrides: Overridable::None,
     body: "",
     partials: &[],
-    root: Link::new(Link::ANONYMOUS, &Definition { name: "", description: "", fields: &[] }),
+    root: Link::new(
+        Link::ANONYMOUS,
+        &Definition { name: "", description: "", fields: &[], prompt: None },
+    ),
     used: &[],
 };
 
@@ -69,6 +75,9 @@ pub(crate) fn write<P: Prompt>(prompt: &P, out: &mut String, scratch: &Scratch) 
 
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
+    if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
+        return replacement.nested(prompt, scratch);
+    }
     let mut text = P::__capacity().buffer();
     write(prompt, &mut text, scratch);
     P::__capacity().learn(text.len());

@@ -11,6 +11,7 @@
 pub mod analysis;
 pub mod data;
 pub mod diagnostic;
+pub mod dynamic;
 pub mod functions;
 mod go;
 mod interpret;

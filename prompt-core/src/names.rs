@@ -35,6 +35,27 @@ pub(crate) const fn same(left: &str, right: &str) -> bool {
     true
 }
 
+/// Whether two spellings name one prompt. File systems and environment variables differ in the
+/// case and the separators that they keep, so neither counts.
+pub const fn same_prompt_name(left: &str, right: &str) -> bool {
+    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    loop {
+        match (left, right) {
+            ([b'_' | b'-', rest @ ..], _) => left = rest,
+            (_, [b'_' | b'-', rest @ ..]) => right = rest,
+            ([a, left_rest @ ..], [b, right_rest @ ..]) if a.eq_ignore_ascii_case(b) => {
+                (left, right) = (left_rest, right_rest);
+            }
+            _ => return left.is_empty() && right.is_empty(),
+        }
+    }
+}
+
+/// Whether `name` can name a prompt, and so a file and an environment variable.
+pub fn is_prompt_name(name: &str) -> bool {
+    name.starts_with(starts_name) && name.chars().all(|c| continues_name(c) || c == '-')
+}
+
 /// `contains` for const code.
 pub(crate) const fn is_among(name: &str, mut names: &[&str]) -> bool {
     while let [first, rest @ ..] = names {

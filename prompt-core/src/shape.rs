@@ -5,6 +5,10 @@
 
 use std::marker::PhantomData;
 
+use bumpalo::Bump;
+
+use crate::spec::Spec;
+
 /// The type of a value.
 #[derive(Clone, Copy)]
 pub enum Shape<'s> {
@@ -58,6 +62,8 @@ pub struct Definition<'s> {
     pub description: &'s str,
     /// The fields that templates can see, in index order.
     pub fields: &'s [Field<'s>],
+    /// Set for a prompt, so that a catalog finds the prompts nested in its own.
+    pub prompt: Option<&'s Spec<'s>>,
 }
 
 /// One field of a [`Definition`].
@@ -117,9 +123,37 @@ impl<'s> Link<'s> {
     /// The definition.
     #[expect(unsafe_code)]
     pub const fn get(self) -> &'s Definition<'s> {
-        // SAFETY: `target` is private and was made from a `&'s Definition<'s>`, whose borrow
-        // `self.borrow` keeps alive.
+        // SAFETY: `target` is private. It was made from a `&'s Definition<'s>`, whose borrow
+        // `self.borrow` keeps alive, or by `link_together`, which keeps the same promise.
         unsafe { &*self.target }
+    }
+
+    /// Links to `count` definitions that may refer to each other. `define` gets all the links and
+    /// the index of the one to define.
+    ///
+    /// # Safety
+    /// `define` may copy the links, but must not call [`Link::get`] on them.
+    #[expect(unsafe_code)]
+    pub(crate) unsafe fn link_together(
+        arena: &'s Bump,
+        count: usize,
+        mut define: impl FnMut(&[Self], usize) -> Definition<'s>,
+    ) -> Vec<Self> {
+        let blank = |_| Definition { name: "", description: "", fields: &[], prompt: None };
+        let first = arena.alloc_slice_fill_with(count, blank).as_mut_ptr();
+        let link = |at: usize| Self {
+            id: at as u64 + 1,
+            target: first.wrapping_add(at),
+            borrow: PhantomData,
+        };
+        let links = Vec::from_iter((0..count).map(link));
+        for at in 0..count {
+            let definition = define(&links, at);
+            // SAFETY: the place is within the slice, which lives for `'s`. All pointers to it come
+            // from `first`, and no reference is made from any until the last write is done.
+            unsafe { first.wrapping_add(at).write(definition) };
+        }
+        links
     }
 
     pub(crate) const fn is(self, other: Self) -> bool {

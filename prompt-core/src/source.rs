@@ -97,13 +97,13 @@ fn too_large(limits: &Limits) -> Problem {
     )
 }
 
-struct Undecodable {
+pub(crate) struct Undecodable {
     /// The text before the fault.
     good: String,
-    message: String,
+    pub message: String,
 }
 
-fn to_unicode(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
+pub(crate) fn to_unicode(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(Undecodable {
             good: String::new(),
@@ -138,7 +138,7 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Undecoda
 
 /// Drops byte order marks and the carriage returns before a newline. Doing it twice changes
 /// nothing, so a stored default is a valid override with the same output.
-fn normalize(text: &str) -> Cow<'_, str> {
+pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
     if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return Cow::Borrowed(text);

@@ -54,6 +54,17 @@ pub enum Overridable {
     User,
 }
 
+impl Overridable {
+    /// The name that `#[prompt(overrides = "..")]` takes.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Operator => "operator",
+            Self::User => "user",
+        }
+    }
+}
+
 /// The options that decide how a body is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {

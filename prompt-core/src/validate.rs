@@ -1,5 +1,9 @@
 //! Checking a body at run time, and rendering it.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use crate::analysis::{Analysis, Arena, Input, NoPartial, Partials, analyze};
 use crate::diagnostic::{
     Diagnostic, DiagnosticKind, Locator, MOST_DIAGNOSTICS, Problem, RenderError, ValidationError,
@@ -9,7 +13,7 @@ use crate::ir::Program;
 use crate::limits::{Limits, size_in_words};
 use crate::message::Messages;
 use crate::names::nearest;
-use crate::runtime::{Exhausted, Layout, Record, Scratch};
+use crate::runtime::{Exhausted, Layout, Record, Scratch, Value};
 use crate::source::{File, decode};
 use crate::spec::Spec;
 use crate::typing::{Finding, Row, infer, spelled};
@@ -23,6 +27,7 @@ pub struct Validated {
     /// The label and text of the body and its partials.
     files: Vec<(Box<str>, Box<str>)>,
     warnings: Vec<Diagnostic>,
+    used: Vec<bool>,
 }
 
 /// Checks `body` against a prompt. Diagnostics call it `label`.
@@ -35,7 +40,8 @@ pub fn validate(
     body: &[u8],
     limits: Limits,
 ) -> Result<Validated, ValidationError> {
-    let text = decode(label, body, &limits).map_err(|cause| ValidationError::new(vec![*cause]))?;
+    let text =
+        decode(label, body, &limits).map_err(|cause| ValidationError::__new(vec![*cause]))?;
     let arena = Arena::default();
     let fields = spec.root.get().fields;
     let input = Input {
@@ -55,7 +61,7 @@ pub fn validate(
     let idle = analysis.idle.iter().filter(|idle| is_clean || !idle.may_be_echo);
     problems.extend(idle.filter_map(|idle| idle.missing.clone()));
     if !problems.is_empty() {
-        return Err(ValidationError::new(analysis.locate(problems)));
+        return Err(ValidationError::__new(analysis.locate(problems)));
     }
     Ok(Validated {
         resolved: rows.iter().map(|row| row.resolved).collect(),
@@ -64,6 +70,7 @@ pub fn validate(
         files: analysis.files.iter().map(|file| (file.label.into(), file.text.into())).collect(),
         warnings: analysis.locate(dropped_fields(&analysis, spec)),
         program: analysis.program,
+        used: analysis.used,
     })
 }
 
@@ -122,6 +129,11 @@ impl Validated {
         &self.warnings
     }
 
+    /// For each field, whether the body uses it.
+    pub fn used(&self) -> &[bool] {
+        &self.used
+    }
+
     /// The budget for one render.
     #[inline]
     pub fn scratch(&self) -> Scratch {
@@ -171,24 +183,76 @@ impl Validated {
         scratch: &Scratch,
     ) -> Result<(), RenderError> {
         interpret::run(&self.program, &self.resolved, data, out, layout, scratch)
-            .map_err(|overrun| self.explain(overrun))
+            .map_err(|overrun| self.explain(overrun, scratch))
+    }
+
+    /// The output as the value of a field of another prompt.
+    pub fn nested<'a>(&self, data: &dyn Record, scratch: &'a Scratch) -> Value<'a> {
+        let mut text = String::new();
+        if let Err(error) = self.render_into(data, &mut text, scratch) {
+            scratch.fail(error);
+        }
+        scratch.capture(&mut text, 0)
     }
 
     #[cold]
-    fn explain(&self, Overrun { limit, span }: Overrun) -> RenderError {
-        let message = match limit {
-            Exhausted::Output => format!(
-                "the output, with the values made on the way, is larger than {}",
-                size_in_words(self.limits.output_bytes)
-            ),
-            Exhausted::Steps => format!("rendering takes more than {} steps", self.limits.steps),
-        };
-        let help =
-            "look for a loop or a growing text that runs away, or raise the limit in `Limits`";
-        let problem =
-            Problem { span, ..Problem::whole(DiagnosticKind::RenderingFailed, message, help) };
+    fn explain(&self, overrun: Overrun, scratch: &Scratch) -> RenderError {
         let files =
             Vec::from_iter(self.files.iter().map(|(label, text)| File { name: "", label, text }));
-        RenderError::new(Locator::new(&files).diagnostic(problem))
+        scratch.failure().unwrap_or_else(|| overrun_error(overrun, &self.limits, &files))
+    }
+}
+
+/// Whether a compiled prompt, which checks no budget itself, stayed within that of the overrides
+/// nested in it.
+///
+/// # Errors
+/// If it did not, with `output` bytes counted.
+pub fn check_budget(
+    name: &str,
+    output: usize,
+    limits: &Limits,
+    scratch: &Scratch,
+) -> Result<(), RenderError> {
+    let Some(limit) = scratch.exhausted(output) else { return Ok(()) };
+    let files = [File { name: "", label: name, text: "" }];
+    Err(scratch
+        .failure()
+        .unwrap_or_else(|| overrun_error(Overrun { limit, span: None }, limits, &files)))
+}
+
+fn overrun_error(
+    Overrun { limit, span }: Overrun,
+    limits: &Limits,
+    files: &[File<'_>],
+) -> RenderError {
+    let message = match limit {
+        Exhausted::Output => format!(
+            "the output, with the values made on the way, is larger than {}",
+            size_in_words(limits.output_bytes)
+        ),
+        Exhausted::Steps => format!("rendering takes more than {} steps", limits.steps),
+    };
+    let help = "look for a loop or a growing text that runs away, or raise the limit in `Limits`";
+    let problem =
+        Problem { span, ..Problem::whole(DiagnosticKind::RenderingFailed, message, help) };
+    RenderError::__new(Locator::new(files).diagnostic(problem))
+}
+
+/// Overrides, by the id of their prompt.
+#[derive(Default)]
+pub struct Replacements(HashMap<u64, Arc<Validated>>);
+
+impl Replacements {
+    /// The override of a prompt.
+    #[inline]
+    pub fn get(&self, id: u64) -> Option<&Validated> {
+        self.0.get(&id).map(|validated| &**validated)
+    }
+}
+
+impl FromIterator<(u64, Arc<Validated>)> for Replacements {
+    fn from_iter<I: IntoIterator<Item = (u64, Arc<Validated>)>>(entries: I) -> Self {
+        Self(HashMap::from_iter(entries))
     }
 }

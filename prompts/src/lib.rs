@@ -36,7 +36,31 @@ pub mod specialist;
 pub mod tools;
 
 use serde_json::Value;
-use typed_prompt::{PromptData, Role};
+use typed_prompt::{Catalog, PromptData, Role, catalog};
+
+/// Every prompt of this package, for [`Overrides`](typed_prompt::Overrides) or a manifest. Add your
+/// own with [`Catalog::merge`].
+pub fn catalog() -> Catalog {
+    catalog![
+        agent::AgentSystem,
+        agent::Subagent,
+        agent::Planner,
+        compaction::Summary,
+        compaction::Continuation,
+        crew::BotSystem,
+        desktop::Desktop,
+        desktop::RecipeInstructions,
+        desktop::RecipeDraft,
+        isolated::IsolatedSystem,
+        isolated::FetchedContent,
+        specialist::SpecialistSystem,
+        specialist::SpecialistQuestion,
+        specialist::ExecutionContext,
+        tools::ToolRouter,
+        tools::ToolDiscovery,
+        tools::PermissionJudge,
+    ]
+}
 
 /// A tool that a model can call.
 #[derive(Clone, Copy, Debug, PromptData)]

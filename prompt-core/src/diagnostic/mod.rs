@@ -6,7 +6,7 @@ use std::fmt;
 
 pub(crate) use locate::Locator;
 
-use crate::source::Span;
+use crate::source::{File, Span};
 
 /// No more diagnostics than this are reported for one template.
 pub(crate) const MOST_DIAGNOSTICS: usize = 100;
@@ -79,6 +79,13 @@ pub(crate) struct Place {
 }
 
 impl Diagnostic {
+    /// A finding about the whole of what `label` names.
+    #[doc(hidden)]
+    pub fn __whole(kind: DiagnosticKind, label: &str, message: String, help: String) -> Self {
+        let files = [File { name: "", label: &quoted(label), text: "" }];
+        Locator::new(&files).diagnostic(Problem::whole(kind, message, help))
+    }
+
     /// The class.
     pub fn kind(&self) -> DiagnosticKind {
         self.kind
@@ -181,7 +188,7 @@ impl Problem {
 }
 
 /// Template text made fit to quote in a message: one short line with no control characters.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     const MOST_CHARS: usize = 60;
     let mut chars = text.chars().map(locate::visible);
     let mut short: String = chars.by_ref().take(MOST_CHARS).collect();
@@ -200,7 +207,8 @@ pub struct ValidationError {
 }
 
 impl ValidationError {
-    pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
+    #[doc(hidden)]
+    pub fn __new(diagnostics: Vec<Diagnostic>) -> Self {
         Self { diagnostics }
     }
 
@@ -229,23 +237,25 @@ impl fmt::Debug for ValidationError {
 
 impl std::error::Error for ValidationError {}
 
-/// An override passed its output or step limit. Nothing else can fail a render.
+/// An override passed its output or step limit, or a `Prompter` was given a prompt that is not in
+/// its catalog. Nothing else can fail a render.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RenderError {
     diagnostic: Box<Diagnostic>,
 }
 
 impl RenderError {
-    pub(crate) fn new(diagnostic: Diagnostic) -> Self {
+    #[doc(hidden)]
+    pub fn __new(diagnostic: Diagnostic) -> Self {
         Self { diagnostic: Box::new(diagnostic) }
     }
 
-    /// Always [`DiagnosticKind::RenderingFailed`].
+    /// [`DiagnosticKind::RenderingFailed`] or [`DiagnosticKind::UnknownType`].
     pub fn kind(&self) -> DiagnosticKind {
         self.diagnostic.kind
     }
 
-    /// The limit, and the tag that was running when it was passed.
+    /// The cause; for a limit, with the tag that was running when it was passed.
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
     }

@@ -1,13 +1,16 @@
 //! The memory and the budget of one render.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
+use std::sync::Arc;
 
 use bumpalo::Bump;
 use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 
 use super::{List, Value};
+use crate::diagnostic::RenderError;
 use crate::limits::Limits;
+use crate::validate::{Replacements, Validated};
 
 const BYTES_PER_STEP: usize = 32;
 
@@ -21,6 +24,10 @@ pub struct Scratch {
     bytes_left: Cell<i64>,
     /// Negative once the limit is passed.
     steps_left: Cell<i64>,
+    /// The overrides of nested prompts.
+    replacements: Option<Arc<Replacements>>,
+    /// Why a nested prompt gave up.
+    failure: OnceCell<RenderError>,
 }
 
 /// Which limit was passed.
@@ -38,6 +45,8 @@ impl Scratch {
             arena: Bump::new(),
             bytes_left: Cell::new(i64::MAX),
             steps_left: Cell::new(i64::MAX),
+            replacements: None,
+            failure: OnceCell::new(),
         }
     }
 
@@ -45,10 +54,33 @@ impl Scratch {
     #[inline]
     pub fn limited(limits: &Limits) -> Self {
         Self {
-            arena: Bump::new(),
             bytes_left: Cell::new(i64::try_from(limits.output_bytes).unwrap_or(i64::MAX)),
             steps_left: Cell::new(i64::try_from(limits.steps).unwrap_or(i64::MAX)),
+            ..Self::unlimited()
         }
+    }
+
+    /// Makes nested prompts use their overrides.
+    #[inline]
+    #[must_use]
+    pub fn replacing(self, replacements: Arc<Replacements>) -> Self {
+        Self { replacements: Some(replacements), ..self }
+    }
+
+    /// The override of the nested prompt with this id.
+    #[inline]
+    pub fn replacement(&self, id: u64) -> Option<&Validated> {
+        self.replacements.as_ref()?.get(id)
+    }
+
+    /// Ends the whole render, because a nested prompt passed a limit.
+    pub(crate) fn fail(&self, error: RenderError) {
+        self.failure.get_or_init(|| error);
+        self.bytes_left.set(-1);
+    }
+
+    pub(crate) fn failure(&self) -> Option<RenderError> {
+        self.failure.get().cloned()
     }
 
     /// The limit that is passed once `output` bytes of output are counted too.

@@ -14,7 +14,8 @@ mod ty;
 mod wording;
 
 pub(crate) use explain::{Finding, spelled};
-pub use reach::contains_itself;
+pub(crate) use reach::holds_untrusted;
+pub use reach::{contains_itself, require_distinct_names};
 pub use report::{Site, Verdict, example_fits, report};
 pub(crate) use rules::{Row, infer};
 

@@ -1,12 +1,15 @@
 //! Searches through all the types that a shape leads to.
 
+use super::wording::Words;
+use crate::names::same_prompt_name;
 use crate::shape::{Link, Shape};
+use crate::spec::Spec;
 
 /// A search that meets more named types than this gives the cautious answer.
 const MOST_TYPES: usize = 1024;
 
 /// Whether untrusted text is anywhere inside.
-pub(super) const fn holds_untrusted(shape: &Shape<'_>) -> bool {
+pub(crate) const fn holds_untrusted(shape: &Shape<'_>) -> bool {
     let mut search = Search::new(None);
     search.visit(shape) || search.drain() || search.overflowed
 }
@@ -16,6 +19,49 @@ pub(super) const fn holds_untrusted(shape: &Shape<'_>) -> bool {
 pub const fn contains_itself(prompt: Link<'_>) -> bool {
     let mut search = Search::new(Some(prompt));
     search.visit_fields(prompt) || search.drain()
+}
+
+/// Fails the build if two of these prompts, or of those nested in them, have one name.
+///
+/// # Panics
+/// With both types' names.
+#[track_caller]
+pub const fn require_distinct_names(mut prompts: &[&Spec<'_>]) {
+    // No link is this one, so the search meets every type.
+    let [first, ..] = prompts else { return };
+    let mut search = Search::new(Some(Link::new(Link::ANONYMOUS, first.root.get())));
+    while let [prompt, rest @ ..] = prompts {
+        search.enqueue(prompt.root);
+        prompts = rest;
+    }
+    search.drain();
+    let mut links = search.queue.split_at(search.queued).0;
+    while let [Some(link), rest @ ..] = links {
+        links = rest;
+        let Some(ours) = link.get().prompt else { continue };
+        let mut others = rest;
+        while let [Some(other), rest @ ..] = others {
+            others = rest;
+            if matches!(other.get().prompt, Some(theirs) if same_prompt_name(ours.name, theirs.name))
+            {
+                let mut message = Words::<1024>::new();
+                let mut pieces: &[&str] = &[
+                    "the prompts `",
+                    link.get().name,
+                    "` and `",
+                    other.get().name,
+                    "` are both named `",
+                    ours.name,
+                    "`\nhelp: give one of them another `#[prompt(name = \"…\")]`; case, `_` and `-` do not count",
+                ];
+                while let [piece, rest @ ..] = pieces {
+                    message.push(piece);
+                    pieces = rest;
+                }
+                panic!("{}", message.as_str());
+            }
+        }
+    }
 }
 
 /// Named types wait in a queue, so neither a cycle nor a long chain deepens the stack.

@@ -66,7 +66,7 @@ fn structure(input: &DeriveInput, written: &Fields, errors: &mut Errors) -> Opti
         return None;
     }
     let (generics, (description, link)) =
-        (fields::bounded(input, &visible), fields::describe(input, &visible));
+        (fields::bounded(input, &visible), fields::describe(input, &visible, false));
     let (shape, value, record) = match is_newtype {
         true => (quote!(__tp::Shape::Newtype(#link)), fields::read(&visible[0]), None),
         false => (

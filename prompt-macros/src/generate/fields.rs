@@ -56,15 +56,20 @@ fn shape(field: &Field<'_>, input: &DeriveInput) -> TokenStream {
 }
 
 /// The items that describe the fields, and an expression for the `Link` to them.
-pub fn describe(input: &DeriveInput, fields: &[Field<'_>]) -> (TokenStream, TokenStream) {
+pub fn describe(
+    input: &DeriveInput,
+    fields: &[Field<'_>],
+    is_prompt: bool,
+) -> (TokenStream, TokenStream) {
     let (name, about) = (input.ident.unraw().to_string(), description(&input.attrs));
     let described = fields.iter().map(|field| {
         let Field { name, key, description, required, .. } = field;
         let (example, shape) = (option(field.example.as_ref().map(|example| &example.1)), shape(field, input));
         quote!(__tp::Field { name: #name, key: #key, description: #description, required: #required, example: #example, shape: #shape })
     });
-    let definition =
-        quote!(__tp::Definition { name: #name, description: #about, fields: &[#(#described),*] });
+    let own_type = types::static_self(input);
+    let prompt = option(is_prompt.then(|| quote!(<#own_type as __tp::Prompt>::__SPEC)));
+    let definition = quote!(__tp::Definition { name: #name, description: #about, fields: &[#(#described),*], prompt: #prompt });
     let fallback = quote!(
         use __tp::UnknownShape as _;
     );

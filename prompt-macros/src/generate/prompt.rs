@@ -68,7 +68,7 @@ fn implement(
     declaration: &mut Declaration,
     errors: &mut Errors,
 ) -> TokenStream {
-    let (description, link) = fields::describe(input, fields);
+    let (description, link) = fields::describe(input, fields, true);
     let record = fields::record_impl(input, &input.generics, fields);
     let Some(body) = &declaration.body else {
         let rest = stub_with_record(input, &record);

@@ -1,0 +1,108 @@
+//! Rendering JSON data.
+
+use std::fmt;
+use std::sync::Arc;
+
+use prompt_core::dynamic::{Declaration, Sample};
+use serde_json::Value;
+
+use super::{DynamicPrompt, DynamicTemplate};
+use crate::{DataError, Messages, RenderError, Syntax, ValidationError};
+
+impl DynamicPrompt {
+    /// A prompt with the fields of a JSON Schema, given as text or as the bytes of a file. It has no
+    /// default body. A property that is not `required` is optional.
+    ///
+    /// # Errors
+    /// If the schema does not describe an object, or is larger than 4 MiB or nested more than 64
+    /// deep.
+    pub fn from_json_schema(
+        name: &str,
+        schema: impl AsRef<[u8]>,
+        syntax: Syntax,
+    ) -> Result<Self, DataError> {
+        Declaration::from_json_schema(name, schema.as_ref(), syntax)
+            .map(|declaration| Self(Arc::new(declaration)))
+    }
+
+    /// A JSON Schema (draft 2020-12) for the data that its templates render.
+    pub fn json_schema(&self) -> Value {
+        self.0.json_schema()
+    }
+
+    /// Data for previews: each field's `example`, or else a placeholder. It is the same each time.
+    pub fn sample_data(&self) -> Value {
+        self.0.sample(Sample::Full)
+    }
+}
+
+impl DynamicTemplate {
+    /// Renders `data`, an object with the prompt's fields. Its keys match as names in templates do.
+    /// A nested prompt is an object with its own fields.
+    ///
+    /// # Errors
+    /// If the data does not fit the fields, or a limit is passed.
+    pub fn render(&self, data: &Value) -> Result<String, DynamicError> {
+        let (data, mut out) = (self.prompt.0.read_data(data)?, String::new());
+        self.validated.render_into(&data, &mut out, &self.validated.scratch())?;
+        Ok(out)
+    }
+
+    /// Renders `data` as chat messages.
+    ///
+    /// # Errors
+    /// As for [`render`](Self::render).
+    pub fn messages(&self, data: &Value) -> Result<Messages, DynamicError> {
+        Ok(self.validated.messages(&self.prompt.0.read_data(data)?, &self.validated.scratch())?)
+    }
+
+    /// Renders sample data, once full and once empty, to catch a body that runs away whatever the
+    /// data.
+    ///
+    /// # Errors
+    /// A `rendering_failed` if a limit is passed.
+    pub fn dry_run(&self) -> Result<(), ValidationError> {
+        [Sample::Full, Sample::Empty].into_iter().try_for_each(|sample| {
+            match self.render(&self.prompt.0.sample(sample)) {
+                Err(DynamicError::Render(error)) => {
+                    Err(ValidationError::__new(vec![error.diagnostic().clone()]))
+                }
+                // A type that has no values, such as an empty enum, has no sample either.
+                Ok(_) | Err(DynamicError::Data(_)) => Ok(()),
+            }
+        })
+    }
+}
+
+/// Why a [`DynamicTemplate`] did not render.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DynamicError {
+    /// The data does not fit the prompt's fields.
+    Data(DataError),
+    /// A limit was passed.
+    Render(RenderError),
+}
+
+impl From<DataError> for DynamicError {
+    fn from(error: DataError) -> Self {
+        Self::Data(error)
+    }
+}
+
+impl From<RenderError> for DynamicError {
+    fn from(error: RenderError) -> Self {
+        Self::Render(error)
+    }
+}
+
+impl fmt::Display for DynamicError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Data(error) => error.fmt(f),
+            Self::Render(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for DynamicError {}
