@@ -23,6 +23,8 @@ mod lower;
 pub mod message;
 pub mod names;
 pub mod runtime;
+#[cfg(feature = "scaffold")]
+pub mod scaffold;
 pub mod shape;
 pub mod source;
 pub mod spec;

@@ -2,11 +2,16 @@
 
 mod bad_input;
 mod data;
+mod dynamic;
 mod encodings;
 mod jinja;
+mod layers;
+mod manifest;
 mod outside;
 mod overrides;
 mod scratch;
 mod structure;
 mod table;
 mod ui;
+#[cfg(all(feature = "watch", unix))]
+mod watching;

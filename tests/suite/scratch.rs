@@ -11,12 +11,18 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn folder(name: &str) -> Self {
+    pub fn empty(name: &str) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch").join(name);
         if root.exists() {
             fs::remove_dir_all(&root).unwrap();
         }
-        let scratch = Self { root };
+        fs::create_dir_all(&root).unwrap();
+        Self { root }
+    }
+
+    /// A folder for a crate.
+    pub fn folder(name: &str) -> Self {
+        let scratch = Self::empty(name);
         // The checkout's versions are the ones that are already downloaded.
         scratch.write("Cargo.lock", fs::read(Path::new(CHECKOUT).join("Cargo.lock")).unwrap());
         scratch

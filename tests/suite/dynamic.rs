@@ -1,0 +1,144 @@
+//! Fields from a JSON Schema, and JSON data checked against them.
+
+use serde_json::{Value, json};
+use typed_prompt::{DynamicError, DynamicPrompt, Syntax};
+
+use crate::bad_input::on_small_stack;
+
+/// In the forms that schemars 0.8 and 1 write.
+fn schema() -> Value {
+    json!({
+        "title": "Plan", "type": "object", "required": ["goal", "count", "tasks", "extra"],
+        "properties": {
+            "goal": { "type": "string", "description": "What to do." },
+            "count": { "type": "integer", "format": "uint32", "minimum": 0 },
+            "rate": { "type": ["number", "null"] },
+            "tasks": { "type": "array", "items": { "$ref": "#/$defs/Task" } },
+            "lead": { "anyOf": [{ "$ref": "#/$defs/Task" }, { "type": "null" }] },
+            "next": { "allOf": [{ "$ref": "#" }] },
+            "env": { "type": "object", "additionalProperties": { "type": "boolean" } },
+            "pair": { "type": "array", "prefixItems": [{ "type": "string" }, { "type": "integer" }] },
+            "extra": true,
+        },
+        "$defs": {
+            "Task": { "type": "object", "required": ["state"], "properties": { "state": { "$ref": "#/$defs/State%3CT%3E" } } },
+            "State<T>": { "oneOf": [{ "type": "string", "enum": ["Open"] }, { "description": "Over.", "const": "Done" }] },
+        },
+    })
+}
+
+fn plan() -> DynamicPrompt {
+    DynamicPrompt::from_json_schema("plan", schema().to_string(), Syntax::Angle).unwrap()
+}
+
+fn mistakes(data: &Value) -> Vec<String> {
+    let Err(DynamicError::Data(error)) = plan().validate("-").unwrap().render(data) else {
+        panic!("accepted: {data}")
+    };
+    error
+        .mistakes()
+        .iter()
+        .map(|mistake| format!("{}: {}", mistake.path(), mistake.help()))
+        .collect()
+}
+
+#[test]
+fn a_schema_gives_the_types() {
+    let listed = Vec::from_iter(
+        plan().fields().into_iter().filter(|field| !field.path().starts_with("next.")),
+    );
+    assert_eq!(
+        Vec::from_iter(listed.iter().map(|field| format!(
+            "{}: {}",
+            field.path(),
+            field.type_name()
+        ))),
+        [
+            "count: integer",
+            "env: optional map of boolean",
+            "extra: JSON",
+            "goal: text",
+            "lead: optional struct",
+            "lead.state: one of Open, Done",
+            "next: optional struct",
+            "pair: optional (text; integer)",
+            "rate: optional float",
+            "tasks: list of struct",
+            "tasks[].state: one of Open, Done",
+        ]
+    );
+    let error = plan().validate("<<range .Tasks>><<.Stat>><<end>>").unwrap_err();
+    assert_eq!(error.diagnostics()[0].message(), "`Task` has no field `Stat`");
+}
+
+#[test]
+fn data_is_read_as_people_write_it() {
+    let template = plan()
+        .validate(
+            "<<.Goal>> <<.Count>> <<or .Rate 0.5>> <<range .Tasks>><<.State>><<end>> <<.Extra>>",
+        )
+        .unwrap();
+    for data in [
+        json!({ "goal": "g", "count": 3, "tasks": [{ "state": "Done" }], "extra": null }),
+        json!({ "GOAL": "g", "Count": 3.0, "rate": null, "Tasks": [{ "State": "done" }], "extra": null }),
+    ] {
+        assert_eq!(template.render(&data).unwrap(), "g 3 0.5 Done null");
+    }
+}
+
+#[test]
+fn each_mistake_in_data_has_its_path() {
+    let data = json!({ "gaol": "g", "count": 1.5, "tasks": [{ "state": "Open" }, { "state": "Dnoe" }, 3], "env": { "a": "yes" }, "pair": [1] });
+    assert_eq!(
+        mistakes(&data),
+        [
+            "gaol: did you mean `goal`?",
+            "extra: add it, as JSON",
+            "count: write a whole number that fits 64 bits",
+            "env.a: write `true` or `false`, without quotes",
+            "pair: write a list of 2 items",
+            "tasks[1].state: did you mean `Done`?",
+            "tasks[2]: write an object with the keys state",
+        ]
+    );
+    let twice = json!({ "Goal": "a", "goal": "b", "count": 1, "tasks": [], "extra": 1 });
+    assert_eq!(mistakes(&twice), ["goal: remove one; case and underscores do not count"]);
+}
+
+#[test]
+fn what_is_too_large_or_too_deep_is_refused() {
+    on_small_stack(|| {
+        let link = |next| json!({ "goal": "", "count": 0, "tasks": [], "extra": 0, "next": next });
+        assert!(mistakes(&(0..80).fold(Value::Null, |next, _| link(next)))[0].contains("flatten"));
+
+        let object = |property: Value| json!({ "type": "object", "properties": { "a": property } });
+        let many = |property: Value| json!({ "properties": Value::from_iter((0..1001).map(|n| (format!("f{n}"), property.clone()))) });
+        for (schema, cause) in [
+            (" ".repeat(5 << 20), "larger than 4 MiB"),
+            ("{\"a\":".repeat(100_000), "128 deep"),
+            (
+                object(
+                    (0..100)
+                        .fold(json!(true), |items, _| json!({ "type": "array", "items": items })),
+                )
+                .to_string(),
+                "64 deep",
+            ),
+            (many(json!(true)).to_string(), "1000 fields"),
+            (many(object(json!(true))).to_string(), "1000 objects"),
+            (object(json!({ "$ref": "other.json" })).to_string(), "other files are not read"),
+            (object(json!({ "type": "str" })).to_string(), "\"string\""),
+            (json!({ "properties": { "ab": true, "a_b": true } }).to_string(), "one name"),
+            (json!({ "type": "array" }).to_string(), "an object"),
+        ] {
+            let error =
+                DynamicPrompt::from_json_schema("s", schema, Syntax::Go).unwrap_err().to_string();
+            assert!(error.contains(cause), "{cause}: {error}");
+        }
+
+        let endless = json!({ "properties": { "a": { "$ref": "#/properties/a" }, "b": { "$ref": "#" } }, "required": ["a", "b"] });
+        let prompt = DynamicPrompt::from_json_schema("s", endless.to_string(), Syntax::Go).unwrap();
+        assert!(prompt.validate("{{.A}}").is_err());
+        assert!(prompt.validate("-").unwrap().render(&prompt.sample_data()).is_err());
+    });
+}
