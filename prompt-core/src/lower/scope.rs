@@ -34,7 +34,6 @@ pub(crate) type VariableId = usize;
 
 pub(super) struct Variable<'a> {
     pub name: &'a str,
-    shadows: Option<VariableId>,
     pub binding: Binding,
     /// The type that it was declared with.
     pub first_step: StepId,
@@ -44,7 +43,8 @@ pub(super) struct Variable<'a> {
 
 pub(super) struct Scope<'a> {
     pub variables: Vec<Variable<'a>>,
-    by_name: HashMap<&'a str, VariableId>,
+    /// The variables of each name, outermost first.
+    by_name: HashMap<&'a str, Vec<VariableId>>,
     /// The variables of callers, which cannot be named.
     hidden: Vec<Range<VariableId>>,
     next_slot: Slot,
@@ -80,10 +80,7 @@ impl<'a> Builder<'a, '_> {
     /// Ends the variables, and frees the slots, made since `mark`.
     pub fn end_scope(&mut self, mark: ScopeMark) {
         for variable in self.scope.variables.drain(mark.variables..).rev() {
-            match variable.shadows {
-                Some(shadowed) => self.scope.by_name.insert(variable.name, shadowed),
-                None => self.scope.by_name.remove(variable.name),
-            };
+            self.scope.by_name.get_mut(variable.name).and_then(Vec::pop);
         }
         self.scope.hidden.truncate(mark.hidden);
         self.scope.next_slot = mark.next_slot;
@@ -128,23 +125,17 @@ impl<'a> Builder<'a, '_> {
         if binding.term != ROOT {
             self.usage.flow(history, binding.term);
         }
-        let shadows = self.scope.by_name.insert(name, id);
-        self.scope.variables.push(Variable {
-            name,
-            shadows,
-            binding,
-            first_step: binding.step,
-            history,
-        });
+        self.scope.by_name.entry(name).or_default().push(id);
+        self.scope.variables.push(Variable { name, binding, first_step: binding.step, history });
         id
     }
 
     pub fn find_variable(&self, name: &str) -> Option<VariableId> {
-        let mut variable = *self.scope.by_name.get(name)?;
-        while let Some(hidden) = self.hiding(variable) {
-            variable = self.scope.variables[variable].shadows.filter(|_| hidden.start > 0)?;
+        let mut candidates = self.scope.by_name.get(name)?.as_slice();
+        while let Some(hidden) = self.hiding(*candidates.last()?) {
+            candidates = &candidates[..candidates.partition_point(|&id| id < hidden.start)];
         }
-        Some(variable)
+        candidates.last().copied()
     }
 
     pub fn binding(&self, variable: VariableId) -> Binding {
