@@ -3,6 +3,8 @@
 //! Its parser recurses without a bound that fits a small stack, so depth is limited here. It also
 //! reports an unclosed block only at the end of the file, where the opening tag is more use.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use minijinja::machinery::{Token, tokenize};
 use minijinja::syntax::SyntaxConfig;
 
@@ -76,9 +78,14 @@ pub(super) fn outline(
     (depth, nesting): (usize, usize),
 ) -> Result<Outline, Problem> {
     let mut walk = Walk { base_weight: depth * BLOCK_WEIGHT, ..Walk::default() };
-    for token in tokenize(text, false, config) {
+    let (mut tokens, mut end) = (tokenize(text, false, config), 0);
+    // With overflow checks on, minijinja 3.1.0 panics on a bad token past column 65,535.
+    while let Some(token) =
+        catch_unwind(AssertUnwindSafe(|| tokens.next())).map_err(|_| unreadable(text, file, end))?
+    {
         let Ok((token, span)) = token else { return Ok(walk.outline) };
         let span = Span { file, start: span.start_offset, end: span.end_offset };
+        end = span.end as usize;
         walk.token(&token, span);
         walk.check_depth(span, nesting)?;
     }
@@ -86,6 +93,13 @@ pub(super) fn outline(
         walk.outline.imbalance.get_or_insert(never_closed(open));
     }
     Ok(walk.outline)
+}
+
+fn unreadable(text: &str, file: u32, from: usize) -> Problem {
+    let start = text.len() - text.get(from..).unwrap_or("").trim_start().len();
+    let span = Span::new(file, start, text.ceil_char_boundary((start + 1).min(text.len())));
+    let help = "look for a stray character, or an unclosed quote, comment or `raw` block";
+    Problem::syntax(span, "this is not valid Jinja", help)
 }
 
 fn never_closed(open: &Open<'_>) -> Problem {
@@ -156,7 +170,7 @@ impl<'s> Walk<'s> {
                     never_closed(&open)
                 }
                 Some(open) => {
-                    let message = format!("this `{keyword}` closes an `{}`", open.keyword);
+                    let message = format!("this `{keyword}` cannot close the `{}`", open.keyword);
                     Problem::syntax(span, message, format!("write `{{% end{} %}}`", open.keyword))
                 }
                 None => Problem::syntax(
