@@ -66,6 +66,24 @@ fn lines_are_counted_past_65535() {
     assert_eq!(error.diagnostics()[0].line(), 70_001);
 }
 
+#[test]
+fn a_bad_token_past_column_65535_is_a_syntax_error() {
+    let long = "x".repeat(70_000);
+    for body in [format!("a\n{long}{{{{ ? }}}}"), format!("a\n{{# {long}")] {
+        let error = Rules::validate(body).unwrap_err();
+        let first = &error.diagnostics()[0];
+        assert_eq!((first.kind().as_str(), first.line()), ("syntax_error", 2));
+    }
+}
+
+#[test]
+fn nested_tuples_are_checked_in_linear_time() {
+    let level = |n: usize| format!("{{% set t{} = ([1], t{n}[:]) %}}", n + 1);
+    let levels = String::from_iter((0..100).map(level));
+    let body = format!("{{% set t0 = ('a',) %}}{levels}{{% for x in t100 %}}.{{% endfor %}}");
+    assert_eq!(Rules::validate(body).unwrap().render(&rules()).unwrap(), "..");
+}
+
 fn macros(levels: usize, call: &str) -> String {
     let define = |level: usize| {
         format!(

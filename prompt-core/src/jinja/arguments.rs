@@ -120,9 +120,10 @@ impl<'a> Lowering<'a, '_, '_> {
         name: Name<'a>,
         known: impl Iterator<Item = &'n str> + Clone,
     ) {
-        let help = match nearest(name.text, known.clone()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("the {what}s are: {}", Vec::from_iter(known).join(" ")),
+        let help = match (borrowed(what, name.text), nearest(name.text, known.clone())) {
+            (Some(ours), _) => format!("write `{ours}`"),
+            (_, Some(near)) => format!("did you mean `{near}`?"),
+            _ => format!("the {what}s are: {}", Vec::from_iter(known).join(" ")),
         };
         self.builder.report(Problem::syntax(
             name.span,
@@ -130,4 +131,25 @@ impl<'a> Lowering<'a, '_, '_> {
             help,
         ));
     }
+}
+
+/// Our spelling of something that people bring from Python or from other engines.
+fn borrowed(what: &str, name: &str) -> Option<&'static str> {
+    Some(match (what, name) {
+        ("function", "len") | ("filter", "len" | "size") => "value|length",
+        ("function", "str") => "value|string",
+        ("function", "int") => "value|int",
+        ("function", "float") => "value|float",
+        ("function", "enumerate") => "{% for item in list %}{{ loop.index0 }}",
+        ("function", "zip") => "list|zip(other)",
+        ("function", "sorted") => "list|sort",
+        ("function", "min") => "[a, b]|min",
+        ("function", "max") => "[a, b]|max",
+        ("filter", "wordcount") => "text|split|length",
+        ("filter", "strip") => "text|trim",
+        ("filter", _) if name.contains('.') => "(value|filter).field",
+        ("test", "null" | "nil") => "value is none",
+        ("test", "empty") => "not value",
+        _ => return None,
+    })
 }

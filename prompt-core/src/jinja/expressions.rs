@@ -63,6 +63,10 @@ impl<'a> Lowering<'a, '_, '_> {
                 self.test(subject, test, span)
             }
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::List(rows) if let Some(width) = common_width(rows) => {
+                let rows = Vec::from_iter(rows.iter().map(|row| self.expr(&as_tuple(row))));
+                self.builder.table(rows, width, span)
+            }
             ExprKind::List(items) | ExprKind::Tuple(items) => {
                 let items = self.operands(items);
                 self.builder.sequence(matches!(expr.kind, ExprKind::Tuple(_)), items, span)
@@ -110,9 +114,12 @@ impl<'a> Lowering<'a, '_, '_> {
         if self.builder.root_field(self.builder.key_of(name.text)).is_none() {
             let near = nearest(name.text, self.builder.variable_names())
                 .map(|near| format!("did you mean `{near}`?"));
-            let outside = (name.text == "loop")
-                .then(|| "`loop` exists only in the body of a `for`".to_owned());
-            if let Some(help) = outside.or(near) {
+            let known = match name.text {
+                "loop" => Some("`loop` exists only in the body of a `for`"),
+                "null" | "nil" | "undefined" => Some("write `none`"),
+                _ => None,
+            };
+            if let Some(help) = known.map(str::to_owned).or(near) {
                 let problem = Problem::syntax(
                     name.span,
                     format!("there is no variable or field `{}`", quoted(name.text)),
@@ -151,7 +158,10 @@ impl<'a> Lowering<'a, '_, '_> {
     fn slice(&mut self, [subject, bounds @ ..]: &[Expr<'a>; 4], span: Span) -> Operand {
         let mut operands = vec![self.expr(subject)];
         operands.extend(bounds.iter().map(|bound| self.optional(Some(bound), span)));
-        self.builder.call(&f::SLICE_BY, "[:]", operands, span)
+        let source = operands[0].term;
+        let part = self.builder.call(&f::SLICE_BY, "[:]", operands, span);
+        self.inherit_guards(source, &part, None);
+        part
     }
 
     fn binary(
@@ -187,6 +197,10 @@ impl<'a> Lowering<'a, '_, '_> {
                 let mut operands = vec![left];
                 operands.extend(self.operands(items));
                 self.builder.call(&f::EQUAL, operator, operands, span)
+            }
+            ("%", _) if matches!(left.expr, crate::ir::Expr::Text(_)) => {
+                let help = "use the filter: `'%s: %d'|format(name, count)`";
+                self.builder.refuse(Problem::mismatch(span, "`%` does not format text", help))
             }
             _ => {
                 let is_negative_power =
@@ -335,4 +349,23 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.leave_block();
         self.builder.end_capture(capture, span)
     }
+}
+
+/// A list literal as a tuple, each of whose positions is known to exist.
+pub(super) fn as_tuple<'a>(expr: &Expr<'a>) -> Expr<'a> {
+    match expr.kind {
+        ExprKind::List(items) => Expr { kind: ExprKind::Tuple(items), ..*expr },
+        _ => *expr,
+    }
+}
+
+/// The length of the rows, if they are all short literals of one length.
+fn common_width(rows: &[Expr<'_>]) -> Option<usize> {
+    const WIDEST: usize = 12;
+    let mut widths = rows.iter().map(|row| match row.kind {
+        ExprKind::List(cells) | ExprKind::Tuple(cells) => cells.len(),
+        _ => 0,
+    });
+    let first = widths.next().filter(|width| (2..=WIDEST).contains(width))?;
+    widths.all(|width| width == first).then_some(first)
 }

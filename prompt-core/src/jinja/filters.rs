@@ -7,6 +7,7 @@ use crate::diagnostic::Problem;
 use crate::functions::{self as f, Function};
 use crate::lower::Operand;
 use crate::source::Span;
+use crate::typing::Rule;
 
 struct Simple {
     name: &'static str,
@@ -94,6 +95,8 @@ impl<'a> Lowering<'a, '_, '_> {
                 self.unknown("rounding method", method, known.into_iter());
             }
         }
+        let has_separator =
+            matches!(arguments.first(), Some(Some(Expr { kind: ExprKind::Text(_), .. })));
         let mut operands = vec![if simple.wants_text {
             self.unary(&f::STRING, simple.name, subject)
         } else {
@@ -102,9 +105,17 @@ impl<'a> Lowering<'a, '_, '_> {
         for argument in arguments {
             operands.push(self.optional(argument, span));
         }
-        let given = operands[0].step;
+        let (source, given) = (operands[0].term, operands[0].step);
         let value = self.builder.call(simple.function, simple.name, operands, span);
-        Some(if simple.name == "reverse" { self.reordered(value, given) } else { value })
+        Some(match simple.name {
+            "reverse" => self.reordered(value, source, given),
+            // Even empty text gives one piece.
+            "split" if has_separator => {
+                let pieces = self.builder.derive(Rule::Filled, value.step, 0);
+                Operand { step: self.builder.derive(Rule::AbsentLike, pieces, value.step), ..value }
+            }
+            _ => value,
+        })
     }
 
     fn other_filter(&mut self, subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {

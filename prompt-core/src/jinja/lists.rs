@@ -91,12 +91,18 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.typed(list, step)
     }
 
-    /// A result with the items of a list of type `given`, in another order.
-    pub(super) fn reordered(&mut self, value: Operand, given: StepId) -> Operand {
+    /// A result with the items of the list `source`, of type `given`, in another order.
+    pub(super) fn reordered(&mut self, value: Operand, source: ValueId, given: StepId) -> Operand {
+        self.inherit_guards(source, &value, None);
         Operand { step: self.builder.derive(Rule::FilledLike, value.step, given), ..value }
     }
 
-    fn inherit_guards(&mut self, source: ValueId, list: &Operand, new: Option<Guard<'a>>) {
+    pub(super) fn inherit_guards(
+        &mut self,
+        source: ValueId,
+        list: &Operand,
+        new: Option<Guard<'a>>,
+    ) {
         let old = self.item_guards.get(&source).copied().unwrap_or(&[]);
         let all = Vec::from_iter(old.iter().copied().chain(new).take(MOST_GUARDS));
         if !all.is_empty() {

@@ -158,6 +158,8 @@ fn help(content: &str, is_print: bool) -> String {
             "write `and`, `or` and `not`"
         }
         _ if content.contains(['“', '”', '‘', '’']) => "use straight quotes: `'text'`",
+        _ if content.contains(" ? ") => "write `a if condition else b`",
+        "if" if content.starts_with("if let ") => "write `{% if value is defined %}`",
         _ if is_print => {
             "write an expression, as in `{{ goal|upper }}`; to send braces as text, put them in `{% raw %}…{% endraw %}`"
         }

@@ -6,6 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::ast::{Arm, Assignment, Expr, ExprKind, Macro, Name, Stmt};
+use super::expressions::as_tuple;
 use super::lists::Guard;
 use super::loops::LoopState;
 use super::parse::parse;
@@ -155,7 +156,9 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.declare_special(name, special);
         }
         self.hoist(block_of(&assignment.value), assignment.target.span);
-        let value = self.with_temporaries(|this| this.expr(&assignment.value));
+        let unpacks = matches!(assignment.target.kind, ExprKind::List(_));
+        let value = if unpacks { as_tuple(&assignment.value) } else { assignment.value };
+        let value = self.with_temporaries(|this| this.expr(&value));
         self.bind(&assignment.target, value);
     }
 

@@ -56,9 +56,29 @@ impl<'a> Builder<'a, '_> {
 
     /// The type of a tuple, or with [`Rule::Group`] of a group.
     pub fn tuple_type(&mut self, rule: Rule, parts: &[StepId], span: Span) -> StepId {
+        let any = self.any_of(parts);
         let first = self.steps.len() as StepId;
-        self.steps.extend(parts.iter().map(|&part| Step::new(Rule::Same, part, 0, "", "")));
-        self.check(rule, if parts.is_empty() { 0 } else { first }, parts.len() as u32, span)
+        let steps = parts.iter().chain([&any]);
+        self.steps.extend(steps.map(|&part| Step::new(Rule::Same, part, 0, "", "")));
+        self.check(rule, first, parts.len() as u32, span)
+    }
+
+    /// The type that covers all of `parts`.
+    fn any_of(&mut self, parts: &[StepId]) -> StepId {
+        let any = parts.iter().copied().reduce(|any, part| self.derive(Rule::Join, any, part));
+        any.unwrap_or_else(|| self.constant(Rule::Never))
+    }
+
+    /// A list literal of tuples of `width` parts each. Each column has a type of its own.
+    pub fn table(&mut self, rows: Vec<Operand>, width: usize, span: Span) -> Operand {
+        let columns = Vec::from_iter((0..width as u32).map(|at| {
+            let cells = rows.iter().map(|row| self.check(Rule::Position, row.step, at, row.span));
+            let cells = Vec::from_iter(cells);
+            self.any_of(&cells)
+        }));
+        let row = self.tuple_type(Rule::Tuple, &columns, span);
+        let step = self.derive(Rule::Filled, row, 0);
+        self.sequence(false, rows.into_iter().map(|row| Operand { step, ..row }).collect(), span)
     }
 
     /// A list or tuple literal.
@@ -67,8 +87,7 @@ impl<'a> Builder<'a, '_> {
         let mut step = if is_tuple {
             self.tuple_type(Rule::Tuple, &parts, span)
         } else {
-            let item = parts.into_iter().reduce(|any, part| self.derive(Rule::Join, any, part));
-            let item = item.unwrap_or_else(|| self.constant(Rule::Never));
+            let item = self.any_of(&parts);
             self.check(Rule::ListOf, item, 0, span)
         };
         if !items.is_empty() {

@@ -4,7 +4,7 @@ use super::guards::FactsMark;
 use super::terms::{Form, ROOT, TermId};
 use super::{Builder, Operand};
 use crate::diagnostic::Problem;
-use crate::functions::{Function, Returns};
+use crate::functions::{Function, Proof, Returns};
 use crate::ir::{Access, Expr};
 use crate::source::Span;
 use crate::typing::class::{ABSENT, Classes};
@@ -140,6 +140,13 @@ impl<'a> Builder<'a, '_> {
             }
         }
         let mut step = self.result_type(signature.returns, &arguments, span);
+        // The length of what is not empty can divide.
+        if matches!(
+            (signature.proof, signature.returns),
+            (Proof::Truth, Returns::Always(Rule::Int))
+        ) {
+            step = self.derive(Rule::FilledLike, step, subject);
+        }
         if signature.passes_absence {
             step = self.derive(Rule::AbsentLike, step, subject);
         }

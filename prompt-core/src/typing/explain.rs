@@ -1,17 +1,12 @@
 //! The message and the help for each fault.
 
-use super::rules::{Fault, find_field};
+use super::rules::Fault;
 use super::ty::{Absence, Kind, Ty};
 use super::wording::Words;
 use super::{Row, Rule, Step, class};
 use crate::diagnostic::DiagnosticKind;
-use crate::message::Role;
-use crate::names::{is_among, likeness};
-use crate::shape::Field;
+use crate::names::is_among;
 use crate::spec::Syntax;
-
-/// The most names that a help line lists.
-const MOST_LISTED: usize = 16;
 
 /// A faulty step at one place in the template.
 pub(crate) struct Finding<'f, 's> {
@@ -67,11 +62,11 @@ impl<'s> Finding<'_, 's> {
         Some(out)
     }
 
-    const fn a(&self) -> Ty<'s> {
+    pub(super) const fn a(&self) -> Ty<'s> {
         self.rows[self.step.a as usize].ty
     }
 
-    const fn b(&self) -> Ty<'s> {
+    pub(super) const fn b(&self) -> Ty<'s> {
         self.rows[self.step.b as usize].ty
     }
 
@@ -103,6 +98,12 @@ impl<'s> Finding<'_, 's> {
                 "`%e` may be absent: %r",
                 "guard it, `and (ne %p nil) (%n …)`, or give it a default, `(%p | default %d)`",
                 "guard it, `%p is defined and …`, or give it a default, `%p|default(%d)`",
+            ),
+            // A test of truth would drop a zero or `false` too.
+            Fault::Absent if a.may_be(class::NUMBER | class::BOOL) => (
+                "`%e` may be absent: %r",
+                "give it a default, `%p | default %d`, or guard it, `%(if ne %p nil%)…%(end%)`",
+                "give it a default, `%p|default(%d)`, or guard it, `{% if %p is defined %}…{% endif %}`",
             ),
             Fault::Absent => (
                 "`%e` may be absent: %r",
@@ -158,6 +159,12 @@ impl<'s> Finding<'_, 's> {
                 "split it first: `range split \"\\n\" %p`",
                 "split it first: `%p|lines` or `%p|split(',')`",
             ),
+            Fault::NotIterable | Fault::NotUnpackable if matches!(a.kind, Kind::Mixed(_)) => {
+                in_any_syntax(
+                    "`%e` has no one type: it is %a",
+                    "give the alternatives one type, or handle each in its own `if`",
+                )
+            }
             Fault::NotIterable => (
                 "cannot loop over `%e`, which is %a",
                 "`range` takes a list, a map or an integer; to test a value, use `if` or `with`",
@@ -171,9 +178,11 @@ impl<'s> Finding<'_, 's> {
                 "`%e` indexes %a",
                 "only lists, maps and JSON take an index; name a struct's field as `.Field`",
             ),
-            Fault::BadIndex if a.is(class::MAP) => {
-                in_any_syntax("`%e` indexes a map with something other than text", "keys are text")
-            }
+            Fault::BadIndex if a.is(class::MAP) => (
+                "`%e` indexes a map with something other than text",
+                "keys are text",
+                "keys are text; to go by position, add `|list` or `|items`",
+            ),
             Fault::BadIndex => {
                 in_any_syntax("`%e` indexes %a with %b", "use an integer, counting from 0")
             }
@@ -218,7 +227,14 @@ impl<'s> Finding<'_, 's> {
     /// How to turn the value into what a function wants.
     const fn conversions(&self) -> (&'static str, &'static str) {
         let (given, wanted) = (self.a(), self.step.b);
-        if given.is(class::LIST) && wanted & class::TEXT != 0 {
+        if given.is(class::JSON) && wanted & class::NUMBER != 0 {
+            (
+                "JSON has no known type: print it with `%%v`, or pass the number in a field",
+                "say what it holds: `%p|int`, `%p|float` or `%p|string`",
+            )
+        } else if given.is(class::BOOL) && wanted & class::NUMBER != 0 {
+            ("choose with `if`, or format it with `%%t`", "convert it: `%p|int` or `%p|string`")
+        } else if given.is(class::LIST) && wanted & class::TEXT != 0 {
             ("make text of it first: `(join \", \" %p)`", "make text of it first: `%p|join(', ')`")
         } else if given.is(class::SCALAR) && wanted & class::TEXT != 0 {
             ("make text of it first: `(print %p)`", "make text of it first: `%p|string`")
@@ -238,76 +254,16 @@ impl<'s> Finding<'_, 's> {
         }
     }
 
-    /// Writes the help that names something near, where the fault has one.
-    const fn suggest(&self, help: &mut Words<1024>, fault: Fault<'s>) {
-        match (fault, self.a().kind) {
-            (Fault::NoField, kind) => {
-                let is_on_root = self.step.a != self.step.b
-                    && matches!(self.step.rule, Rule::Field)
-                    && find_field(self.b(), self.step.key).is_some();
-                if is_on_root {
-                    self.say(
-                        help,
-                        "the dot is %a here; for the prompt's field, write `$.%n`",
-                        fault,
-                    );
-                } else if let Kind::Struct(link) = kind {
-                    self.suggest_name(help, self.step.key, Names::Fields(link.get().fields));
-                }
-            }
-            (Fault::NoVariant(variants, name), _) => {
-                self.suggest_name(help, name, Names::Variants(variants.variants));
-            }
-            (Fault::NotARole, Kind::Literal(name)) => {
-                self.suggest_name(help, name, Names::Variants(Role::NAMES));
-            }
-            _ => {}
-        }
-    }
-
-    const fn suggest_name(&self, help: &mut Words<1024>, wanted: &str, names: Names<'s>) {
-        let (mut best, mut best_score, mut at) = (None, usize::MAX, 0);
-        while at < names.count() {
-            if let Some(score) = likeness(wanted, names.key(at))
-                && score < best_score
-            {
-                (best, best_score) = (Some(at), score);
-            }
-            at += 1;
-        }
-        if let Some(best) = best {
-            help.push("did you mean ");
-            names.write(best, help, self.syntax);
-            help.push("?");
-            if matches!(names, Names::Fields(_)) {
-                return;
-            }
-            help.push(" It is one of ");
-        } else if names.count() > 0 {
-            help.push(if matches!(names, Names::Fields(_)) {
-                "its fields are "
-            } else {
-                "it is one of "
-            });
-        }
-        at = 0;
-        while at < names.count() && at < MOST_LISTED {
-            help.push(if at == 0 { "" } else { ", " });
-            names.write(at, help, self.syntax);
-            at += 1;
-        }
-        if at < names.count() {
-            help.push(" and ");
-            help.push_number(names.count() - at);
-            help.push(" more");
-        }
-    }
-
     /// Fills in a phrase: `%e` the template's text and `%p` the same as one operand, `%a` and `%b`
     /// the types, `%s` the type's Rust name, `%n` and `%N` the step's name, `%c` its count, `%w`
     /// what was wanted, `%v` a variant, `%r` the reason for absence, `%d` a default of the right
     /// type, and `%(`, `%)` the delimiters.
-    const fn say<const N: usize>(&self, out: &mut Words<N>, phrase: &str, fault: Fault<'s>) {
+    pub(super) const fn say<const N: usize>(
+        &self,
+        out: &mut Words<N>,
+        phrase: &str,
+        fault: Fault<'s>,
+    ) {
         let mut rest = phrase.as_bytes();
         while let [byte, after @ ..] = rest {
             rest = after;
@@ -355,6 +311,7 @@ impl<'s> Finding<'_, 's> {
                 Kind::Int => "0",
                 Kind::Float => "0.0",
                 Kind::Bool => "false",
+                Kind::List(_) if matches!(self.syntax, Syntax::Jinja) => "[]",
                 _ => "\"…\"",
             }),
             (b'(', _) => out.push(self.syntax.delimiters().0),
@@ -387,37 +344,6 @@ const fn is_one_operand(text: &str) -> bool {
         bytes = rest;
     }
     true
-}
-
-#[derive(Clone, Copy)]
-enum Names<'s> {
-    Fields(&'s [Field<'s>]),
-    Variants(&'s [&'s str]),
-}
-
-impl<'s> Names<'s> {
-    const fn count(self) -> usize {
-        match self {
-            Self::Fields(fields) => fields.len(),
-            Self::Variants(variants) => variants.len(),
-        }
-    }
-
-    const fn key(self, at: usize) -> &'s str {
-        match self {
-            Self::Fields(fields) => fields[at].key,
-            Self::Variants(variants) => variants[at],
-        }
-    }
-
-    const fn write(self, at: usize, out: &mut Words<1024>, syntax: Syntax) {
-        out.push("`");
-        match self {
-            Self::Fields(fields) => out.push_field(fields[at].name, syntax),
-            Self::Variants(variants) => out.push(variants[at]),
-        }
-        out.push("`");
-    }
 }
 
 /// A field's name as templates in `syntax` usually write it.

@@ -10,6 +10,7 @@ mod reach;
 mod relate;
 mod report;
 mod rules;
+mod suggest;
 mod ty;
 mod wording;
 

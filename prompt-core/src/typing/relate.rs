@@ -12,7 +12,24 @@ const DEEPEST: usize = 16;
 
 /// Whether a place of type `target` can hold `value`, absence aside.
 pub(super) const fn fits<'s>(target: Ty<'s>, value: Ty<'s>, rows: &[Row<'s>]) -> bool {
-    fits_at(0, target.present(), value.present(), rows)
+    fits_at(0, Ty { filled: false, ..target.present() }, value.present(), rows)
+}
+
+/// Whichever of the two types covers the other, if need be without its particulars.
+pub(super) const fn wider<'s>(a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -> Option<Ty<'s>> {
+    if fits(a, b, rows) {
+        Some(a)
+    } else if fits(b, a, rows) {
+        Some(b)
+    } else if fits(a.general(), b, rows) {
+        Some(a.general())
+    } else if fits(b.general(), a, rows) {
+        Some(b.general())
+    } else if a.is(class::TEXT) && b.is(class::TEXT) {
+        Some(Ty::new(Kind::Text))
+    } else {
+        None
+    }
 }
 
 const fn fits_at<'s>(depth: usize, target: Ty<'s>, value: Ty<'s>, rows: &[Row<'s>]) -> bool {
@@ -25,6 +42,7 @@ const fn fits_at<'s>(depth: usize, target: Ty<'s>, value: Ty<'s>, rows: &[Row<'s
     let depth = depth + 1;
     match (target.kind, value.kind) {
         (_, Kind::Never) => true,
+        _ if target.filled && !value.filled => false,
         (Kind::Literal(ours), Kind::Literal(theirs)) => same(ours, theirs),
         (Kind::Enum(ours), Kind::Literal(name)) => is_among(name, ours.variants),
         (Kind::Enum(ours), Kind::Enum(theirs)) => same_variants(ours, theirs),
@@ -87,12 +105,14 @@ const fn same_fields<'s>(depth: usize, ours: Link<'s>, theirs: Link<'s>, rows: &
 pub(super) const fn join<'s>(a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -> Ty<'s> {
     let wider = if a.is_unknown() || b.is_unknown() {
         return Ty::UNKNOWN;
-    } else if fits(a, b, rows) {
-        a
-    } else if fits(b, a, rows) {
-        b
-    } else if a.is(class::TEXT) && b.is(class::TEXT) {
-        Ty::new(Kind::Text)
+    } else if let Some(wider) = wider(a, b, rows) {
+        wider
+    } else if let (Some(ours), Some(theirs)) = (a.item(rows), b.item(rows))
+        && ours.is(class::SCALAR)
+        && theirs.is(class::SCALAR)
+    {
+        let absence = ours.or_absent(theirs.absence).absence;
+        Ty::new(Kind::List(Inner::Mixed(ours.classes() | theirs.classes(), absence)))
     } else {
         Ty::new(Kind::Mixed(a.classes() | b.classes()))
     };

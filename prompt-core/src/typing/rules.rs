@@ -1,7 +1,7 @@
 //! The typing rules.
 
 use super::class::{self, Classes};
-use super::relate::{compare, fits, holds_untrusted, join};
+use super::relate::{compare, fits, holds_untrusted, join, wider};
 use super::ty::{Absence, Inner, Kind, Parts, Ty};
 use super::{Rule, Step};
 use crate::message::Role;
@@ -94,10 +94,7 @@ const fn apply<'s>(
         Rule::Filled => Ty { filled: true, ..a.present() },
         Rule::MaybeUnset => a.or_absent(Absence::Unset),
         Rule::MaybeOmitted => a.or_absent(Absence::Omitted),
-        Rule::Declared => match a.kind {
-            Kind::Literal(_) => Ty::new(Kind::Text).or_absent(a.absence),
-            _ => Ty { filled: false, ..a },
-        },
+        Rule::Declared => a.general(),
         Rule::Expect => return expect(a, step.b),
         Rule::Print if a.may_be(class::COMPOSITE) => return Err(Fault::Unprintable),
         Rule::Print => return expect(a, class::SCALAR | class::FENCED | class::OMITTED),
@@ -120,7 +117,9 @@ const fn apply<'s>(
         Rule::AsList => return as_list(a),
         Rule::Unpack => return unpack(a, step.b as usize),
         Rule::ListOf => return built(Kind::List(Inner::Step(step.a)), a.weight as usize),
-        Rule::Tuple => return tuple(Parts::Steps { first: step.a, count: step.b }, rows),
+        Rule::Tuple => {
+            return tuple(Parts::Steps { first: step.a, count: step.b, general: false }, rows);
+        }
         Rule::Group => return tuple(Parts::Group { first: step.a }, rows),
         Rule::Rewritten if a.may_be(class::FENCED) => Ty::new(a.kind),
         Rule::Rewritten => Ty::new(Kind::Text),
@@ -134,7 +133,8 @@ const fn apply_to_pair<'s>(rule: Rule, a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -
     Ok(match rule {
         Rule::PresentIf if b_is_struct => a.present(),
         Rule::FilledIf if b_is_struct => Ty { filled: true, ..a.present() },
-        Rule::FilledLike => Ty { filled: b.filled, ..a },
+        // A JSON number can be true and still have no items.
+        Rule::FilledLike => Ty { filled: b.filled && !b.may_be(class::JSON), ..a },
         Rule::Structs if !b_is_struct => b,
         Rule::IfAbsent if !b.may_be_absent() => b,
         Rule::AbsentLike => a.or_absent(b.absence),
@@ -143,8 +143,7 @@ const fn apply_to_pair<'s>(rule: Rule, a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -
         Rule::Assign => return assign(a, b, rows),
         Rule::Append if a.may_be(class::FENCED) || b.may_be(class::FENCED) => Ty::new(Kind::Sealed),
         Rule::Append => Ty::new(Kind::Text),
-        Rule::Reset if fits(a, b, rows) || fits(b, a, rows) => join(a, b, rows),
-        Rule::Reset if a.is(class::TEXT) && b.is(class::TEXT) => Ty::new(Kind::Text),
+        Rule::Reset if wider(a, b, rows).is_some() => join(a, b, rows),
         Rule::Reset => return Err(Fault::Retyped),
         Rule::Plus | Rule::Times => return operator(rule, a, b, rows),
         Rule::Arithmetic => arithmetic(a, b),
@@ -240,7 +239,7 @@ const fn position<'s>(of: Ty<'s>, at: i32, rows: &[Row<'s>]) -> Outcome<'s> {
             parts.ty(at as usize, rows)
         }
         Kind::List(item) if proven => item.ty(rows),
-        Kind::Text | Kind::Literal(_) if proven => Ty::new(Kind::Text),
+        Kind::Text | Kind::Literal(_) | Kind::Enum(_) if proven => Ty::new(Kind::Text),
         _ => return index(of, Ty::new(Kind::Int), rows),
     };
     Ok(ty.or_absent(of.absence))
@@ -249,7 +248,9 @@ const fn position<'s>(of: Ty<'s>, at: i32, rows: &[Row<'s>]) -> Outcome<'s> {
 const fn index<'s>(of: Ty<'s>, key: Ty<'s>, rows: &[Row<'s>]) -> Outcome<'s> {
     let (ty, keys, absence) = match (of.kind, of.item(rows)) {
         (_, Some(item)) => (item, class::INT, Absence::Index),
-        (Kind::Text | Kind::Literal(_), _) => (Ty::new(Kind::Text), class::INT, Absence::Index),
+        (Kind::Text | Kind::Literal(_) | Kind::Enum(_), _) => {
+            (Ty::new(Kind::Text), class::INT, Absence::Index)
+        }
         (Kind::Map(value), _) => (value.ty(rows), class::TEXT, Absence::Key),
         (Kind::Json, _) => (Ty::new(Kind::Json), class::INT | class::TEXT, Absence::Key),
         (Kind::Unknown | Kind::Never, _) => return Ok(Ty::UNKNOWN),

@@ -53,15 +53,22 @@ pub(super) enum Kind<'s> {
 pub(super) enum Inner<'s> {
     Shape(&'s Shape<'s>),
     Step(StepId),
+    /// That step's type, [generalized](Ty::general).
+    General(StepId),
     AnyOf(Parts<'s>),
+    /// Scalars of several kinds.
+    Mixed(Classes, Absence),
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Parts<'s> {
     Shapes(&'s [Shape<'s>]),
+    /// Consecutive steps. One more follows them, with the type that covers them all.
     Steps {
         first: StepId,
         count: u32,
+        /// Whether they are read [generalized](Ty::general).
+        general: bool,
     },
     /// Two steps, which also have the names `grouper` and `list`.
     Group {
@@ -126,6 +133,18 @@ impl<'s> Ty<'s> {
         Self { absence: Absence::Never, ..self }
     }
 
+    /// Without what is known of one particular value, at any depth.
+    pub const fn general(self) -> Self {
+        let kind = match self.kind {
+            Kind::Literal(_) => Kind::Text,
+            Kind::List(Inner::Step(step)) => Kind::List(Inner::General(step)),
+            Kind::List(Inner::AnyOf(parts)) => Kind::List(Inner::AnyOf(parts.general())),
+            Kind::Tuple(parts) => Kind::Tuple(parts.general()),
+            kind => kind,
+        };
+        Self { kind, filled: false, ..self }
+    }
+
     pub const fn classes(self) -> Classes {
         match self.kind {
             Kind::Unknown | Kind::Never => 0,
@@ -168,6 +187,14 @@ impl<'s> Inner<'s> {
         match self {
             Self::Shape(shape) => Ty::of(shape),
             Self::Step(step) => rows[step as usize].ty,
+            Self::General(step) => rows[step as usize].ty.general(),
+            Self::Mixed(class::TEXT, absence) => Ty::new(Kind::Text).or_absent(absence),
+            Self::Mixed(class::INT, absence) => Ty::new(Kind::Int).or_absent(absence),
+            Self::Mixed(classes, absence) => Ty::new(Kind::Mixed(classes)).or_absent(absence),
+            // Joining built parts here would take time exponential in their depth.
+            Self::AnyOf(parts @ (Parts::Steps { .. } | Parts::Group { .. })) => {
+                parts.ty(parts.count(), rows)
+            }
             Self::AnyOf(parts) => {
                 let (mut any, mut at) = (Ty::new(Kind::Never), 0);
                 while at < parts.count() {
@@ -181,6 +208,13 @@ impl<'s> Inner<'s> {
 }
 
 impl<'s> Parts<'s> {
+    const fn general(self) -> Self {
+        match self {
+            Self::Steps { first, count, .. } => Self::Steps { first, count, general: true },
+            _ => self,
+        }
+    }
+
     pub const fn count(self) -> usize {
         match self {
             Self::Shapes(shapes) => shapes.len(),
@@ -192,6 +226,7 @@ impl<'s> Parts<'s> {
     pub const fn ty(self, at: usize, rows: &[Row<'s>]) -> Ty<'s> {
         match self {
             Self::Shapes(shapes) => Ty::of(&shapes[at]),
+            Self::Steps { first, general: true, .. } => rows[first as usize + at].ty.general(),
             Self::Steps { first, .. } | Self::Group { first } => rows[first as usize + at].ty,
         }
     }

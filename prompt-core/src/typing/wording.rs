@@ -83,6 +83,9 @@ impl<const N: usize> Words<N> {
                 return self.push_number(parts.count());
             }
             Kind::Never | Kind::Unknown => return self.push("nothing"),
+            Kind::Mixed(class::LIST) => return self.push("one of several unlike lists"),
+            Kind::Mixed(class::MAP) => return self.push("one of several unlike maps"),
+            Kind::Mixed(class::STRUCT) => return self.push("one of several unlike structs"),
             _ => return self.push_classes(ty.classes()),
         };
         self.push(before);

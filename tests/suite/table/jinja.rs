@@ -14,6 +14,13 @@ accepted! { (syntax = "jinja")
     selectattr_is_a_guard: "{{ tasks|selectattr('owner')|sort(attribute='id')|map(attribute='owner')|join }}." => "Bo.", ".";
     continue_is_a_guard: "{% for t in tasks %}{% if t.owner is none %}{% continue %}{% endif %}{{ t.owner }}{% endfor %}." => "Bo.", ".";
     unpacking: "{% for k, v in env|items if v > 1 %}{{ k }}={{ v }} {% endfor %}{% set a, b = 1, 'x' %}{{ b * a }}" => "C=3 b=2 x", "x";
+    lists_of_pairs: "{% for k, v in [('a', name), ('b', nick), ('c', count)] if v %}{{ k }}{{ v }}{% endfor %}{% for k, v in [['d', 1], ['e', 2]] %}{{ k }}{{ 4 // v }}{% endfor %}" => "aAdabacec3d4e2", "d4e2";
+    a_list_literal_unpacks: "{% set a, b = [name, 1] %}{{ a }}{{ b + 1 }}" => "Ada2", "2";
+    lists_of_unlike_literals: "{% set l = ['a'] %}{% if done %}{% set l = l + ['b'] %}{% endif %}{{ l|join }}{{ ([1] + [2.5, 'c'])|join }}" => "ab12.5c", "a12.5c";
+    tuples_of_unlike_literals: "{% set p = ('a', 1) %}{% if done %}{% set p = ('b', 0) %}{% endif %}{% for k, v in [p] + [('c', 2)] %}{{ k }}{{ v }}{% endfor %}" => "b0c2", "a1c2";
+    item_guards_survive_reordering: "{% for t in (tasks|selectattr('owner')|reverse)[:3] %}{{ t.owner }}{% endfor %}." => "Bo.", ".";
+    split_has_a_first_piece: "{{ name|split('d')|first }}{{ status[0]|default('') }}" => "AD", "R";
+    numbers_may_have_spaces_around: "{{ ' 3 '|int }} {{ '2.5 '|float }}" => "3 2.5", "3 2.5";
     set_replaces_absence: "{% if not nick %}{% set nick = 'anon' %}{% endif %}{{ nick }}" => "ace", "anon";
     set_in_one_branch_is_optional: "{% if done %}{% set v = 1 %}{% endif %}{{ v|default('unset') }}" => "1", "unset";
     set_does_not_leave_a_loop: "{% set v = 0 %}{% for t in tags %}{% set v = v + 1 %}{% endfor %}{{ v }}" => "0", "0";
@@ -25,6 +32,7 @@ accepted! { (syntax = "jinja")
     absence_passes_through: "{{ user.team|upper or '-' }}{{ extra.l|join('+')|default('-') }}" => "RED1+two+null", "--";
     a_list_guard_proves_its_ends: "{% if tags|length > 0 %}{{ tags[0] }}{{ tags|last }}{{ tags|sort|first }}{{ tags|max }}{% endif %}." => "xzxz.", ".";
     division: "{{ 7 // 2 }} {{ -7 % 3 }} {{ count / 2 }} {{ 6 // count if count else 'zero' }}" => "3 2 1.5 2", "3 2 0.0 zero";
+    a_list_guard_lets_its_length_divide: "{% if tags %}{{ 6 // tags|length }}{% endif %}." => "2.", ".";
     overflow_saturates: "{{ 2 ** 63 }} {{ 2 ** 200 }}" => "9223372036854775808 170141183460469231731687303715884105727", "9223372036854775808 170141183460469231731687303715884105727";
     chained_comparison: "{{ 1 < count <= 3 }} {{ status in ['Done'] }} {{ 'a' in env }}" => "True True True", "False False False";
     groups: "{% for g in tasks|groupby('status') %}{{ g.grouper }}:{{ g.list[0].title }} {% endfor %}." => "Done:Parse Running:Test .", ".";

@@ -65,6 +65,20 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ tasks|selectattr('status', 'eq', 'Dnoe')|length }}" => variable_type_mismatch, 2, "`Done`";
         "a\n{{ '%d'|format(name) }}" => variable_type_mismatch, 2, "|int";
         "a\n{{ page|upper }}" => variable_type_mismatch, 2, "truncate";
+        "{% for x in ([1] if done else [0]) %}\n{{ 1 // x }}{% endfor %}" => variable_type_mismatch, 2, "is defined";
+        "{% for a, b in [('a', 1), ('a', 0)] %}\n{{ 1 // b }}{% endfor %}" => variable_type_mismatch, 2, "default";
+        "{% for t in (tags|select if done else tags) %}\n{{ t[0] }}{% endfor %}" => variable_type_mismatch, 2, "default";
+        "a\n{{ name|split|first }}" => variable_type_mismatch, 2, "default";
+        "a\n{{ nick|split(',')|first }}" => variable_type_mismatch, 2, "default";
+        "a\n{% for x in tags or tasks %}{% endfor %}" => variable_type_mismatch, 2, "one type";
+        "a\n{{ extra + 1 }}" => variable_type_mismatch, 2, "|int";
+        "a\n{{ '%s' % name }}" => variable_type_mismatch, 2, "|format";
+        "a\n{{ len(tags) }}" => syntax_error, 2, "|length";
+        "a\n{{ tasks|first.title }}" => syntax_error, 2, ").field";
+        "a\n{{ nick is null }}" => syntax_error, 2, "is none";
+        "a\n{{ name == null }}" => unauthorized_variable, 2, "`none`";
+        "a\n{{ done ? 1 : 2 }}" => syntax_error, 2, "else";
+        "{% if extra %}\n{{ 6 // extra|length }}{% endif %}" => variable_type_mismatch, 2, "default";
         "a\n{{ role(name) }}" => variable_type_mismatch, 2, "`Role`";
     },
     refused! { (syntax = "jinja") name (required) default "{{ name }}"

@@ -71,7 +71,7 @@ fn parse_integer(text: &str, base: u32) -> Option<i128> {
 fn to_float<'a>(value: Value<'a>, scratch: &'a Scratch) -> Option<f64> {
     match value.plain() {
         Value::Bool(flag) => Some(u8::from(flag).into()),
-        Value::Text(_) => value.text(scratch).parse().ok(),
+        Value::Text(_) => value.text(scratch).trim().parse().ok(),
         _ => value.number().map(Number::float),
     }
 }
@@ -164,7 +164,7 @@ functions! {
         let (value, base) = (arguments.subject(), arguments.at(2).int().unwrap_or(10));
         let exact = match value {
             Value::Int(_) | Value::Wide { .. } => return value,
-            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch), base)),
+            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch).trim(), base)),
             _ => None,
         };
         let int = exact.or_else(|| to_float(value, scratch).map(|float| float as i128));
