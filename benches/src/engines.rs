@@ -8,7 +8,16 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use minijinja::Environment;
 use minijinja::value::{Serde, Value};
 use serde::Serialize;
-use typed_prompt::Prompt;
+use typed_prompt::{Overrides, Prompt, Prompter, catalog};
+
+/// A prompter over all three prompts, with an override for the one called `name`, if there is one.
+fn prompter(name: &str, body: &str) -> Prompter {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join(name).with_extension("tmpl"), body).unwrap();
+    let catalog = catalog![prompts::Question, prompts::System, prompts::Lists];
+    Overrides::builder(catalog).dir(folder).build().unwrap().snapshot()
+}
 
 fn compare<P>(criterion: &mut Criterion, name: &str, prompt: &P, body: &str, jinja: &str)
 where
@@ -19,9 +28,13 @@ where
     let parsed = environment.template_from_str(jinja).unwrap();
     let converted = Value::from(Serde(prompt));
 
-    let renders: [(&str, &dyn Fn() -> String); 5] = [
+    let (plain, replacing) = (prompter("none", ""), prompter(name, body));
+
+    let renders: [(&str, &dyn Fn() -> String); 7] = [
         ("compiled", &|| Prompt::render(black_box(prompt))),
+        ("prompter-compiled", &|| plain.render(black_box(prompt)).unwrap()),
         ("override", &|| custom.render(black_box(prompt)).unwrap()),
+        ("prompter-override", &|| replacing.render(black_box(prompt)).unwrap()),
         ("askama", &|| askama::Template::render(black_box(prompt)).unwrap()),
         ("minijinja", &|| parsed.render(Serde(black_box(prompt))).unwrap()),
         // Shows how much of minijinja's time is the conversion of the struct.

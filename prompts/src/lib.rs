@@ -86,7 +86,7 @@ pub struct Turn<'a> {
     pub content: &'a str,
 }
 
-// Runs the examples of the two pages that use this package's dependencies.
+// Runs the examples in the manual, whose dependencies this package has.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/messages.md")]
 struct MessagesPage;
@@ -94,3 +94,19 @@ struct MessagesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/agent-prompts.md")]
 struct AgentPromptsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/attributes.md")]
+struct AttributesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/overrides.md")]
+struct OverridesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/manifest.md")]
+struct ManifestPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
