@@ -1,0 +1,105 @@
+//! The format version and the steps that lead to it.
+//!
+//! sqlx's migrator is not used: it takes no lock on SQLite, and its table would collide with that
+//! of an application that shares the database.
+
+use sqlx::Executor;
+
+use super::{Database, Open, Pools, Record, Transaction, damaged, failure, number};
+use crate::error::{Error, ErrorKind, Result};
+
+struct Migration {
+    sqlite: &'static str,
+    postgres: &'static str,
+}
+
+/// Step `n` leads from format `n` to `n + 1`. A released step never changes.
+const MIGRATIONS: &[Migration] = &[Migration {
+    sqlite: include_str!("../../migrations/1.sqlite.sql"),
+    postgres: include_str!("../../migrations/1.postgres.sql"),
+}];
+
+const FORMAT: u64 = MIGRATIONS.len() as u64;
+const MIGRATION_LOCK: i64 = i64::from_be_bytes(*b"promptdb");
+
+pub(super) const READ_FORMAT: &str = "SELECT version FROM prompt_store_format";
+
+impl Database {
+    /// The database's format; 0 if it has no store yet.
+    pub(super) async fn format(&self) -> Result<u64> {
+        if self.fetch(self.find_format_table(), &[]).await?.is_empty() {
+            return Ok(0);
+        }
+        self.known_format(&self.fetch(READ_FORMAT, &[]).await?)
+    }
+
+    pub(super) async fn migrate(&self, found: u64) -> Result<()> {
+        if found == FORMAT {
+            return Ok(());
+        }
+        if self.read_only {
+            let message = format!(
+                "{} holds no prompt store; check the URL, or let the application create one first",
+                self.label
+            );
+            return Err(Error::new(ErrorKind::NotAStore, message));
+        }
+        let mut transaction = self.begin_in_any_format(MIGRATION_LOCK).await?;
+        // Another process may have migrated while this one waited for the lock.
+        let from = match transaction.fetch(self.find_format_table(), &[]).await?.is_empty() {
+            true => 0,
+            false => self.known_format(&transaction.fetch(READ_FORMAT, &[]).await?)?,
+        };
+        if from == FORMAT {
+            return transaction.commit().await;
+        }
+        for migration in MIGRATIONS.iter().skip(from as usize) {
+            transaction.apply(migration).await?;
+        }
+        transaction.fetch("UPDATE prompt_store_format SET version = $1", &[number(FORMAT)]).await?;
+        transaction.commit().await?;
+        tracing::info!(database = self.label, from, to = FORMAT, "migrated the prompt store");
+        Ok(())
+    }
+
+    /// The version in the result of [`READ_FORMAT`], unless it is newer than this code.
+    pub(super) fn known_format(&self, records: &[Record<'_>]) -> Result<u64> {
+        let [record] = records else {
+            return Err(damaged(&self.label, "`prompt_store_format` must have exactly one row"));
+        };
+        let found = record.number("version")?;
+        if found > FORMAT {
+            let message = format!(
+                "{} has format {found}, written by a newer prompt-store; version {} knows formats \
+                 up to {FORMAT}, so upgrade this program",
+                self.label,
+                env!("CARGO_PKG_VERSION"),
+            );
+            return Err(Error::new(ErrorKind::NewerFormat, message));
+        }
+        Ok(found)
+    }
+
+    fn find_format_table(&self) -> &'static str {
+        match self.pools {
+            Pools::Sqlite { .. } => {
+                "SELECT 1 FROM sqlite_schema WHERE name = 'prompt_store_format'"
+            }
+            // Not `to_regclass`, whose cache can miss a table made while this session waited.
+            Pools::Postgres(_) => {
+                "SELECT 1 FROM pg_catalog.pg_tables \
+                 WHERE tablename = 'prompt_store_format' AND schemaname = ANY (current_schemas(false))"
+            }
+        }
+    }
+}
+
+impl Transaction<'_> {
+    async fn apply(&mut self, migration: &Migration) -> Result<()> {
+        match &mut self.open {
+            Open::Sqlite(open) => open.execute(sqlx::raw_sql(migration.sqlite)).await.map(drop),
+            Open::Postgres(open) => open.execute(sqlx::raw_sql(migration.postgres)).await.map(drop),
+        }
+        .map_err(|error| failure(self.label, error))
+    }
+}

@@ -1,0 +1,50 @@
+//! The values that rows are found by. All three are part of the stored format.
+
+use sha2::{Digest, Sha256};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Two ids fit well within a PostgreSQL index entry.
+const MOST_ID_BYTES: usize = 255;
+
+/// Refuses what the two databases would treat differently, or a terminal would obey.
+pub(crate) fn check_id(what: &str, id: &str) -> Result<()> {
+    let fault = if id.is_empty() {
+        "is empty".to_owned()
+    } else if id.len() > MOST_ID_BYTES {
+        format!("is {} bytes long", id.len())
+    } else if let Some((at, c)) = id.char_indices().find(|(_, c)| c.is_control()) {
+        format!("has the control character U+{:04X} at byte {at}", u32::from(c))
+    } else {
+        return Ok(());
+    };
+    let fix = format!("use 1 to {MOST_ID_BYTES} bytes of text without control characters");
+    Err(Error::new(ErrorKind::InvalidId, format!("the {what} {fault}; {fix}")))
+}
+
+/// One user's place for one prompt, which holds at most one row.
+pub(crate) struct Slot<'a> {
+    pub user: &'a str,
+    /// The name as a catalog compares it, so that a release may respell it and keep its rows.
+    pub key: String,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(user: &'a str, prompt: &str) -> Result<Self> {
+        check_id("user id", user)?;
+        check_id("prompt name", prompt)?;
+        let letters = prompt.chars().filter(|c| !matches!(c, '_' | '-'));
+        Ok(Self { user, key: letters.map(|c| c.to_ascii_lowercase()).collect() })
+    }
+
+    /// The number that writers of this slot lock. Slots that share one merely take turns.
+    pub fn lock(&self) -> i64 {
+        let hash = Sha256::new().chain_update(self.user).chain_update([0]).chain_update(&self.key);
+        hash.finalize().iter().take(8).fold(0, |lock, &byte| lock << 8 | i64::from(byte))
+    }
+}
+
+/// SHA-256, in hexadecimal.
+pub(crate) fn hash(body: &str) -> String {
+    format!("{:x}", Sha256::digest(body))
+}
