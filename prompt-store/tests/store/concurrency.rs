@@ -33,7 +33,8 @@ async fn of_saves_with_one_base_exactly_one_wins() {
         let stores = [database.open().await, database.open().await];
         for change in [plan().if_absent(), plan().based_on(1)] {
             let mut tasks = JoinSet::new();
-            for store in stores.iter().cycle().take(16).cloned() {
+            for task in 0..16 {
+                let store = stores[task % 2].clone();
                 tasks.spawn(async move { store.save(&first(), change, EDITED).await });
             }
             let results = tasks.join_all().await;
@@ -41,6 +42,30 @@ async fn of_saves_with_one_base_exactly_one_wins() {
                 results.iter().filter_map(|r| Some(r.as_ref().err()?.kind())).collect();
             assert_eq!(errors, [ErrorKind::Conflict; 15]);
         }
+    })
+    .await;
+}
+
+/// Web frameworks need futures that are `Send`.
+#[tokio::test(flavor = "multi_thread")]
+async fn every_call_can_be_spawned() {
+    on_each(async |database| {
+        let (url, overrides) = (database.url.clone(), first());
+        let calls = async move {
+            let store = Store::open(&url).await?;
+            let saved = store.save(&overrides, plan(), EDITED).await?;
+            store.rollback(&overrides, plan(), 1).await?;
+            store.prompter(&overrides, USER).await?;
+            store.get(USER, "plan").await?;
+            store.get_by_id(USER, saved.row().id()).await?;
+            store.list(USER).await?;
+            store.history(USER, "plan", None, 1).await?;
+            store.scan().next_page().await?;
+            store.delete(plan()).await?;
+            store.close().await;
+            Store::open_read_only(&url).await?.count().await
+        };
+        assert_eq!(tokio::spawn(calls).await.unwrap().unwrap(), 0);
     })
     .await;
 }

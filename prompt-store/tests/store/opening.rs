@@ -75,6 +75,11 @@ async fn format_1_opens() {
     fs::write(&path, FIXTURE).unwrap();
     let url = format!("sqlite:{}", path.display());
 
+    let frozen = Store::open_read_only(&format!("{url}?immutable=true")).await.unwrap();
+    assert_eq!(frozen.count().await.unwrap(), 3);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    frozen.close().await;
+
     let reader = Store::open_read_only(&url).await.unwrap();
     assert_eq!(reader.count().await.unwrap(), 3);
     reader.close().await;
