@@ -10,8 +10,8 @@ use prompt_core::validate::{Replacements, Validated, check_budget};
 
 use super::{Layer, Notice};
 use crate::{
-    Catalog, Diagnostic, DiagnosticKind, DynamicTemplate, Limits, Messages, Overridable, Prompt,
-    RenderError,
+    Catalog, Diagnostic, DiagnosticKind, DynamicPrompt, DynamicTemplate, Limits, Messages,
+    Overridable, Prompt, RenderError,
 };
 
 /// Renders prompts with the overrides of one moment. It never changes, takes no lock, and is cheap
@@ -209,6 +209,26 @@ impl Prompter {
             layer: winners.get(&id).map_or(Layer::Default, |winner| winner.0),
             hash: hash(&texts),
         }
+    }
+
+    /// The override that is used for an entry of the catalog, if there is one, and its layer.
+    pub fn override_of(&self, prompt: &DynamicPrompt) -> Option<(Layer, &DynamicTemplate)> {
+        self.0.winners.get(&prompt.0.id).map(|(layer, template)| (*layer, template))
+    }
+
+    /// What `template` would make of JSON `data` if it were in use here: nested prompts have their
+    /// overrides.
+    ///
+    /// # Errors
+    /// If the data does not fit the fields, or a limit is passed.
+    #[cfg(feature = "json")]
+    pub fn preview(
+        &self,
+        template: &DynamicTemplate,
+        data: &serde_json::Value,
+    ) -> Result<Messages, crate::DynamicError> {
+        let scratch = template.validated.scratch().replacing(Arc::clone(&self.0.replacements));
+        Ok(template.validated.messages(&template.prompt.0.read_data(data)?, &scratch)?)
     }
 
     /// All that was found and not simply used: bad edits, names of no prompt, outdated rows.

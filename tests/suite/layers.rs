@@ -313,3 +313,18 @@ fn a_prompt_outside_the_catalog_is_an_error() {
     );
     assert_eq!(catalog![Identity, Identity].merge(&prompts()).unwrap().iter().len(), 4);
 }
+
+#[test]
+fn a_preview_uses_the_overrides_of_nested_prompts() {
+    let (_, builder) = folder("preview", &[("identity.md", "edited")]);
+    let overrides = builder.build().unwrap();
+    let (prompter, named) = (overrides.snapshot(), |name| overrides.catalog().get(name).unwrap());
+    let draft = named("next_step").validate("<<.Identity>>: <<.Goal>>").unwrap();
+    let data = serde_json::json!({ "identity": {}, "rules": [], "goal": "go" });
+    assert_eq!(prompter.preview(&draft, &data).unwrap()[0].content(), "edited: go");
+    assert_eq!(draft.render(&data).unwrap(), "default identity: go");
+
+    let (layer, template) = prompter.override_of(named("identity")).unwrap();
+    assert_eq!((layer, template.source()), (Layer::Folder, "edited"));
+    assert!(prompter.override_of(named("rules")).is_none());
+}
