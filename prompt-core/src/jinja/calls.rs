@@ -219,11 +219,7 @@ impl<'a> Lowering<'a, '_, '_> {
             (Some(value), None | Some(Expr { kind: ExprKind::None, .. })) => return value,
             (Some(value), Some(default)) => {
                 let given = self.builder.read(value, span);
-                let given_step = given.step;
-                let either = self.or_if_absent(given, |this| this.expr(default));
-                // An argument that cannot be absent keeps its own type, whatever the default's is.
-                let step = self.builder.derive(Rule::IfAbsent, either.step, given_step);
-                Operand { step, ..either }
+                self.or_if_absent(given, |this| this.expr(default))
             }
             (None, Some(default)) => self.expr(default),
             (None, None) => self.builder.nil(span),

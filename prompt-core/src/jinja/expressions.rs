@@ -7,6 +7,7 @@ use crate::functions::{self as f, Function};
 use crate::lower::{Binding, Operand};
 use crate::names::nearest;
 use crate::source::Span;
+use crate::typing::Rule;
 use crate::typing::class::NUMBER;
 
 impl<'a> Lowering<'a, '_, '_> {
@@ -336,7 +337,9 @@ impl<'a> Lowering<'a, '_, '_> {
         let is_present = self.is_present(value);
         let present = self.assuming(&is_present, true, |this| this.builder.read(kept, span));
         let fallback = fallback(self);
-        self.builder.choose(is_present, present, Some(fallback), span)
+        let either = self.builder.choose(is_present, present, Some(fallback), span);
+        // A value that cannot be absent keeps its own type, whatever the fallback's is.
+        Operand { step: self.builder.derive(Rule::IfAbsent, either.step, kept.step), ..either }
     }
 
     fn block(&mut self, body: &[Stmt<'a>], span: Span) -> Operand {

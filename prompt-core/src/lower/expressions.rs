@@ -200,14 +200,19 @@ impl<'a> Builder<'a, '_> {
         self.forget_facts(facts);
         // An earlier operand of `or` is the result only when it is true, and so present.
         let step = operands.iter().rev().fold(last.step, |later, earlier| {
-            let earlier =
-                if is_and { earlier.step } else { self.derive(Rule::Filled, earlier.step, 0) };
+            let earlier = match self.terms.get(earlier.term).form {
+                _ if is_and => earlier.step,
+                Form::All(_, if_true) => self.derive(Rule::Filled, if_true, 0),
+                _ => self.derive(Rule::Filled, earlier.step, 0),
+            };
             self.derive(Rule::Join, earlier, later)
         });
+        let if_true = last.step;
         operands.push(last);
         let terms = &*self.arena.alloc_slice_fill_iter(operands.iter().map(|operand| operand.term));
-        let term =
-            self.terms.compound(if is_and { Form::All(terms) } else { Form::Any(terms) }, step);
+        let term = self
+            .terms
+            .compound(if is_and { Form::All(terms, if_true) } else { Form::Any(terms) }, step);
         let revealed = if is_and { &terms[terms.len() - 1..] } else { terms };
         revealed.iter().for_each(|&operand| self.usage.flow(term, operand));
         let exprs = operands.into_iter().map(|operand| operand.expr).collect();

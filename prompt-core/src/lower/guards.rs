@@ -87,7 +87,7 @@ impl Builder<'_, '_> {
                 (Form::Field { of, .. }, Claim::True | Claim::Present) => {
                     next = Some((of, Claim::True))
                 }
-                (Form::All(operands), Claim::True) | (Form::Any(operands), Claim::False) => {
+                (Form::All(operands, _), Claim::True) | (Form::Any(operands), Claim::False) => {
                     pending.extend(operands.iter().map(|&operand| (operand, claim)));
                 }
                 (Form::Call(function, operands @ [subject, ..]), _) => {

@@ -172,6 +172,11 @@ impl<'a, 'p> Builder<'a, 'p> {
         if name.bytes().all(|byte| byte.is_ascii_lowercase()) {
             return name;
         }
+        if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            let key = self.arena.alloc_str(name);
+            key.make_ascii_lowercase();
+            return key;
+        }
         bumpalo::collections::String::from_iter_in(fold(name), self.arena).into_bump_str()
     }
 

@@ -32,7 +32,8 @@ pub(super) enum Form<'a> {
         name: &'a str,
     },
     Call(&'static Function, &'a [TermId]),
-    All(&'a [TermId]),
+    /// With the type of the last operand, which is the value when it is true.
+    All(&'a [TermId], StepId),
     Any(&'a [TermId]),
 }
 
@@ -102,7 +103,7 @@ impl<'a> Terms<'a> {
     pub fn compound(&mut self, form: Form<'a>, step: StepId) -> TermId {
         let head = hash(match form {
             Form::Call(function, _) => function.constant,
-            Form::All(_) => "all",
+            Form::All(..) => "all",
             _ => "any",
         });
         let (exact, loose) =
@@ -131,7 +132,7 @@ impl<'a> Terms<'a> {
 impl<'a> Form<'a> {
     pub fn operands(self) -> &'a [TermId] {
         match self {
-            Self::Call(_, operands) | Self::All(operands) | Self::Any(operands) => operands,
+            Self::Call(_, operands) | Self::All(operands, _) | Self::Any(operands) => operands,
             Self::Opaque | Self::Literal { .. } | Self::Field { .. } => &[],
         }
     }

@@ -136,7 +136,8 @@ const fn apply_to_pair<'s>(rule: Rule, a: Ty<'s>, b: Ty<'s>, rows: &[Row<'s>]) -
         // A JSON number can be true and still have no items.
         Rule::FilledLike => Ty { filled: b.filled && !b.may_be(class::JSON), ..a },
         Rule::Structs if !b_is_struct => b,
-        Rule::IfAbsent if !b.may_be_absent() => b,
+        // JSON's `null` takes a default too.
+        Rule::IfAbsent if !b.may_be_absent() && !b.may_be(class::JSON) => b,
         Rule::AbsentLike => a.or_absent(b.absence),
         Rule::Index => return index(a, b, rows),
         Rule::Join => join(a, b, rows),

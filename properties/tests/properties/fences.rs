@@ -109,7 +109,7 @@ const GO_TAGS: &[&str] = &[
 #[rustfmt::skip]
 const JINJA_FUNCTIONS: &[&str] = &[
     "§ or 'x'", "f.trusted or §", "§ if f else 1", "§ ~ ''", "§ + ''", "§ * 1", "§[0]", "§[1]", "§[1:]", "§[::-1]", "[§]", "(1, §)", "[§, 'a']", "[§, 1, []]",
-    "§|default('x')", "§|upper", "§|lower", "§|title", "§|capitalize", "§|trim", "§|trim('[')", "§|truncate(40)", "§|length", "§|string", "§|safe", "§|e",
+    "§|default('x')", "f.trusted|default(§)", "§|upper", "§|lower", "§|title", "§|capitalize", "§|trim", "§|trim('[')", "§|truncate(40)", "§|length", "§|string", "§|safe", "§|e",
     "§|replace('[', '')", "'a'|replace('a', §)", "§|indent", "§|reverse", "§|split", "§|lines", "§|list", "§|first", "§|last", "§|join", "['a', 'b']|join(§)",
     "§|tojson", "§|urlencode", "§|xml", "§|fence", "'%s'|format(§)", "§|items", "§|dictsort", "§|sort", "§|unique", "§|max", "§|select", "§|batch(1)",
     "['a']|batch(2, §)", "§|chain(['a'])", "§|zip(['a'])", "§|map('string')", "§|map('trim')", "§|map(attribute='body')", "§|groupby('body')", "§|int",

@@ -29,6 +29,8 @@ accepted! { (syntax = "jinja")
     macros: "{% macro m(a, b='-') %}{{ a }}{{ b }}{% endmacro %}{{ m(count) }}{{ m(1, nick)|upper }}{{ m(b=2, a='k') }}" => "3-1ACEk2", "0-1-k2";
     a_macro_does_not_see_its_caller: "{% macro m() %}{{ name }}{% endmacro %}{% for name in tags %}{{ m() }}{% endfor %}." => "AdaAdaAda.", ".";
     none_takes_a_default_and_zero_does_not: "{{ max_turns|default(9) }} {{ max_turns|default(9, true) }} {{ nick == none }}" => "0 9 False", "9 9 True";
+    a_default_on_a_present_value_changes_nothing: "{{ count|default('n/a') + 1 }}" => "4", "1";
+    and_then_or: "{{ user and user.name or '-' }}" => "Eve", "-";
     absence_passes_through: "{{ user.team|upper or '-' }}{{ extra.l|join('+')|default('-') }}" => "RED1+two+null", "--";
     a_list_guard_proves_its_ends: "{% if tags|length > 0 %}{{ tags[0] }}{{ tags|last }}{{ tags|sort|first }}{{ tags|max }}{% endif %}." => "xzxz.", ".";
     division: "{{ 7 // 2 }} {{ -7 % 3 }} {{ count / 2 }} {{ 6 // count if count else 'zero' }}" => "3 2 1.5 2", "3 2 0.0 zero";

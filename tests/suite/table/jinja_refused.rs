@@ -51,6 +51,8 @@ pub const BLOCKS: &[Refused] = &[
 
         "a\n{{ nick }}" => variable_type_mismatch, 2, "default";
         "a\n{{ nick if done }}" => variable_type_mismatch, 2, "default";
+        "a\n{{ (done and page or '')|upper }}" => variable_type_mismatch, 2, "truncate";
+        "{% macro m(v=page) %}\n{{ v|upper }}{% endmacro %}{{ m(extra) }}" => variable_type_mismatch, 2, "truncate";
         "a\n{{ tags[0] }}" => variable_type_mismatch, 2, "default";
         "a\n{{ 1 / count }}" => variable_type_mismatch, 2, "default(0.0)";
         "{% if done %}{% set v = 1 %}{% endif %}\n{{ v }}" => variable_type_mismatch, 2, "default";

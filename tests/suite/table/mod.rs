@@ -53,6 +53,8 @@ macro_rules! accepted {
             };
             $crate::table::assert_renders(&full, $body, $full);
             $crate::table::assert_renders(&empty, $body, $empty);
+            let manifest = typed_prompt::catalog![Case].manifest();
+            $crate::table::untyped::assert_renders(&manifest, $body, [$full, $empty]);
         }
     )+};
 }
@@ -65,6 +67,7 @@ macro_rules! refused {
         $crate::table::Refused {
             settings: stringify!($settings $(, $on_name)?),
             validate: |body| <Case as typed_prompt::Prompt>::validate(body).err(),
+            manifest: || typed_prompt::catalog![Case].manifest(),
             rows: &[$(($body, stringify!($kind), $line, $help)),+],
         }
     }};
@@ -75,6 +78,7 @@ mod go_functions;
 mod go_refused;
 mod jinja;
 mod jinja_refused;
+mod untyped;
 
 fn refused_blocks() -> impl Iterator<Item = &'static Refused> {
     [go_refused::BLOCKS, jinja_refused::BLOCKS].into_iter().flatten()
@@ -83,6 +87,7 @@ fn refused_blocks() -> impl Iterator<Item = &'static Refused> {
 pub struct Refused {
     settings: &'static str,
     validate: fn(&str) -> Option<ValidationError>,
+    manifest: fn() -> String,
     rows: &'static [(&'static str, &'static str, usize, &'static str)],
 }
 
