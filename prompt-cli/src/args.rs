@@ -1,0 +1,197 @@
+//! The command line.
+
+use std::env;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
+use clap_complete::Shell;
+use typed_prompt::Syntax;
+
+use crate::data::DataFormat;
+use crate::failure::{Failure, Result};
+use crate::report::Format;
+
+pub const PROGRAM: &str = "typed-prompt";
+pub const DEFAULT_MANIFEST: &str = "prompts.lock.json";
+
+/// Checks overrides, renders prompts and finds drift before a deploy.
+#[derive(Parser)]
+#[command(
+    name = PROGRAM,
+    version,
+    after_help = "Exit status: 0 fine, 1 findings, 2 wrong use or I/O. `-` is standard input."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+impl Cli {
+    pub fn read() -> Result<Self> {
+        // Messages quote paths and unexpected arguments, so a URL, which may hold a password, must
+        // not get as far as being one.
+        let args = Vec::from_iter(env::args_os().map(|arg| arg.to_string_lossy().into_owned()));
+        let is_stray = |pair: &[String]| {
+            pair[1].contains("://")
+                && pair[0] != "--database"
+                && !pair[1].starts_with("--database=")
+        };
+        match args.windows(2).position(is_stray) {
+            None => Ok(Self::parse()),
+            Some(at) => Err(Failure::usage(
+                format!("argument {} is a URL", at + 1),
+                "a database's URL follows `--database`, in `check` or `diff`; all else is a local path",
+            )),
+        }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check template files, override folders or stored overrides
+    Check(Check),
+    /// Print the exact text of a prompt
+    Render(Render),
+    /// List the prompts
+    List(Manifest),
+    /// List the fields of a prompt
+    Fields(Fields),
+    /// Write the default templates as an override folder
+    Export(Export),
+    /// Compare two manifests, and find the overrides that the change breaks
+    Diff(Diff),
+    /// Print the Rust structs that an existing template needs
+    Scaffold(Scaffold),
+    /// Print a completion script
+    Completions {
+        /// The shell that will load it
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Manifest {
+    /// The application's manifest
+    #[arg(long, value_name = "FILE", default_value = DEFAULT_MANIFEST)]
+    pub manifest: PathBuf,
+}
+
+/// Where a template's fields come from.
+#[derive(Args)]
+pub struct FieldsFrom {
+    #[command(flatten)]
+    pub catalog: Manifest,
+    /// The prompt that the template is for [default: the file's stem]
+    #[arg(long, value_name = "NAME")]
+    pub prompt: Option<String>,
+    /// Take the fields from a JSON Schema instead of a manifest
+    #[arg(long, value_name = "SCHEMA", conflicts_with_all = ["manifest", "prompt"])]
+    pub fields: Option<PathBuf>,
+    /// The syntax, with --fields [default: jinja for .j2, .jinja and .jinja2, else angle]
+    #[arg(
+        long,
+        requires = "fields",
+        conflicts_with_all = ["manifest", "prompt"],
+        value_parser = syntax()
+    )]
+    pub syntax: Option<Syntax>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true).multiple(true))]
+pub struct Check {
+    /// Template files and override folders
+    #[arg(value_name = "PATH", group = "what")]
+    pub paths: Vec<PathBuf>,
+    /// Check every row of this store: sqlite:PATH or postgres://...
+    #[arg(
+        long,
+        value_name = "URL",
+        group = "what",
+        conflicts_with_all = ["fields", "prompt", "syntax"]
+    )]
+    pub database: Option<String>,
+    #[command(flatten)]
+    pub from: FieldsFrom,
+    /// The form of the report
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A template file, or the name of a prompt for its default
+    #[arg(value_name = "FILE|NAME")]
+    pub template: PathBuf,
+    /// The values of the fields, as JSON, YAML or TOML [default: sample data]
+    #[arg(long, value_name = "FILE")]
+    pub data: Option<PathBuf>,
+    /// The format of --data [default: from its extension; json for standard input]
+    #[arg(long, value_name = "FORMAT", requires = "data")]
+    pub data_format: Option<DataFormat>,
+    /// Print chat messages as JSON
+    #[arg(long)]
+    pub messages: bool,
+    #[command(flatten)]
+    pub from: FieldsFrom,
+}
+
+#[derive(Args)]
+pub struct Fields {
+    /// The prompt
+    pub name: String,
+    /// Print a JSON Schema for its data
+    #[arg(long)]
+    pub json_schema: bool,
+    #[command(flatten)]
+    pub catalog: Manifest,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The folder, created if it is missing
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub dir: PathBuf,
+    /// Replace the overrides that are there
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub catalog: Manifest,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The manifest of the release that runs now
+    pub old: PathBuf,
+    /// The manifest of the next release
+    pub new: PathBuf,
+    /// Check this override folder against both; may be repeated
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub overrides: Vec<PathBuf>,
+    /// Check every row of this store against both: sqlite:PATH or postgres://...
+    #[arg(long, value_name = "URL")]
+    pub database: Option<String>,
+    /// The form of the report
+    #[arg(long, default_value = "human")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Scaffold {
+    /// The template, as a path from the folder of the crate's Cargo.toml
+    pub file: PathBuf,
+    /// Its syntax [default: from its extension, else from its tags]
+    #[arg(long, value_parser = syntax())]
+    pub syntax: Option<Syntax>,
+    /// The name of the struct [default: the file's stem]
+    #[arg(long, value_name = "TYPE")]
+    pub name: Option<String>,
+}
+
+fn syntax() -> impl TypedValueParser<Value = Syntax> {
+    const ALL: [Syntax; 3] = [Syntax::Angle, Syntax::Go, Syntax::Jinja];
+    PossibleValuesParser::new(ALL.map(Syntax::as_str)).try_map(|name| {
+        ALL.into_iter().find(|known| known.as_str() == name).ok_or("no such syntax")
+    })
+}

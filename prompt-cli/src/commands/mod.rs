@@ -1,0 +1,9 @@
+//! The subcommands.
+
+pub mod check;
+pub mod completions;
+pub mod describe;
+pub mod diff;
+pub mod export;
+pub mod render;
+pub mod scaffold;

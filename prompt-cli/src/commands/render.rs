@@ -1,0 +1,54 @@
+//! `render`: what the model would get.
+
+use std::path::Path;
+
+use prompt_core::names::is_prompt_name;
+use typed_prompt::{DynamicError, DynamicPrompt, Limits};
+
+use crate::args::Render;
+use crate::failure::{Failure, Outcome, Result};
+use crate::fields::{NAME_THE_PROMPT, Prompts};
+use crate::terminal::{Output, visible, visible_json};
+use crate::{data, input};
+
+pub fn run(args: &Render) -> Result<Outcome> {
+    let prompts = Prompts::load(&args.from)?;
+    let (prompt, body) = choose(&prompts, &args.template)?;
+    let template = prompt
+        .validate_as(&visible(&input::label(&args.template)), body, Limits::new())
+        .map_err(Failure::in_template)?;
+    let (data, origin) = match &args.data {
+        Some(path) => (data::read(path, args.data_format)?, input::label(path)),
+        None => (prompt.sample_data(), "the sample data".to_owned()),
+    };
+    let explain = |error| match error {
+        DynamicError::Data(error) => Failure::in_file(&origin, &error).into_finding(),
+        other => Failure::in_template(other),
+    };
+    let text = if args.messages {
+        let messages = template.messages(&data).map_err(explain)?;
+        visible_json(serde_json::to_string_pretty(&messages))? + "\n"
+    } else {
+        template.render(&data).map_err(explain)?
+    };
+    Output::exact().write(text)?;
+    Ok(Outcome::Fine)
+}
+
+/// A name has no `.` or `/`, so what it means never depends on the files that happen to be here.
+fn choose<'p>(prompts: &'p Prompts, target: &Path) -> Result<(&'p DynamicPrompt, Vec<u8>)> {
+    let name = target.to_str().filter(|name| is_prompt_name(name));
+    if let (Prompts::ByName(catalog), Some(name)) = (prompts, name) {
+        let prompt = catalog.get(name).map_err(|error| {
+            let advice = format!("for the file of that name, write `./{name}`; ");
+            Failure::unknown_prompt(&error, if target.is_file() { &advice } else { "" })
+        })?;
+        return Ok((prompt, prompt.default_body().into()));
+    }
+    prompts.require_name(target)?;
+    let body = input::read(target, input::MOST_TEMPLATE_BYTES)?;
+    let prompt = prompts
+        .for_file(target)
+        .map_err(|error| Failure::unknown_prompt(&error, NAME_THE_PROMPT))?;
+    Ok((prompt, body))
+}

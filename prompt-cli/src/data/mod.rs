@@ -1,0 +1,111 @@
+//! Data files: JSON, YAML and TOML, all read into one JSON value.
+
+mod toml;
+mod tree;
+
+use std::path::Path;
+
+use clap::ValueEnum;
+use prompt_core::source::decode;
+use serde_json::{Map, Value};
+use serde_saphyr::{UserMessageFormatter, alias_limits, budget, options};
+use typed_prompt::Limits;
+
+use crate::failure::{Failure, Result};
+use crate::input;
+use tree::{DEEPEST, MOST_VALUES, Tree};
+
+const MOST_MIB: usize = 16;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DataFormat {
+    Json,
+    #[value(alias = "yml")]
+    Yaml,
+    Toml,
+}
+
+impl DataFormat {
+    fn of(path: &Path) -> Result<Self> {
+        if input::is_stdin(path) {
+            return Ok(Self::Json);
+        }
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        Self::from_str(&extension, true).map_err(|_| {
+            Failure::usage(
+                format!("{}: its extension is not .json, .yaml, .yml or .toml", input::label(path)),
+                "rename it, or add `--data-format json`, `yaml` or `toml`",
+            )
+        })
+    }
+
+    fn rules(self) -> &'static str {
+        match self {
+            Self::Json => {
+                "it is read as JSON, which has no comments or trailing commas; for YAML or TOML, \
+                 add `--data-format`"
+            }
+            Self::Yaml => {
+                "it is read as one YAML document; indent with spaces, and quote text that has `: ` \
+                 or starts with a symbol"
+            }
+            Self::Toml => "it is read as TOML; quote text, and write a Windows path in `'…'`",
+        }
+    }
+}
+
+pub fn read(path: &Path, format: Option<DataFormat>) -> Result<Value> {
+    let format = format.map_or_else(|| DataFormat::of(path), Ok)?;
+    let (bytes, label) = (input::read(path, MOST_MIB << 20)?, input::label(path));
+    let refuse = |message: &str, help: &str| {
+        Failure::usage(format!("{label}: {message}"), help).into_finding()
+    };
+    if bytes.len() > MOST_MIB << 20 {
+        let message = format!("the data is larger than {MOST_MIB} MiB");
+        return Err(refuse(&message, "check that this is the right file, or shorten it"));
+    }
+    // Decoded as a template is. UTF-16 can grow by half, and the size has been checked.
+    let text = decode("", &bytes, &Limits::new().body_bytes(MOST_MIB << 21)).map_err(|cause| {
+        let message = cause.message().replace("template", "data");
+        refuse(&format!("line {}: {message}", cause.line()), cause.help().unwrap_or_default())
+    })?;
+    let parsed = match format {
+        DataFormat::Json => {
+            serde_json::from_str(&text).map(|Tree(value)| value).map_err(|cause| cause.to_string())
+        }
+        DataFormat::Yaml => yaml(&text),
+        DataFormat::Toml => toml::parse(&text),
+    };
+    parsed.map_err(tree::state_depth_limit).map_err(|cause| match tree::remedy(&cause) {
+        Some(help) => refuse(&cause, help),
+        None => refuse(&cause, format.rules()),
+    })
+}
+
+fn yaml(text: &str) -> std::result::Result<Value, String> {
+    // `Tree` counts what aliases expand to. The parser's own limits lie beyond it, so that the
+    // message is the same in every format.
+    const EVENTS: usize = 4 * MOST_VALUES;
+    let options = options! {
+        // As in YAML 1.2, `no` is text. So is `007`, whose zeros a number would lose.
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        // Otherwise `!include notes.md` would pass for the text "notes.md".
+        reject_unsupported_tags: true,
+        with_snippet: false,
+        alias_limits: alias_limits! { max_total_replayed_events: EVENTS },
+        budget: budget! {
+            max_events: EVENTS,
+            max_nodes: EVENTS,
+            max_recorded_anchor_events: EVENTS,
+            max_depth: DEEPEST + 8,
+            enforce_alias_anchor_ratio: false,
+        },
+    };
+    match serde_saphyr::from_str_with_options(text, options) {
+        // A file of only comments sets nothing, as in TOML.
+        Ok(Tree(Value::Null)) => Ok(Value::Object(Map::new())),
+        Ok(Tree(value)) => Ok(value),
+        Err(cause) => Err(cause.render_with_formatter(&UserMessageFormatter)),
+    }
+}

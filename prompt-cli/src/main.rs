@@ -1,0 +1,37 @@
+//! The `typed-prompt` command. The manual is `docs/cli.md` in the repository.
+
+mod args;
+mod changes;
+mod commands;
+mod data;
+mod failure;
+mod fields;
+mod input;
+mod overrides;
+mod report;
+mod terminal;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use failure::{Outcome, Result};
+
+fn main() -> ExitCode {
+    match Cli::read().and_then(run) {
+        Ok(outcome) => outcome.into(),
+        Err(failure) => failure.report(),
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    match cli.command {
+        Command::Check(args) => commands::check::run(&args),
+        Command::Render(args) => commands::render::run(&args),
+        Command::List(manifest) => commands::describe::list(&manifest),
+        Command::Fields(args) => commands::describe::fields(&args),
+        Command::Export(args) => commands::export::run(&args),
+        Command::Diff(args) => commands::diff::run(&args),
+        Command::Scaffold(args) => commands::scaffold::run(&args),
+        Command::Completions { shell } => commands::completions::run(shell),
+    }
+}

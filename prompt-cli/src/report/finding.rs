@@ -1,0 +1,181 @@
+//! One thing that is wrong with one override.
+
+use std::path::Path;
+
+use serde::Serialize;
+use typed_prompt::{Diagnostic, DiagnosticKind, NoticeKind};
+
+use super::{Entry, github};
+use crate::input;
+use crate::terminal::{BOLD, ERROR, WARNING, visible};
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// What a change of manifest does to an override.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Broken,
+    AlreadyBroken,
+    Outdated,
+}
+
+/// Which override it is: a file, or a user's row.
+#[derive(Clone, Serialize)]
+pub struct Subject {
+    file: Option<String>,
+    user: Option<String>,
+    prompt: Option<String>,
+}
+
+impl Subject {
+    pub fn file(path: &Path, prompt: Option<&str>) -> Self {
+        Self { file: Some(input::label(path)), user: None, prompt: prompt.map(str::to_owned) }
+    }
+
+    pub fn row(user: &str, prompt: &str) -> Self {
+        Self { file: None, user: Some(user.to_owned()), prompt: Some(prompt.to_owned()) }
+    }
+}
+
+/// Its fields are the keys of `--format json`.
+#[derive(Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+    kind: &'static str,
+    #[serde(flatten)]
+    subject: Subject,
+    partial: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    length: Option<usize>,
+    message: String,
+    help: String,
+    /// The library's lines under the message: place, excerpt and help.
+    #[serde(skip)]
+    excerpt: Option<String>,
+}
+
+impl Finding {
+    /// An error about the override as a whole.
+    pub fn new(
+        subject: &Subject,
+        kind: &'static str,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            severity: Severity::Error,
+            verdict: None,
+            kind,
+            subject: subject.clone(),
+            partial: None,
+            line: None,
+            column: None,
+            length: None,
+            message: message.into(),
+            help: help.into(),
+            excerpt: None,
+        }
+    }
+
+    /// A name that is no prompt's, from the catalog's answer.
+    pub fn unknown_prompt(subject: &Subject, answer: &Diagnostic, advice: &str) -> Self {
+        let help = format!("{advice}{}", answer.help().unwrap_or_default());
+        Self::new(subject, NoticeKind::UnknownPrompt.as_str(), answer.message(), help)
+    }
+
+    pub fn all(subject: &Subject, diagnostics: &[Diagnostic]) -> Vec<Self> {
+        diagnostics.iter().map(|diagnostic| Self::of(subject, diagnostic)).collect()
+    }
+
+    fn of(subject: &Subject, diagnostic: &Diagnostic) -> Self {
+        let (kind, message) = (diagnostic.kind(), diagnostic.message());
+        let is_warning = kind == DiagnosticKind::UnusedVariable;
+        let shown = diagnostic.for_compiler();
+        Self {
+            severity: if is_warning { Severity::Warning } else { Severity::Error },
+            partial: diagnostic.partial().map(str::to_owned),
+            line: Some(diagnostic.line()),
+            column: Some(diagnostic.column()),
+            length: Some(diagnostic.length()),
+            excerpt: shown.strip_prefix(message).map(|rest| rest.trim_matches('\n').to_owned()),
+            ..Self::new(subject, kind.as_str(), message, diagnostic.help().unwrap_or_default())
+        }
+    }
+
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    /// In a diff, only what the change breaks is an error.
+    pub fn with_verdict(self, verdict: Verdict) -> Self {
+        let severity = if verdict == Verdict::Broken { Severity::Error } else { Severity::Warning };
+        Self { severity, verdict: Some(verdict), ..self }
+    }
+
+    fn level(&self) -> &'static str {
+        match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+
+    /// The message, after the verdict and, for a row, whose it is.
+    fn headline(&self) -> String {
+        let verdict = match self.verdict {
+            Some(Verdict::Broken) => "broken by this change: ",
+            Some(Verdict::AlreadyBroken) => "already broken: ",
+            Some(Verdict::Outdated) => "outdated: ",
+            None => "",
+        };
+        let row = match (&self.subject.user, &self.subject.prompt) {
+            (Some(user), Some(prompt)) => format!("user `{user}`, prompt `{prompt}`: "),
+            _ => String::new(),
+        };
+        format!("{verdict}{row}{}", self.message)
+    }
+}
+
+impl Entry for Finding {
+    fn human(&self) -> String {
+        let style = if self.severity == Severity::Error { ERROR } else { WARNING };
+        let (level, headline) = (self.level(), visible(&self.headline()));
+        let mut lines = vec![format!("{style}{level}{style:#}{BOLD}: {headline}{BOLD:#}")];
+        if let Some(excerpt) = &self.excerpt {
+            lines.extend(excerpt.split('\n').map(visible));
+        } else {
+            lines.extend(self.subject.file.iter().map(|file| format!("  --> {}", visible(file))));
+            lines.push(format!("   = help: {}", visible(&self.help)));
+        }
+        lines.join("\n") + "\n\n"
+    }
+
+    fn github(&self) -> String {
+        let (mut properties, mut headline) = (Vec::new(), self.headline());
+        if let Some(file) = &self.subject.file {
+            properties.push(("file", file.strip_prefix("./").unwrap_or(file).to_owned()));
+        }
+        if let (Some(line), Some(column), Some(length)) = (self.line, self.column, self.length) {
+            match (&self.subject.file, &self.partial) {
+                (Some(_), None) => {
+                    let last = column + length.saturating_sub(1);
+                    let place = [("line", line), ("col", column), ("endColumn", last)];
+                    properties.extend(place.map(|(key, number)| (key, number.to_string())));
+                }
+                // The line is not one of a file in the repository.
+                (_, Some(partial)) => headline += &format!(" (line {line} of {partial})"),
+                (None, None) => headline += &format!(" (line {line}, column {column})"),
+            }
+        }
+        properties.push(("title", self.kind.to_owned()));
+        github::annotation(self.level(), &properties, &[&headline, &format!("help: {}", self.help)])
+    }
+}
