@@ -1,0 +1,46 @@
+use crate::app::v1;
+use crate::sandbox::Sandbox;
+
+#[test]
+fn list_shows_the_catalog() {
+    let expected = "\
+NAME      GROUP  SYNTAX  OVERRIDES  DESCRIPTION
+chat      chat   jinja   user       Opens a chat.
+identity  -      angle   user
+plan      -      angle   user       Asks for the next step.
+safety    -      angle   none       Sets the rules.
+";
+    assert_eq!(Sandbox::new().run("list").exits(0).out, expected);
+}
+
+#[test]
+fn fields_shows_types_and_descriptions() {
+    let expected = "\
+FIELD          TYPE             DESCRIPTION
+goal           text (required)  What the user asked for.
+deadline       optional text
+tasks          list of struct
+tasks[].title  text             What to do.
+tasks[].hours  integer
+";
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("fields Plan").exits(0).out, expected);
+    let schema = v1::catalog().get("plan").unwrap().json_schema();
+    assert_eq!(sandbox.run("fields plan --json-schema").exits(0).json(), schema);
+    sandbox.run("fields plna").stops(2, "did you mean `plan`?");
+}
+
+#[test]
+fn a_missing_manifest_says_where_one_comes_from() {
+    let sandbox = Sandbox::new();
+    std::fs::remove_file(sandbox.path("prompts.lock.json")).unwrap();
+    sandbox.run("list").stops(2, "assert_manifest");
+}
+
+#[test]
+fn each_shell_gets_completions() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        sandbox.run(&format!("completions {shell}")).exits(0).prints("json-schema");
+    }
+}
