@@ -76,9 +76,35 @@ pub fn read(path: &Path, format: Option<DataFormat>) -> Result<Value> {
         DataFormat::Yaml => yaml(&text),
         DataFormat::Toml => toml::parse(&text),
     };
-    parsed.map_err(tree::state_depth_limit).map_err(|cause| match tree::remedy(&cause) {
-        Some(help) => refuse(&cause, help),
-        None => refuse(&cause, format.rules()),
+    parsed.map_err(tree::state_depth_limit).map_err(|cause| {
+        let help = tree::remedy(&cause).or_else(|| likely_cause(&text, &cause));
+        refuse(&cause, help.unwrap_or(format.rules()))
+    })
+}
+
+/// What a parser's "expected a value" leaves unsaid about text that was pasted or generated.
+fn likely_cause(text: &str, message: &str) -> Option<&'static str> {
+    let number = message.rsplit_once(" at line ").and_then(|(_, place)| {
+        place.split([' ', ',']).next()?.parse::<usize>().ok()?.checked_sub(1)
+    });
+    // A parser may notice a fault only on the next line.
+    let near = |part| {
+        number.is_some_and(|at| {
+            text.lines().take(at + 1).skip(at.saturating_sub(1)).any(|line| line.contains(part))
+        })
+    };
+    Some(if text.trim().is_empty() {
+        "the file is empty; write an object with the prompt's fields"
+    } else if text.trim_start().starts_with("```") {
+        "remove the lines of the Markdown code fence (```) around the data"
+    } else if near("\u{a0}") {
+        "there is a no-break space here, as in text copied from a web page; use a plain space"
+    } else if near("\u{201c}") {
+        "there are curly quotes here, as a word processor writes them; use straight ones"
+    } else if near(" NaN") || near("Infinity") {
+        "NaN and Infinity are not numbers in data; write a finite one, or null"
+    } else {
+        return None;
     })
 }
 

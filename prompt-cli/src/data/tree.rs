@@ -24,6 +24,10 @@ pub fn remedy(message: &str) -> Option<&'static str> {
         (TOO_MUCH, "shorten it; a YAML alias counts each time that it is used"),
         (BAD_NUMBER, "put it in quotes to pass it as text"),
         (REPEATED, "give each key once"),
+        // The YAML parser's own words.
+        ("is not a finite number", "put it in quotes to pass it as text"),
+        ("unsupported tag", "remove the tag, or quote text that starts with `!`"),
+        ("tagged scalar", "remove the tag; a date is read as text"),
     ];
     remedies.into_iter().find(|(fault, _)| message.contains(fault)).map(|(_, remedy)| remedy)
 }

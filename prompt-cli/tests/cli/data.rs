@@ -58,6 +58,20 @@ fn what_could_be_misread_is_refused() {
 }
 
 #[test]
+fn pasted_text_is_refused_with_its_cause() {
+    for (extension, data, cause) in [
+        ("json", "```json\n{}\n```", "code fence"),
+        ("json", "\n", "is empty"),
+        ("json", "{\"goal\": NaN}", "finite"),
+        ("json", "{\u{201c}goal\u{201d}: 1}", "curly quotes"),
+        ("yaml", "goal:\u{a0}a\ntasks: []", "no-break space"),
+        ("toml", "goal =\u{a0}'a'", "no-break space"),
+    ] {
+        plan(extension, data).stops(1, cause);
+    }
+}
+
+#[test]
 fn depth_and_size_are_limited() {
     let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     for depth in [70, 100_000] {
