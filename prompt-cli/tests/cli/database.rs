@@ -9,12 +9,11 @@ use crate::sandbox::Sandbox;
 const DIFF: &str = "diff prompts.lock.json new.json --database sqlite:app.db";
 
 /// Saves each (user, prompt, body) as the release with this catalog would.
-fn save(sandbox: &Sandbox, catalog: Catalog, rows: &[(&str, &str, &str)]) {
+fn save(url: &str, catalog: Catalog, rows: &[(&str, &str, &str)]) {
     let overrides = Overrides::builder(catalog).build().unwrap();
-    let url = format!("sqlite:{}", sandbox.path("app.db").display());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
-        let store = Store::open(&url).await.unwrap();
+        let store = Store::open(url).await.unwrap();
         for &(user, prompt, body) in rows {
             store.save(&overrides, Change::new(user, prompt), body).await.unwrap();
         }
@@ -22,9 +21,8 @@ fn save(sandbox: &Sandbox, catalog: Catalog, rows: &[(&str, &str, &str)]) {
     });
 }
 
-/// The first release in production, and the manifest of the second.
-fn deployed() -> Sandbox {
-    let (sandbox, catalog) = (Sandbox::new(), v1::catalog());
+fn save_with_first_release(url: &str) {
+    let catalog = v1::catalog();
     let rows = [
         ("user-1", "plan", "Do: <<.Goal>>"),
         ("user-2", "plan", "Do: <<.Goal>>\n<<with .Deadline>>By <<.>><<end>>"),
@@ -32,7 +30,13 @@ fn deployed() -> Sandbox {
         ("user-3", "plan", catalog.get("plan").unwrap().default_body()),
         ("user-3", "chat", "{{ question }}?"),
     ];
-    save(&sandbox, catalog.clone(), &rows);
+    save(url, catalog.clone(), &rows);
+}
+
+/// The first release in production, and the manifest of the second.
+fn deployed() -> Sandbox {
+    let sandbox = Sandbox::new();
+    save_with_first_release(&format!("sqlite:{}", sandbox.path("app.db").display()));
     sandbox.write("new.json", v2::catalog().manifest());
     sandbox
 }
@@ -40,9 +44,15 @@ fn deployed() -> Sandbox {
 #[test]
 fn a_renamed_field_names_the_one_row_that_breaks() {
     let sandbox = deployed();
-    let run = sandbox.run(&format!("{DIFF} --format json")).exits(1);
-    let found = run.column("findings", &["verdict", "user", "prompt", "line"]);
-    assert_eq!(found, ["outdated user-1 plan", "broken user-2 plan 2"]);
+    // `.ci/postgres` sets this, to a throw-away cluster.
+    let postgres = std::env::var("TEST_POSTGRES_URL").ok();
+    postgres.iter().for_each(|url| save_with_first_release(url));
+    for url in postgres.as_deref().into_iter().chain(["sqlite:app.db"]) {
+        let args = format!("diff prompts.lock.json new.json --database {url} --format json");
+        let run = sandbox.run(&args).exits(1);
+        let found = run.column("findings", &["verdict", "user", "prompt", "line"]);
+        assert_eq!(found, ["outdated user-1 plan", "broken user-2 plan 2"]);
+    }
 
     sandbox
         .run(DIFF)
