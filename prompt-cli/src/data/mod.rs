@@ -15,8 +15,6 @@ use crate::failure::{Failure, Result};
 use crate::input;
 use tree::{DEEPEST, MOST_VALUES, Tree};
 
-const MOST_MIB: usize = 16;
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum DataFormat {
     Json,
@@ -39,6 +37,11 @@ impl DataFormat {
         })
     }
 
+    /// The YAML and TOML parsers take many times the time and memory that JSON's does.
+    fn most_mib(self) -> usize {
+        if matches!(self, Self::Json) { 16 } else { 4 }
+    }
+
     fn rules(self) -> &'static str {
         match self {
             Self::Json => {
@@ -56,16 +59,17 @@ impl DataFormat {
 
 pub fn read(path: &Path, format: Option<DataFormat>) -> Result<Value> {
     let format = format.map_or_else(|| DataFormat::of(path), Ok)?;
-    let (bytes, label) = (input::read(path, MOST_MIB << 20)?, input::label(path));
+    let most_mib = format.most_mib();
+    let (bytes, label) = (input::read(path, most_mib << 20)?, input::label(path));
     let refuse = |message: &str, help: &str| {
         Failure::usage(format!("{label}: {message}"), help).into_finding()
     };
-    if bytes.len() > MOST_MIB << 20 {
-        let message = format!("the data is larger than {MOST_MIB} MiB");
-        return Err(refuse(&message, "check that this is the right file, or shorten it"));
+    if bytes.len() > most_mib << 20 {
+        let message = format!("the data is larger than {most_mib} MiB");
+        return Err(refuse(&message, "shorten it; JSON may have 16 MiB, and YAML or TOML 4 MiB"));
     }
     // Decoded as a template is. UTF-16 can grow by half, and the size has been checked.
-    let text = decode("", &bytes, &Limits::new().body_bytes(MOST_MIB << 21)).map_err(|cause| {
+    let text = decode("", &bytes, &Limits::new().body_bytes(most_mib << 21)).map_err(|cause| {
         let message = cause.message().replace("template", "data");
         refuse(&format!("line {}: {message}", cause.line()), cause.help().unwrap_or_default())
     })?;
@@ -124,6 +128,9 @@ fn yaml(text: &str) -> std::result::Result<Value, String> {
             max_events: EVENTS,
             max_nodes: EVENTS,
             max_recorded_anchor_events: EVENTS,
+            max_anchors: 50_000,
+            max_aliases: 50_000,
+            max_merge_keys: 10_000,
             max_depth: DEEPEST + 8,
             enforce_alias_anchor_ratio: false,
         },

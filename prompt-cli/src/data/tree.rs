@@ -26,6 +26,7 @@ pub fn remedy(message: &str) -> Option<&'static str> {
         (REPEATED, "give each key once"),
         // The YAML parser's own words.
         ("is not a finite number", "put it in quotes to pass it as text"),
+        ("too complex", "shorten it; it may have 50000 anchors, 50000 aliases and 10000 merges"),
         ("unsupported tag", "remove the tag, or quote text that starts with `!`"),
         ("tagged scalar", "remove the tag; a date is read as text"),
     ];

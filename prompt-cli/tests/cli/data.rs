@@ -82,6 +82,7 @@ fn depth_and_size_are_limited() {
         plan("toml", format!("{}a = 1", "a.".repeat(depth))).stops(1, "nested more than 64 deep");
     }
     plan("json", " ".repeat((16 << 20) + 1)).stops(1, "larger than 16 MiB");
+    plan("toml", " ".repeat((4 << 20) + 1)).stops(1, "larger than 4 MiB");
 }
 
 #[test]
@@ -92,4 +93,6 @@ fn alias_bombs_are_refused() {
     };
     plan("yaml", bomb("x")).stops(1, "more than 1000000 values");
     plan("yaml", bomb(&"x".repeat(100_000))).stops(1, "more than 32 MiB of text");
+    let merges = format!("- &a {{k: 1}}\n{}", "- <<: *a\n".repeat(10_001));
+    plan("yaml", merges).stops(1, "10000 merges");
 }
