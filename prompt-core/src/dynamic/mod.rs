@@ -52,7 +52,7 @@ pub struct Declaration {
     pub body: String,
     /// The name and text of each partial.
     pub partials: Vec<(String, String)>,
-    /// The prompts that its fields hold, in the order of [`Type::Prompt`].
+    /// The prompts that its fields hold.
     pub nested: Vec<Arc<Declaration>>,
     /// The prompt's own fields come first.
     definitions: Vec<Definition>,
