@@ -1,0 +1,124 @@
+//! The root fields, as calls to the service.
+
+use std::sync::Arc;
+
+use async_graphql::dynamic::ResolverContext;
+use async_graphql::{ErrorExtensions, Value};
+use serde_json::{Value as Json, json};
+use typed_prompt::DynamicPrompt;
+
+use super::schema::enum_value;
+use crate::Caller;
+use crate::error::{Error, Result};
+use crate::service::Service;
+use crate::service::model::{Summary, Validation};
+
+/// What a request's resolvers share.
+pub struct Call {
+    pub service: Arc<Service>,
+    pub caller: Caller,
+}
+
+#[derive(Clone, Copy)]
+pub enum Root {
+    Settings,
+    Validate,
+    Create,
+    Update,
+    Delete,
+}
+
+pub async fn root(root: Root, context: &ResolverContext<'_>) -> async_graphql::Result<Value> {
+    let argument = |name: &str| match context.args.get(name).map(|found| found.as_value()) {
+        Some(Value::String(text)) => Ok(text.clone()),
+        Some(Value::Enum(name)) => Ok(name.to_string()),
+        // An `ID` may be written as a number.
+        Some(Value::Number(id)) if name == "promptId" => Ok(id.to_string()),
+        _ => {
+            Err(Error::bad_request(format!("`{name}` is missing or is not text; give it a value")))
+        }
+    };
+    match answer(root, context.data()?, argument).await {
+        Ok(answer) => Ok(Value::from_json(answer)?),
+        Err(error) => {
+            let code = async_graphql::to_value(error.code)?;
+            let diagnostics = async_graphql::to_value(&error.diagnostics)?;
+            Err(async_graphql::Error::new(error.message).extend_with(|_, extensions| {
+                extensions.set("code", code);
+                extensions.set("diagnostics", diagnostics);
+            }))
+        }
+    }
+}
+
+async fn answer(
+    root: Root,
+    Call { service, caller }: &Call,
+    argument: impl Fn(&str) -> Result<String>,
+) -> Result<Json> {
+    Ok(match root {
+        Root::Settings => {
+            let summaries = service.viewer(caller)?.list().await?;
+            let own = summaries.iter().filter(|summary| summary.id.is_some());
+            json!({
+                "default": Vec::from_iter(service.catalog().iter().map(default_prompt)),
+                "userDefined": Vec::from_iter(own.map(user_prompt)),
+            })
+        }
+        Root::Validate => {
+            let editor = service.editor(caller)?;
+            validation(&editor.validate(&argument("type")?, argument("template")?).await?)
+        }
+        Root::Create => {
+            let (editor, absent) = (service.editor(caller)?, Some(vec![0]));
+            user_prompt(
+                &editor.save(&argument("type")?, argument("template")?, absent).await?.summary,
+            )
+        }
+        Root::Update => {
+            let editor = service.editor(caller)?;
+            let (name, base) = editor.find(&argument("promptId")?).await?;
+            user_prompt(&editor.save(&name, argument("template")?, base).await?.summary)
+        }
+        Root::Delete => {
+            let editor = service.editor(caller)?;
+            let (name, base) = editor.find(&argument("promptId")?).await?;
+            editor.reset(&name, base).await?;
+            json!("success")
+        }
+    })
+}
+
+fn default_prompt(prompt: &DynamicPrompt) -> Json {
+    let fields = prompt.fields();
+    let top_level =
+        fields.iter().map(|field| field.path()).filter(|path| !path.contains(['.', '[']));
+    json!({
+        "type": enum_value(prompt.name()),
+        "group": prompt.group(),
+        "template": prompt.default_body(),
+        "variables": Vec::from_iter(top_level),
+    })
+}
+
+fn user_prompt(summary: &Summary) -> Json {
+    json!({
+        "id": summary.id.map(|id| id.to_string()),
+        "type": enum_value(&summary.name),
+        "template": summary.prompt,
+        "createdAt": summary.created_at,
+        "updatedAt": summary.updated_at,
+    })
+}
+
+fn validation(verdict: &Validation) -> Json {
+    let first = verdict.diagnostics.first().filter(|_| !verdict.valid);
+    json!({
+        "result": if verdict.valid { "success" } else { "error" },
+        "errorType": first.map(|first| first.kind),
+        "message": first.map(|first| &first.message),
+        "line": first.map(|first| first.line),
+        "details": first.map(|first| &first.help),
+        "diagnostics": verdict.diagnostics,
+    })
+}

@@ -1,0 +1,131 @@
+//! The GraphQL types. The schema is dynamic because `PromptType` comes from the catalog.
+
+use async_graphql::Value;
+use async_graphql::dynamic::{
+    Enum, Field, FieldFuture, InputValue, Object, Scalar, Schema, SchemaError, TypeRef,
+};
+use typed_prompt::{Catalog, DiagnosticKind};
+
+use super::resolve::{self, Root};
+
+const ERROR_TYPES: [DiagnosticKind; 8] = [
+    DiagnosticKind::EmptyTemplate,
+    DiagnosticKind::SyntaxError,
+    DiagnosticKind::UnauthorizedVariable,
+    DiagnosticKind::VariableTypeMismatch,
+    DiagnosticKind::MissingVariable,
+    DiagnosticKind::LimitExceeded,
+    DiagnosticKind::RenderingFailed,
+    DiagnosticKind::UnknownType,
+];
+
+/// A catalog name as a legal enum value. Catalogs ignore `_` and `-`, so it still finds its prompt.
+pub fn enum_value(name: &str) -> String {
+    let name = name.replace('-', "_");
+    let bare = name.trim_start_matches('_');
+    let is_illegal = name.starts_with("__")
+        || name.starts_with(|first: char| first.is_ascii_digit())
+        || matches!(&*name, "true" | "false" | "null");
+    if is_illegal { format!("_{bare}") } else { name }
+}
+
+pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
+    let (prompt_type, id, template) =
+        (("type", "PromptType!"), ("promptId", "ID!"), ("template", "String!"));
+    let query = Object::new("Query").field(
+        root("settingsPrompts", Root::Settings, &[], "PromptsConfig!")
+            .description("The compiled defaults and the caller's overrides."),
+    );
+    let mutation = Object::new("Mutation")
+        .field(
+            root(
+                "validatePrompt",
+                Root::Validate,
+                &[prompt_type, template],
+                "PromptValidationResult!",
+            )
+            .description("Checks a template without saving it."),
+        )
+        .field(
+            root("createPrompt", Root::Create, &[prompt_type, template], "UserPrompt!")
+                .description("Checks and saves an override of a prompt that has none."),
+        )
+        .field(
+            root("updatePrompt", Root::Update, &[id, template], "UserPrompt!")
+                .description("Checks and replaces one of the caller's overrides."),
+        )
+        .field(
+            root("deletePrompt", Root::Delete, &[id], "ResultType!")
+                .description("Removes one of the caller's overrides."),
+        );
+    let config = [("default", "[DefaultPrompt!]!"), ("userDefined", "[UserPrompt!]!")];
+    let default = [prompt_type, ("group", "String"), template, ("variables", "[String!]!")];
+    let user =
+        [("id", "ID!"), prompt_type, template, ("createdAt", "Time!"), ("updatedAt", "Time!")];
+    let validation = [
+        ("result", "ResultType!"),
+        ("errorType", "PromptValidationErrorType"),
+        ("message", "String"),
+        ("line", "Int"),
+        ("details", "String"),
+        ("diagnostics", "[Diagnostic!]!"),
+    ];
+    let diagnostic = [
+        ("kind", "String!"),
+        ("severity", "String!"),
+        ("line", "Int!"),
+        ("column", "Int!"),
+        ("length", "Int!"),
+        ("partial", "String"),
+        ("message", "String!"),
+        ("help", "String"),
+    ];
+    Schema::build("Query", Some("Mutation"), None)
+        .register(query)
+        .register(mutation)
+        .register(Enum::new("PromptType").items(catalog.iter().map(|one| enum_value(one.name()))))
+        .register(Enum::new("ResultType").items(["success", "error"]))
+        .register(
+            Enum::new("PromptValidationErrorType").items(ERROR_TYPES.map(|kind| kind.as_str())),
+        )
+        .register(Scalar::new("Time").description("An RFC 3339 time in UTC."))
+        .register(record("PromptsConfig", &config))
+        .register(record("DefaultPrompt", &default))
+        .register(record("UserPrompt", &user))
+        .register(record("PromptValidationResult", &validation))
+        .register(record("Diagnostic", &diagnostic))
+        .finish()
+}
+
+/// Reads a type in GraphQL's own notation.
+fn type_ref(written: &str) -> TypeRef {
+    if let Some(inner) = written.strip_suffix('!') {
+        return TypeRef::NonNull(Box::new(type_ref(inner)));
+    }
+    match written.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(item) => TypeRef::List(Box::new(type_ref(item))),
+        None => TypeRef::named(written),
+    }
+}
+
+fn root(name: &str, root: Root, arguments: &[(&str, &str)], result: &str) -> Field {
+    let field = Field::new(name, type_ref(result), move |context| {
+        FieldFuture::new(async move { resolve::root(root, &context).await.map(Some) })
+    });
+    let arguments = arguments.iter().map(|(name, kind)| InputValue::new(*name, type_ref(kind)));
+    arguments.fold(field, Field::argument)
+}
+
+/// An object whose fields are read from the value that its parent resolved to.
+fn record(name: &str, fields: &[(&'static str, &str)]) -> Object {
+    fields.iter().fold(Object::new(name), |object, &(name, kind)| {
+        object.field(Field::new(name, type_ref(kind), move |context| {
+            FieldFuture::from_value(match context.parent_value.as_value() {
+                Some(Value::Object(parent)) => {
+                    parent.get(name).filter(|value| **value != Value::Null).cloned()
+                }
+                _ => None,
+            })
+        }))
+    })
+}

@@ -1,0 +1,82 @@
+//! The parts of a request, refused in the studio's own form of error.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Path, Query};
+use axum::http::header;
+use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::guard::SignedIn;
+use crate::service::{Base, Editor, Service, Viewer};
+
+impl FromRequestParts<Arc<Service>> for Viewer {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self> {
+        service.viewer(&SignedIn::from_request_parts(parts, service).await?.0)
+    }
+}
+
+impl FromRequestParts<Arc<Service>> for Editor {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self> {
+        service.editor(&SignedIn::from_request_parts(parts, service).await?.0)
+    }
+}
+
+/// The `{type}` of the path.
+pub struct Name(pub String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Name {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        // The application's prefix may have parameters of its own, which come first.
+        let found = Path::<Vec<(String, String)>>::from_request_parts(parts, state).await;
+        let name = found.ok().and_then(|Path(mut all)| all.pop());
+        let message = "the path is not UTF-8; use a `type` from `GET /prompts/`";
+        name.map(|(_, name)| Self(name)).ok_or_else(|| Error::bad_request(message))
+    }
+}
+
+/// The query string.
+pub struct Parameters<T>(pub T);
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let query = Query::try_from_uri(&parts.uri);
+        query.map(|Query(query)| Self(query)).map_err(|error| Error::bad_request(error.body_text()))
+    }
+}
+
+/// The revisions in `If-Match`.
+pub struct IfMatch(pub Base);
+
+impl<S: Sync> FromRequestParts<S> for IfMatch {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let values = parts.headers.get_all(header::IF_MATCH).iter();
+        let tags = values.flat_map(|value| value.to_str().unwrap_or_default().split(','));
+        let tags = Vec::from_iter(tags.map(str::trim));
+        if matches!(tags[..], [] | ["*"]) {
+            return Ok(Self(None));
+        }
+        let mut revisions = Vec::new();
+        for tag in tags {
+            // A proxy that compresses responses weakens their tags.
+            let quoted = tag.strip_prefix("W/").unwrap_or(tag);
+            let Some(tag) = quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+                let message = "`If-Match` is not an ETag; send one with its quotes, like `\"3\"`";
+                return Err(Error::bad_request(message));
+            };
+            revisions.extend(tag.parse::<u64>());
+        }
+        Ok(Self(Some(revisions)))
+    }
+}

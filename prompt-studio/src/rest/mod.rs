@@ -1,0 +1,217 @@
+//! The REST routes. Their doc comments are those of the OpenAPI document.
+
+// What `utoipa::path` generates for `params` trips this lint.
+#![allow(unused_qualifications)]
+
+mod extract;
+mod list;
+pub mod openapi;
+
+use std::sync::Arc;
+
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use extract::{IfMatch, Name, Parameters};
+use list::{ListQuery, Listing};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::Privilege;
+use crate::error::{Error, Result};
+use crate::guard::{JsonBody, SignedIn};
+use crate::service::model::{Detail, Preview, Revision, Validation};
+use crate::service::{Editor, Service, Viewer};
+
+const MOST_REVISIONS: usize = 100;
+
+pub fn routes(service: Arc<Service>) -> Router {
+    Router::new()
+        .route("/me", get(me))
+        .route("/prompts", get(list_prompts))
+        .route("/prompts/", get(list_prompts))
+        .route("/prompts/{type}", get(get_prompt).put(save_prompt).delete(reset_prompt))
+        .route("/prompts/{type}/default", post(copy_default))
+        .route("/prompts/{type}/validate", post(validate_prompt))
+        .route("/prompts/{type}/preview", post(preview_prompt))
+        .route("/prompts/{type}/history", get(get_history))
+        .route("/prompts/{type}/rollback", post(roll_back))
+        .with_state(service)
+}
+
+impl IntoResponse for Detail {
+    fn into_response(self) -> Response {
+        let tag = format!("\"{}\"", self.summary.revision.unwrap_or(0));
+        ([(header::ETAG, tag)], Json(self)).into_response()
+    }
+}
+
+/// The caller.
+#[derive(Serialize, ToSchema)]
+struct Me {
+    id: String,
+    can_view: bool,
+    can_edit: bool,
+}
+
+/// A template.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Draft {
+    prompt: String,
+}
+
+/// A template and the data to render.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PreviewRequest {
+    prompt: String,
+    /// The prompt's sample data if absent.
+    #[schema(value_type = Option<Object>)]
+    data: Option<Value>,
+}
+
+/// The revision to restore.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Rollback {
+    revision: u64,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct HistoryQuery {
+    /// Only revisions below this one.
+    before: Option<u64>,
+    /// How many, from 1 to 100; 50 by default.
+    limit: Option<usize>,
+}
+
+/// Changes, newest first.
+#[derive(Serialize, ToSchema)]
+struct History {
+    revisions: Vec<Revision>,
+}
+
+/// Who is signed in, and what they may do.
+#[utoipa::path(get, path = "/me", responses((status = 200, description = "The caller", body = Me)))]
+async fn me(SignedIn(caller): SignedIn) -> Json<Me> {
+    let (can_view, can_edit) = (caller.has(Privilege::View), caller.has(Privilege::Edit));
+    Json(Me { id: caller.id, can_view, can_edit })
+}
+
+/// List the prompts.
+///
+/// Needs `settings.prompts.view`.
+#[utoipa::path(get, path = "/prompts/", params(ListQuery),
+    responses((status = 200, description = "The prompts that match", body = Listing)))]
+async fn list_prompts(
+    viewer: Viewer,
+    Parameters(query): Parameters<ListQuery>,
+) -> Result<Json<Listing>> {
+    query.apply(viewer.list().await?).map(Json)
+}
+
+/// Read a prompt.
+///
+/// Needs `settings.prompts.view`.
+#[utoipa::path(get, path = "/prompts/{type}", params(Name), responses(openapi::Tagged))]
+async fn get_prompt(viewer: Viewer, Name(name): Name) -> Result<Detail> {
+    viewer.get(&name).await
+}
+
+/// Check and save the caller's override.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(put, path = "/prompts/{type}", params(Name, IfMatch), request_body = Draft,
+    responses(openapi::Tagged))]
+async fn save_prompt(
+    editor: Editor,
+    Name(name): Name,
+    IfMatch(base): IfMatch,
+    JsonBody(draft): JsonBody<Draft>,
+) -> Result<Detail> {
+    editor.save(&name, draft.prompt, base).await
+}
+
+/// Remove the caller's override, and keep its history.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(delete, path = "/prompts/{type}", params(Name, IfMatch), responses(openapi::Tagged))]
+async fn reset_prompt(editor: Editor, Name(name): Name, IfMatch(base): IfMatch) -> Result<Detail> {
+    editor.reset(&name, base).await
+}
+
+/// Save a copy of the compiled default as the caller's override.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(
+    post,
+    path = "/prompts/{type}/default",
+    params(Name, IfMatch),
+    responses(openapi::Tagged)
+)]
+async fn copy_default(editor: Editor, Name(name): Name, IfMatch(base): IfMatch) -> Result<Detail> {
+    editor.copy_default(&name, base).await
+}
+
+/// Check a template without saving it.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(post, path = "/prompts/{type}/validate", params(Name), request_body = Draft,
+    responses((status = 200, description = "The verdict, good or bad", body = Validation)))]
+async fn validate_prompt(
+    editor: Editor,
+    Name(name): Name,
+    JsonBody(draft): JsonBody<Draft>,
+) -> Result<Json<Validation>> {
+    editor.validate(&name, draft.prompt).await.map(Json)
+}
+
+/// Render a template without saving it.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(post, path = "/prompts/{type}/preview", params(Name), request_body = PreviewRequest,
+    responses((status = 200, description = "The messages", body = Preview)))]
+async fn preview_prompt(
+    editor: Editor,
+    Name(name): Name,
+    JsonBody(request): JsonBody<PreviewRequest>,
+) -> Result<Json<Preview>> {
+    editor.preview(&name, request.prompt, request.data).await.map(Json)
+}
+
+/// List the changes to the caller's override.
+///
+/// Needs `settings.prompts.view`.
+#[utoipa::path(get, path = "/prompts/{type}/history", params(Name, HistoryQuery),
+    responses((status = 200, description = "One page of changes", body = History)))]
+async fn get_history(
+    viewer: Viewer,
+    Name(name): Name,
+    Parameters(query): Parameters<HistoryQuery>,
+) -> Result<Json<History>> {
+    let limit = query.limit.unwrap_or(50);
+    if !(1..=MOST_REVISIONS).contains(&limit) {
+        let fix = format!("use 1 to {MOST_REVISIONS}, and `before` for the next page");
+        return Err(Error::bad_request(format!("`limit` is {limit}; {fix}")));
+    }
+    Ok(Json(History { revisions: viewer.history(&name, query.before, limit).await? }))
+}
+
+/// Check an earlier revision again, and save it as a new one.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(post, path = "/prompts/{type}/rollback", params(Name, IfMatch),
+    request_body = Rollback, responses(openapi::Tagged))]
+async fn roll_back(
+    editor: Editor,
+    Name(name): Name,
+    IfMatch(base): IfMatch,
+    JsonBody(rollback): JsonBody<Rollback>,
+) -> Result<Detail> {
+    editor.rollback(&name, rollback.revision, base).await
+}

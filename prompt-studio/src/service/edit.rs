@@ -1,0 +1,180 @@
+//! Checking, previewing and changing one user's overrides.
+
+use prompt_store::{Change, Saved};
+use serde_json::Value;
+use typed_prompt::{DynamicPrompt, Limits};
+
+use super::model::{Detail, Diagnostic, Message, Preview, Validation};
+use super::view::{is_locked, merge};
+use super::{Scope, markers};
+use crate::error::{Code, Error, Result};
+
+/// More than anyone reads in a browser, and little enough to hold many at once.
+const PREVIEW_BYTES: usize = 1 << 20;
+
+/// A caller who may edit.
+pub struct Editor(pub(super) Scope);
+
+/// The revisions that a change expects to replace, with 0 for no override; `None` for any.
+pub type Base = Option<Vec<u64>>;
+
+impl Editor {
+    pub async fn validate(&self, name: &str, body: String) -> Result<Validation> {
+        let Scope { service, user } = &self.0;
+        let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
+        let errors = self.leftover_markers(&prompt, &body).await?;
+        let work = move || Ok(verdict(&prompt, &body, limits, errors));
+        service.queue.compute(user, work).await
+    }
+
+    pub async fn preview(&self, name: &str, body: String, data: Option<Value>) -> Result<Preview> {
+        let Scope { service, user } = &self.0;
+        let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
+        let prompter = self.0.prompter().await?;
+        let work = move || {
+            let data = data.unwrap_or_else(|| prompt.sample_data());
+            let template = prompt.validate_with(&body, limits.output_bytes(PREVIEW_BYTES))?;
+            let messages = prompter.preview(&template, &data)?;
+            // Limits cannot be read back, and an application's own may be the lower one.
+            if limits != Limits::new() {
+                prompter.preview(&prompt.validate_with(&body, limits)?, &data)?;
+            }
+            let messages = messages.into_iter().map(|message| Message {
+                role: message.role().as_str(),
+                cache: message.is_cache_breakpoint(),
+                content: message.into_content(),
+            });
+            let diagnostics = Diagnostic::warnings(template.warnings());
+            Ok(Preview { messages: messages.collect(), diagnostics })
+        };
+        service.queue.compute(user, work).await
+    }
+
+    pub async fn save(&self, name: &str, body: String, base: Base) -> Result<Detail> {
+        let prompt = self.editable(name)?;
+        let errors = self.leftover_markers(prompt, &body).await?;
+        if !errors.is_empty() {
+            let (prompt, limits) = (prompt.clone(), self.0.service.overrides.limits());
+            let work = move || Ok(verdict(&prompt, &body, limits, errors));
+            let refusal = self.0.service.queue.compute(&self.0.user, work).await?;
+            return Err(Error::invalid_body(refusal.diagnostics));
+        }
+        let (scope, prompt) = (self.0.clone(), prompt.clone());
+        let work = async move {
+            let (service, change) = (&scope.service, scope.change(&prompt, base).await?);
+            let saved = service.store.save(&service.overrides, change, body).await?;
+            Ok(scope.saved(&prompt, &saved))
+        };
+        self.0.service.queue.run(&self.0.user, work).await
+    }
+
+    pub async fn copy_default(&self, name: &str, base: Base) -> Result<Detail> {
+        self.save(name, self.editable(name)?.default_body().to_owned(), base).await
+    }
+
+    pub async fn rollback(&self, name: &str, revision: u64, base: Base) -> Result<Detail> {
+        let (scope, prompt) = (self.0.clone(), self.editable(name)?.clone());
+        let work = async move {
+            let (service, change) = (&scope.service, scope.change(&prompt, base).await?);
+            let saved = service.store.rollback(&service.overrides, change, revision).await?;
+            let (detail, catalog) = (scope.saved(&prompt, &saved), service.catalog().clone());
+            // Within this job's turn: a full queue must not fail a change that is committed.
+            let merge = tokio::task::spawn_blocking(move || merge(saved.row(), &catalog)).await;
+            Ok(Detail { merge: merge.ok().flatten(), ..detail })
+        };
+        self.0.service.queue.run(&self.0.user, work).await
+    }
+
+    /// An override from before its prompt was locked can be removed too.
+    pub async fn reset(&self, name: &str, base: Base) -> Result<Detail> {
+        let Scope { service, user } = &self.0;
+        let prompt = service.prompt(name)?;
+        if is_locked(prompt) && service.store.get(user, prompt.name()).await?.is_none() {
+            return Err(Error::locked(prompt.name()));
+        }
+        service.store.delete(self.0.change(prompt, base).await?).await?;
+        Ok(self.0.detail(prompt, None, None))
+    }
+
+    /// The prompt of the caller's row with this id, and the base that pins a change to that row.
+    pub async fn find(&self, id: &str) -> Result<(String, Base)> {
+        let row = match id.parse() {
+            Ok(id) => self.0.service.store.get_by_id(&self.0.user, id).await?,
+            Err(_) => None,
+        };
+        let message = "you have no override with that id; take one from `settingsPrompts`";
+        let row = row.ok_or_else(|| Error::new(Code::NotFound, message))?;
+        Ok((row.prompt().to_owned(), Some(vec![row.revision()])))
+    }
+
+    fn editable(&self, name: &str) -> Result<&DynamicPrompt> {
+        let prompt = self.0.service.prompt(name)?;
+        if is_locked(prompt) { Err(Error::locked(prompt.name())) } else { Ok(prompt) }
+    }
+
+    async fn leftover_markers(
+        &self,
+        prompt: &DynamicPrompt,
+        body: &str,
+    ) -> Result<Vec<Diagnostic>> {
+        let Scope { service, user } = &self.0;
+        if !markers::any_in(body) {
+            return Ok(Vec::new());
+        }
+        let Some(row) = service.store.get(user, prompt.name()).await? else {
+            return Ok(Vec::new());
+        };
+        let (body, prompt, catalog) = (body.to_owned(), prompt.clone(), service.catalog().clone());
+        let work = move || Ok(markers::left_over(&body, &row, &prompt, &catalog));
+        service.queue.compute(user, work).await
+    }
+}
+
+/// The store's own gate, with `errors` that were found beforehand.
+fn verdict(
+    prompt: &DynamicPrompt,
+    body: &str,
+    limits: Limits,
+    mut errors: Vec<Diagnostic>,
+) -> Validation {
+    let checked = prompt.validate_with(body, limits);
+    match checked.and_then(|template| template.dry_run().map(|()| template)) {
+        Ok(template) if errors.is_empty() => {
+            return Validation {
+                valid: true,
+                diagnostics: Diagnostic::warnings(template.warnings()),
+            };
+        }
+        Ok(_) => {}
+        Err(error) => errors.extend(Diagnostic::errors(error.diagnostics())),
+    }
+    Validation { valid: false, diagnostics: errors }
+}
+
+impl Scope {
+    async fn change<'a>(&'a self, prompt: &'a DynamicPrompt, base: Base) -> Result<Change<'a>> {
+        let change = Change::new(&self.user, prompt.name());
+        let expected = match base.as_deref() {
+            None => return Ok(change),
+            Some(&[only]) => only,
+            Some(several) => {
+                let row = self.service.store.get(&self.user, prompt.name()).await?;
+                let current = row.map_or(0, |row| row.revision());
+                if !several.contains(&current) {
+                    let name = prompt.name();
+                    let message =
+                        format!("`{name}` has changed; load it again and repeat the change");
+                    return Err(Error::new(Code::Conflict, message));
+                }
+                current
+            }
+        };
+        Ok(if expected == 0 { change.if_absent() } else { change.based_on(expected) })
+    }
+
+    /// From the row as the change left it: a second read could hand out a later writer's ETag.
+    fn saved(&self, prompt: &DynamicPrompt, saved: &Saved) -> Detail {
+        let diagnostics = Diagnostic::warnings(saved.warnings());
+        Detail { diagnostics, ..self.detail(prompt, Some(saved.row()), None) }
+    }
+}

@@ -1,0 +1,223 @@
+//! What the service answers. The doc comments here are those of the OpenAPI document.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize, Serializer};
+use utoipa::ToSchema;
+
+/// An error or a warning about a template.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Diagnostic {
+    /// The class, such as `syntax_error` or `unauthorized_variable`.
+    pub kind: &'static str,
+    /// `error` or `warning`.
+    pub severity: &'static str,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in Unicode scalar values.
+    pub column: usize,
+    /// How many of them are at fault; 0 for the whole template.
+    pub length: usize,
+    /// The partial that the line is in; null for the template itself.
+    pub partial: Option<String>,
+    pub message: String,
+    /// How to fix it.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn errors(found: &[typed_prompt::Diagnostic]) -> Vec<Self> {
+        found.iter().map(|one| Self::new(one, "error")).collect()
+    }
+
+    pub fn warnings(found: &[typed_prompt::Diagnostic]) -> Vec<Self> {
+        found.iter().map(|one| Self::new(one, "warning")).collect()
+    }
+
+    fn new(found: &typed_prompt::Diagnostic, severity: &'static str) -> Self {
+        Self {
+            kind: found.kind().as_str(),
+            severity,
+            line: found.line(),
+            column: found.column(),
+            length: found.length(),
+            partial: found.partial().map(str::to_owned),
+            message: found.message().to_owned(),
+            help: found.help().map(str::to_owned),
+        }
+    }
+
+    /// A syntax error that the studio finds itself.
+    pub fn syntax(line: usize, length: usize, message: &str, help: &str) -> Self {
+        Self {
+            kind: typed_prompt::DiagnosticKind::SyntaxError.as_str(),
+            severity: "error",
+            line,
+            column: 1,
+            length,
+            partial: None,
+            message: message.to_owned(),
+            help: Some(help.to_owned()),
+        }
+    }
+
+    pub fn in_words(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}; {help}", self.message),
+            None => self.message.clone(),
+        }
+    }
+}
+
+/// An RFC 3339 time in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ToSchema)]
+#[schema(value_type = String, format = DateTime)]
+pub struct Time(pub SystemTime);
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // The formatter fails outside these years, and a database can hold anything.
+        let end_of_9999 = UNIX_EPOCH + Duration::from_secs(253_402_300_799);
+        let time = self.0.clamp(UNIX_EPOCH, end_of_9999);
+        serializer.collect_str(&humantime::format_rfc3339_micros(time))
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let time = humantime::parse_rfc3339(&String::deserialize(deserializer)?);
+        let help = "not a time in UTC; write it like `2030-01-31T12:00:00Z`";
+        time.map(Self).map_err(|_| serde::de::Error::custom(help))
+    }
+}
+
+/// `default`: the caller has no override. `custom`: theirs is used. `outdated`: it is used, but the
+/// default has changed since. `broken`: it is not used. `locked`: users may not override the prompt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Default,
+    Custom,
+    Outdated,
+    Broken,
+    Locked,
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Default => "default",
+            Self::Custom => "custom",
+            Self::Outdated => "outdated",
+            Self::Broken => "broken",
+            Self::Locked => "locked",
+        }
+    }
+}
+
+/// A prompt as it stands for the caller.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Summary {
+    /// The catalog name.
+    #[serde(rename = "type")]
+    pub name: String,
+    pub group: Option<String>,
+    pub description: String,
+    /// `angle`, `go` or `jinja`.
+    pub syntax: &'static str,
+    pub status: Status,
+    /// Where the text in use comes from: `default`, `embedded`, `folder`, `environment` or `user`.
+    pub layer: &'static str,
+    /// The text to edit: the caller's override, even if it is broken, or else the text in use.
+    pub prompt: String,
+    /// The revision of the caller's override, if there is one.
+    pub revision: Option<u64>,
+    pub created_at: Option<Time>,
+    pub updated_at: Option<Time>,
+    /// The row's id, by which GraphQL names it.
+    #[serde(skip)]
+    pub id: Option<u64>,
+}
+
+/// A prompt with all that an editor needs.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Detail {
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// The compiled template.
+    pub default: String,
+    pub fields: Vec<Field>,
+    pub partials: Vec<Partial>,
+    /// The data of a preview that is given none.
+    #[schema(value_type = Object)]
+    pub sample_data: serde_json::Value,
+    /// Why the override is broken or, after a save, its warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    pub merge: Option<Merge>,
+}
+
+/// A field that templates may use.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Field {
+    /// Such as `goal` or `tasks[].title`.
+    pub path: String,
+    /// In words, such as `optional list of text`.
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub description: String,
+    /// Whether a template must print it.
+    pub required: bool,
+}
+
+/// A file that templates may include.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Partial {
+    pub name: String,
+    pub body: String,
+}
+
+/// The caller's edits, carried over to a default that has changed. It is not saved.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Merge {
+    pub prompt: String,
+    /// Whether the text has Git's conflict markers.
+    pub has_conflicts: bool,
+}
+
+/// Whether a template passes the check of a save.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Validation {
+    pub valid: bool,
+    /// Its errors or, if it is valid, its warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What a template renders.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Preview {
+    pub messages: Vec<Message>,
+    /// The template's warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A chat message.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Message {
+    /// `system`, `user` or `assistant`.
+    pub role: &'static str,
+    pub content: String,
+    /// Whether it is a prompt-cache breakpoint.
+    pub cache: bool,
+}
+
+/// One change to an override.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Revision {
+    pub revision: u64,
+    pub author: String,
+    pub created_at: Time,
+    /// Null for a reset.
+    pub prompt: Option<String>,
+    /// The revision that a rollback restored.
+    pub restored_from: Option<u64>,
+}
