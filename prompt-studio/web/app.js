@@ -1,0 +1,56 @@
+import * as api from './api.js';
+import { button, fill } from './dom.js';
+import { gate, signIn } from './gate.js';
+import { Latest } from './latest.js';
+import { Studio } from './studio.js';
+import { applyTheme } from './theme.js';
+import { adoptLinkToken, currentToken, setToken } from './token.js';
+
+const requests = new Latest();
+/** @type {Studio | undefined} */
+let studio;
+
+/** @param {Studio | HTMLElement} view */
+function show(view) {
+  requests.cancel();
+  studio?.close();
+  studio = view instanceof Studio ? view : undefined;
+  fill(document.body, view instanceof Studio ? view.element : view);
+  if (studio) studio.route();
+  else document.querySelector('input')?.focus();
+}
+
+/** @param {string | null} token */
+function restartWith(token) {
+  setToken(token);
+  start();
+}
+
+/** @param {AbortSignal} signal */
+async function load(signal) {
+  const user = await api.me(signal);
+  return { user, prompts: user.can_view ? (await api.list(signal)).prompts : [] };
+}
+
+function start() {
+  const signOut = currentToken() ? () => restartWith(null) : null;
+  requests.run(load, {
+    done: ({ user, prompts }) => {
+      const text = 'To see prompts you need the privilege `settings.prompts.view`.';
+      if (user.can_view) show(new Studio(user, prompts, signOut));
+      else show(gate('No access', text, signOut && button('Sign out', signOut)));
+    },
+    failed: ({ message }) => show(gate('The studio did not load', message, button('Try again', start))),
+  });
+}
+
+api.events.addEventListener('unauthenticated', () => {
+  const refused = currentToken() !== null;
+  setToken(null);
+  show(signIn(refused, restartWith));
+});
+addEventListener('hashchange', () => (adoptLinkToken() ? start() : studio?.route()));
+
+applyTheme();
+adoptLinkToken();
+start();

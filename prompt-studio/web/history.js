@@ -1,0 +1,88 @@
+/** @import { Revision } from './types.js' */
+/** @import { Draft } from './draft.js' */
+import * as api from './api.js';
+import { diffView } from './diff-view.js';
+import { button, empty, fill, h } from './dom.js';
+import { Latest } from './latest.js';
+
+const PAGE = 20;
+const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** The user's revisions of a prompt, newest first. */
+export class History {
+  #draft;
+  #rollBack;
+  #requests = new Latest();
+  element = h('div', { class: 'history' });
+
+  /**
+   * @param {Draft} draft
+   * @param {(revision: number) => unknown} rollBack
+   */
+  constructor(draft, rollBack) {
+    this.#draft = draft;
+    this.#rollBack = rollBack;
+  }
+
+  /** @param {Revision[]} [newer] Those that are shown already. */
+  load(newer = []) {
+    const { type } = this.#draft.detail;
+    // One more than a page tells whether there is another.
+    this.#requests.run((signal) => api.history(type, PAGE + 1, newer.at(-1)?.revision, signal), {
+      done: ({ revisions }) => {
+        const all = [...newer, ...revisions.slice(0, PAGE)];
+        fill(
+          this.element,
+          all.length === 0 && empty('Nothing is saved yet. Each save will be listed here.'),
+          all.map((revision, at) => this.#entry(revision, at === 0)),
+          revisions.length > PAGE && button('Show older', () => this.load(all)),
+        );
+        if (newer.length > 0) this.element.querySelectorAll('summary')[newer.length]?.focus();
+      },
+      failed: ({ message }) => {
+        const retry = button('Try again', () => this.load(newer));
+        fill(this.element, h('div', { class: 'notice error', role: 'alert' }, message, retry));
+      },
+    });
+  }
+
+  stop() {
+    this.#requests.cancel();
+  }
+
+  /**
+   * @param {Revision} entry
+   * @param {boolean} newest
+   */
+  #entry({ revision, author, created_at, prompt, restored_from }, newest) {
+    const saved = restored_from === null ? 'Saved' : `Rolled back to ${restored_from}`;
+    const date = h('time', { datetime: created_at }, DATES.format(new Date(created_at)));
+    const changes = h('div');
+    const details = h(
+      'details',
+      {},
+      h(
+        'summary',
+        {},
+        h('strong', {}, `Revision ${revision}`),
+        h('small', {}, `${prompt === null ? 'Reset' : saved} by ${author} · `, date),
+      ),
+      changes,
+    );
+    details.addEventListener('toggle', () => {
+      const { saved, detail } = this.#draft;
+      const then = { label: `Revision ${revision}`, text: prompt ?? detail.default };
+      if (newest) fill(changes, details.open && h('pre', {}, then.text));
+      else fill(changes, details.open && diffView({ label: 'Current', text: saved }, then));
+    });
+    const attributes = { class: 'button small', 'aria-label': `Roll back to revision ${revision}` };
+    const canRollBack = !newest && prompt !== null && !this.#draft.readOnly;
+    return h(
+      'div',
+      { class: 'card revision' },
+      details,
+      newest && h('span', { class: 'badge custom' }, 'current'),
+      canRollBack && button('Roll back', () => this.#rollBack(revision), attributes),
+    );
+  }
+}

@@ -1,0 +1,78 @@
+/** @import { Field } from './types.js' */
+/** @import { Draft } from './draft.js' */
+import { diffView } from './diff-view.js';
+import { fill, h } from './dom.js';
+import { fieldsPanel } from './fields.js';
+import { History } from './history.js';
+import { TYPING_PAUSE } from './latest.js';
+import { Preview } from './preview.js';
+import { Tabs } from './tabs.js';
+
+/** Outlives one inspector, so that moving to another prompt keeps the panel. */
+let chosen = 'Preview';
+
+/** The panels beside the editor. Only the one on show does any work. */
+export class Inspector {
+  #draft;
+  #preview;
+  #history;
+  #panels;
+  #tabs;
+  #diffTimer = 0;
+  #panel = h('div', { class: 'panel', tabindex: 0 });
+
+  /**
+   * @param {Draft} draft
+   * @param {{insert: (field: Field) => void, rollBack: (revision: number) => unknown}} actions
+   */
+  constructor(draft, { insert, rollBack }) {
+    this.#draft = draft;
+    this.#preview = new Preview(draft);
+    this.#history = new History(draft, rollBack);
+    this.#panels = new Map([
+      ['Preview', this.#preview.element],
+      ['Fields', fieldsPanel(draft.detail, draft.readOnly ? null : insert)],
+      ['Diff', h('div')],
+      ['History', this.#history.element],
+    ]);
+    this.#tabs = new Tabs('Panels', [...this.#panels.keys()], this.#panel, (name) => this.#open(name));
+    this.element = h('section', { class: 'pane inspector' }, this.#tabs.element, this.#panel);
+    this.#open(chosen);
+  }
+
+  /** @param {{saved: boolean}} what Whether the server's version changed, or only the draft. */
+  update({ saved }) {
+    if (chosen === 'Preview') this.#preview.update();
+    if (chosen === 'History' && saved) this.#history.load();
+    if (chosen === 'Diff') {
+      clearTimeout(this.#diffTimer);
+      this.#diffTimer = setTimeout(() => this.#showDiff(), TYPING_PAUSE);
+    }
+  }
+
+  focus() {
+    this.#panel.focus();
+  }
+
+  stop() {
+    this.#preview.stop();
+    this.#history.stop();
+    clearTimeout(this.#diffTimer);
+  }
+
+  /** @param {string} name */
+  #open(name) {
+    this.stop();
+    chosen = name;
+    this.#tabs.select(name);
+    fill(this.#panel, this.#panels.get(name));
+    if (name === 'Diff') this.#showDiff();
+    else this.update({ saved: true });
+  }
+
+  #showDiff() {
+    const { detail, text } = this.#draft;
+    const diff = diffView({ label: 'Default', text: detail.default }, { label: 'Yours', text });
+    fill(this.#panel, h('p', { class: 'hint' }, 'The text in the editor, against the default.'), diff);
+  }
+}

@@ -1,0 +1,78 @@
+/** @import { Diagnostic } from './types.js' */
+/** @import { Editor } from './editor.js' */
+/** @import { Draft } from './draft.js' */
+import * as api from './api.js';
+import { button, counted, fill, h, prose, uniqueId } from './dom.js';
+import { Latest, TYPING_PAUSE } from './latest.js';
+import { conflictMarkers, rangeOf } from './text.js';
+
+/** Has the draft checked, and shows the result in the editor and in a list below it. */
+export class Problems {
+  #draft;
+  #editor;
+  #requests = new Latest();
+  #verdict = h('p', { class: 'verdict', role: 'status', id: uniqueId() }, 'Checking…');
+  #list = h('ul', { 'aria-label': 'Problems' });
+  element = h('div', { class: 'problems' }, this.#verdict, this.#list);
+
+  /**
+   * @param {Draft} draft
+   * @param {Editor} editor
+   */
+  constructor(draft, editor) {
+    this.#draft = draft;
+    this.#editor = editor;
+    editor.input.setAttribute('aria-describedby', this.#verdict.id);
+  }
+
+  check() {
+    const { detail, text } = this.#draft;
+    this.element.ariaBusy = 'true';
+    this.#requests.run((signal) => api.validate(detail.type, text, signal), {
+      delay: TYPING_PAUSE,
+      done: ({ diagnostics }) => this.show(diagnostics),
+      failed: (error) => {
+        this.show(error.diagnostics);
+        this.#verdict.className = 'verdict warning';
+        fill(this.#verdict, `Not checked: ${error.message}`, this.#retryButton());
+      },
+    });
+  }
+
+  /** @param {Diagnostic[]} found About the draft's present text. */
+  show(found) {
+    const all = [...found, ...conflictMarkers(this.#draft.text).slice(0, 100)];
+    const errors = all.filter(({ severity }) => severity === 'error').length;
+    const warnings = all.length - errors;
+    const counts = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')];
+    this.#verdict.textContent = counts.filter(Boolean).join(', ') || 'No problems';
+    this.#verdict.className = `verdict ${errors ? 'error' : warnings ? 'warning' : 'fine'}`;
+    fill(this.#list, all.map((diagnostic) => this.#row(diagnostic)));
+    this.#editor.mark(all);
+    this.element.ariaBusy = 'false';
+  }
+
+  stop() {
+    this.#requests.cancel();
+  }
+
+  #retryButton() {
+    return button('Check again', () => this.check(), { class: 'button small' });
+  }
+
+  /** @param {Diagnostic} diagnostic */
+  #row(diagnostic) {
+    const { line, column, length, partial, severity, message, help } = diagnostic;
+    const place = [partial, length > 0 && `${line}:${column}`].filter(Boolean).join(' ');
+    const parts = [
+      h('span', { class: `severity ${severity}` }, severity),
+      h('span', { class: 'message' }, prose(message), help && h('small', {}, prose(help))),
+      h('span', { class: 'place' }, place),
+    ];
+    const range = rangeOf(this.#draft.text, diagnostic);
+    const row = range
+      ? button(parts, () => this.#editor.select(range), { class: 'problem' })
+      : h('div', { class: 'problem' }, parts);
+    return h('li', {}, row);
+  }
+}

@@ -1,0 +1,212 @@
+/** @import { Detail, Field } from './types.js' */
+/** @import { Draft } from './draft.js' */
+import { ApiError } from './api.js';
+import { ask } from './dialog.js';
+import { badge, button, fill, h, prose } from './dom.js';
+import { Editor } from './editor.js';
+import { Inspector } from './inspector.js';
+import { notice, notices } from './notices.js';
+import { Problems } from './problems.js';
+import { snippet } from './snippet.js';
+import { conflictMarkers } from './text.js';
+
+const SYNTAX_NAMES = { angle: 'Go style, << >>', go: 'Go style, {{ }}', jinja: 'Jinja' };
+
+/** One prompt: its editor, its panels, and the actions that change it. */
+export class Screen {
+  #draft;
+  #editor;
+  #problems;
+  #inspector;
+  /** @type {{text?: string, detail?: Detail, flags?: string}} What is on show. */
+  #shown = {};
+  #listening = new AbortController();
+  #badge = h('span');
+  #state = h('span', { class: 'state', role: 'status' });
+  #notices = h('div', { class: 'notices' });
+  #outcome = h('div', { class: 'notices' });
+  #discardButton = button('Discard', () => this.#discard(), { class: 'button quiet' });
+  #resetButton = button('Reset', () => this.#reset());
+  #saveButton = button('Save', () => this.save(), {
+    class: 'button primary',
+    title: 'Ctrl+S or ⌘S',
+    'aria-keyshortcuts': 'Control+S Meta+S',
+  });
+
+  /** @param {Draft} draft */
+  constructor(draft) {
+    const { type, description, syntax } = draft.detail;
+    this.#draft = draft;
+    this.#editor = new Editor(syntax, (text) => draft.edit(text));
+    this.#problems = new Problems(draft, this.#editor);
+    this.#inspector = new Inspector(draft, {
+      insert: (field) => this.#insert(field),
+      rollBack: (revision) => this.#rollBack(revision),
+    });
+    const buttons = [this.#discardButton, this.#resetButton, this.#saveButton];
+    this.element = h(
+      'div',
+      { class: 'screen' },
+      h(
+        'header',
+        {},
+        h(
+          'div',
+          { class: 'about' },
+          h('div', { class: 'title' }, h('h1', {}, type), this.#badge),
+          description && h('p', { class: 'description' }, prose(description)),
+        ),
+        !draft.readOnly && h('div', { class: 'actions' }, buttons),
+      ),
+      this.#notices,
+      this.#outcome,
+      h(
+        'div',
+        { class: 'panes' },
+        h(
+          'section',
+          { class: 'pane source' },
+          h('header', {}, h('h2', {}, 'Template'), h('span', { class: 'hint' }, SYNTAX_NAMES[syntax]), this.#state),
+          this.#editor.element,
+          this.#problems.element,
+        ),
+        this.#inspector.element,
+      ),
+    );
+    draft.addEventListener('change', () => this.#update(), { signal: this.#listening.signal });
+    this.#update();
+  }
+
+  close() {
+    this.#listening.abort();
+    this.#problems.stop();
+    this.#inspector.stop();
+  }
+
+  /** @param {number} [base] The revision to replace, if not the one that the draft began from. */
+  async save(base) {
+    const draft = this.#draft;
+    if (base === undefined && !this.#canSave) return;
+    if (conflictMarkers(draft.text).length > 0) {
+      const text = 'The template still has conflict markers. They would be sent to the model as text.';
+      if (!(await ask('Save an unfinished merge?', text, 'Save anyway'))) return;
+    }
+    await this.#attempt('Not saved.', () => draft.save(base));
+  }
+
+  get #canSave() {
+    const { readOnly, busy, dirty, inConflict, detail } = this.#draft;
+    // Saving an outdated prompt as it is declines the new default.
+    return !readOnly && !busy && !inConflict && (dirty || detail.status === 'outdated');
+  }
+
+  #update() {
+    const draft = this.#draft;
+    const { text, detail } = draft;
+    const flags = [draft.inConflict, draft.atRisk].join();
+    const [edited, saved] = [text !== this.#shown.text, detail !== this.#shown.detail];
+    this.#editor.show(text);
+    this.#editor.input.readOnly = draft.readOnly;
+    if (this.#shown.text === undefined) this.#editor.input.setSelectionRange(text.length, text.length);
+    if (edited) this.#problems.check();
+    if (edited || saved) this.#inspector.update({ saved });
+    if (edited) fill(this.#outcome);
+    if (saved) fill(this.#badge, badge(detail.status));
+    if (saved || flags !== this.#shown.flags) this.#showNotices();
+    // An open comparison would now be out of date.
+    else if (edited) this.#notices.querySelector('details')?.removeAttribute('open');
+    this.#shown = { text, detail, flags };
+
+    const state = this.#stateInWords();
+    if (this.#state.textContent !== state) this.#state.textContent = state;
+    this.#state.classList.toggle('unsaved', draft.dirty);
+    // Unlike `disabled`, this lets a button keep the focus after it has done its work.
+    this.#saveButton.ariaDisabled = String(!this.#canSave);
+    this.#resetButton.ariaDisabled = String(draft.busy || draft.revision === 0);
+    this.#discardButton.ariaDisabled = String(draft.busy || !draft.dirty);
+  }
+
+  #stateInWords() {
+    const { busy, dirty, readOnly, revision } = this.#draft;
+    if (busy) return 'Saving…';
+    if (dirty) return 'Unsaved changes';
+    if (readOnly) return 'Read-only';
+    return revision ? `Saved as revision ${revision}` : 'Not customized';
+  }
+
+  #showNotices() {
+    const hadFocus = this.#notices.contains(document.activeElement);
+    const remedies = {
+      keepMine: () => this.save(this.#draft.revision),
+      takeTheirs: () => this.#discard(),
+      merge: () => this.#merge(),
+    };
+    fill(this.#notices, notices(this.#draft, remedies));
+    if (hadFocus) this.#editor.input.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {string} title What to say if it fails.
+   * @param {() => Promise<void>} change
+   */
+  async #attempt(title, change) {
+    const draft = this.#draft;
+    const { text } = draft;
+    if (draft.busy) return;
+    fill(this.#outcome);
+    try {
+      await change();
+    } catch (thrown) {
+      const { code, message, diagnostics } = ApiError.from(thrown);
+      if (code === 'conflict' && draft.inConflict) return;
+      const reason =
+        code === 'conflict'
+          ? 'This prompt was changed elsewhere, and the page now shows that version.'
+          : (diagnostics.find(({ severity }) => severity === 'error')?.message ?? message);
+      fill(this.#outcome, notice('error', title, reason.replace(/^\p{Ll}/u, (first) => first.toUpperCase())));
+      if (draft.text === text) this.#problems.check();
+    }
+  }
+
+  /** @param {Field} field */
+  #insert(field) {
+    const { text, detail } = this.#draft;
+    const before = text.slice(0, this.#editor.input.selectionStart);
+    this.#editor.insert(snippet(field, detail.fields, detail.syntax, before));
+  }
+
+  /** @param {string} action */
+  async #mayDropDraft(action) {
+    const text = 'They are not in the history, so they cannot be brought back.';
+    return !this.#draft.dirty || ask('Discard your unsaved changes?', text, action);
+  }
+
+  async #discard() {
+    if (await this.#mayDropDraft('Discard')) this.#draft.edit(this.#draft.saved);
+  }
+
+  async #reset() {
+    const loss = this.#draft.dirty ? ' Your unsaved changes will be lost.' : '';
+    const text = `Runs will stop using your version. It stays in the history.${loss}`;
+    if (await ask('Reset this prompt?', text, 'Reset')) {
+      await this.#attempt('Not reset.', () => this.#draft.reset());
+    }
+  }
+
+  /** @param {number} revision */
+  async #rollBack(revision) {
+    if (!(await this.#mayDropDraft('Discard and roll back'))) return;
+    // The list is about to be rebuilt, and the focused button with it.
+    this.#inspector.focus();
+    await this.#attempt('Not rolled back.', () => this.#draft.rollBack(revision));
+  }
+
+  async #merge() {
+    const { merge } = this.#draft.detail;
+    if (!merge || !(await this.#mayDropDraft('Discard and merge'))) return;
+    this.#draft.edit(merge.prompt);
+    const start = Math.max(0, this.#draft.text.indexOf('<<<<<<< ours'));
+    this.#editor.select({ start, end: start });
+    fill(this.#outcome, notice('info', 'The merge is in the editor.', 'Look it over, then save it.'));
+  }
+}

@@ -1,0 +1,75 @@
+/** @import { Diagnostic } from './types.js' */
+
+/** @typedef {{start: number, end: number}} Range In UTF-16 units, as the DOM counts. */
+
+/**
+ * A textarea holds only line feeds, so any other text would seem edited as soon as it is shown.
+ * @param {string} text
+ */
+export const withLineFeeds = (text) => text.replace(/\r\n?/g, '\n');
+
+/**
+ * @param {string} text
+ * @param {number} offset
+ * @param {number} scalars
+ */
+function advance(text, offset, scalars) {
+  for (let left = scalars; left > 0 && offset < text.length; left--) {
+    offset += (text.codePointAt(offset) ?? 0) > 0xffff ? 2 : 1;
+  }
+  return offset;
+}
+
+/**
+ * Where a diagnostic points; null if it is about a partial or the whole template.
+ * @param {string} text
+ * @param {Pick<Diagnostic, 'line' | 'column' | 'length' | 'partial'>} diagnostic
+ * @returns {Range | null}
+ */
+export function rangeOf(text, { line, column, length, partial }) {
+  if (partial !== null || length === 0) return null;
+  // The server drops a byte order mark before it counts.
+  let lineStart = text.startsWith('\ufeff') ? 1 : 0;
+  for (let passed = 1; passed < line; passed++) {
+    lineStart = text.indexOf('\n', lineStart) + 1;
+    if (lineStart === 0) return null;
+  }
+  const start = advance(text, lineStart, column - 1);
+  return { start, end: advance(text, start, length) };
+}
+
+/**
+ * How many items two sequences share at the start, and how many more at the end.
+ * @template T
+ * @param {ArrayLike<T>} a
+ * @param {ArrayLike<T>} b
+ */
+export function sharedEnds(a, b) {
+  const most = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < most && a[head] === b[head]) head++;
+  while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  return { head, tail };
+}
+
+/**
+ * The check takes a merge's conflict markers for plain text, so the page looks for them itself.
+ * @param {string} text
+ * @returns {Diagnostic[]}
+ */
+export function conflictMarkers(text) {
+  return text.split('\n').flatMap((line, at) => {
+    if (line !== '<<<<<<< ours' && line !== '>>>>>>> theirs') return [];
+    const opens = line.startsWith('<');
+    return {
+      kind: 'merge_conflict',
+      severity: 'warning',
+      line: at + 1,
+      column: 1,
+      length: line.length,
+      partial: null,
+      message: opens ? 'your side of a merge conflict starts here' : "the default's side ends here",
+      help: opens ? 'keep the lines that you want, and delete the three markers' : null,
+    };
+  });
+}

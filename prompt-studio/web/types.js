@@ -1,0 +1,55 @@
+// The shapes of the REST API. Only the type checker reads this file.
+
+/** @typedef {'angle' | 'go' | 'jinja'} Syntax */
+/** @typedef {'default' | 'custom' | 'outdated' | 'broken' | 'locked'} Status */
+/** @typedef {{id: string, can_view: boolean, can_edit: boolean}} User */
+/** @typedef {{path: string, type: string, description: string, required: boolean}} Field */
+/** @typedef {{path: string, message: string, help: string | null}} Mistake */
+/** @typedef {{role: string, content: string, cache: boolean}} Message */
+
+/**
+ * @typedef {object} Diagnostic
+ * @property {string} kind
+ * @property {'error' | 'warning'} severity
+ * @property {number} line From 1.
+ * @property {number} column From 1, in Unicode scalar values.
+ * @property {number} length In Unicode scalar values; 0 stands for the whole template.
+ * @property {string | null} partial The partial that the position is in.
+ * @property {string} message
+ * @property {string | null} help
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {string} type
+ * @property {string | null} group
+ * @property {string} description
+ * @property {Syntax} syntax
+ * @property {Status} status
+ * @property {'default' | 'embedded' | 'folder' | 'environment' | 'user'} layer
+ * @property {string} prompt
+ * @property {number | null} revision
+ * @property {string | null} updated_at
+ */
+
+/**
+ * @typedef {Summary & {
+ *   default: string,
+ *   fields: Field[],
+ *   partials: {name: string, body: string}[],
+ *   sample_data: object,
+ *   diagnostics: Diagnostic[],
+ *   merge: {prompt: string, has_conflicts: boolean} | null,
+ * }} Detail
+ */
+
+/**
+ * @typedef {object} Revision
+ * @property {number} revision
+ * @property {string} author
+ * @property {string} created_at
+ * @property {string | null} prompt Null for a reset.
+ * @property {number | null} restored_from
+ */
+
+export {};
