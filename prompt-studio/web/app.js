@@ -40,7 +40,8 @@ function start() {
       if (user.can_view) show(new Studio(user, prompts, signOut));
       else show(gate('No access', text, signOut && button('Sign out', signOut)));
     },
-    failed: ({ message }) => show(gate('The studio did not load', message, button('Try again', start))),
+    failed: ({ message }) =>
+      show(gate('The studio did not load', message, button('Try again', start))),
   });
 }
 

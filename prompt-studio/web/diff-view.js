@@ -39,7 +39,9 @@ export function diffView(before, after) {
 function section(rows, start, end, folding) {
   /** @param {number} at */
   const isFar = (at) =>
-    rows.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).every(({ kind }) => kind === 'same');
+    rows
+      .slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1)
+      .every(({ kind }) => kind === 'same');
   /** @type {(label: string, from: number, to: number, fold: boolean) => HTMLElement} */
   const opener = (label, from, to, fold) => {
     const open = () => {
@@ -53,9 +55,12 @@ function section(rows, start, end, folding) {
   };
 
   const elements = [];
-  for (let at = start; at < end; ) {
+  for (let at = start; at < end;) {
     if (elements.length === ROWS_AT_ONCE) {
-      return [...elements, opener(`Show more (${counted(end - at, 'line')} left)`, at, end, folding)];
+      return [
+        ...elements,
+        opener(`Show more (${counted(end - at, 'line')} left)`, at, end, folding),
+      ];
     }
     let to = at;
     while (folding && to < end && isFar(to)) to++;

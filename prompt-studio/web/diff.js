@@ -65,7 +65,9 @@ export function diffLines(before, after) {
   /** @type {(lines: string[], other: string[]) => number[]} */
   const candidates = (lines, other) => {
     const present = new Set(other.slice(head, other.length - tail));
-    return [...lines.keys()].slice(head, lines.length - tail).filter((at) => present.has(lines[at]));
+    return [...lines.keys()]
+      .slice(head, lines.length - tail)
+      .filter((at) => present.has(lines[at]));
   };
   const [inA, inB] = [candidates(a, b), candidates(b, a)];
   const ids = new Map(inA.map((at) => [a[at], at]));

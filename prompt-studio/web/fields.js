@@ -10,7 +10,9 @@ export function fieldsPanel({ fields, partials }, insert) {
   return h(
     'div',
     { class: 'fields' },
-    insert && fields.length > 0 && h('p', { class: 'hint' }, 'Choose a field to insert it at the cursor.'),
+    insert &&
+      fields.length > 0 &&
+      h('p', { class: 'hint' }, 'Choose a field to insert it at the cursor.'),
     fields.length > 0 ? tree(fields, insert) : empty('This prompt has no fields.'),
     partials.length > 0 && h('h2', {}, 'Partials'),
     partials.map(({ name, body }) =>
@@ -42,7 +44,11 @@ function tree(fields, insert) {
       field.required && h('span', { class: 'badge outdated' }, 'required'),
       field.description && h('small', {}, prose(field.description)),
     );
-    const item = h('li', { role: 'treeitem', tabindex: items.size ? -1 : 0, 'aria-label': field.path }, row);
+    const item = h(
+      'li',
+      { role: 'treeitem', tabindex: items.size ? -1 : 0, 'aria-label': field.path },
+      row,
+    );
     item.ariaDescription = `${field.required ? 'required ' : ''}${field.type}. ${field.description}`;
     row.addEventListener('click', ({ target }) => {
       if (target === twisty && item.ariaExpanded) expand(item, item.ariaExpanded === 'false');
@@ -64,7 +70,9 @@ function tree(fields, insert) {
         Home: () => shown[0].focus(),
         End: () => shown.at(-1)?.focus(),
         ArrowRight: () =>
-          item.ariaExpanded === 'true' ? shown[at + 1].focus() : item.ariaExpanded && expand(item, true),
+          item.ariaExpanded === 'true'
+            ? shown[at + 1].focus()
+            : item.ariaExpanded && expand(item, true),
         ArrowLeft: () => (item.ariaExpanded === 'true' ? expand(item, false) : parent?.focus()),
         Enter: () => insert?.(field),
         ' ': () => insert?.(field),

@@ -20,7 +20,12 @@ export const gate = (title, text, ...rest) =>
  * @param {(token: string) => void} onToken
  */
 export function signIn(refused, onToken) {
-  const input = h('input', { type: 'password', required: true, autocomplete: 'off', pattern: '[ -~]+' });
+  const input = h('input', {
+    type: 'password',
+    required: true,
+    autocomplete: 'off',
+    pattern: '[ -~]+',
+  });
   const submit = h('button', { class: 'button primary' }, 'Sign in');
   const form = h('form', {}, h('label', {}, 'Access token', input), submit);
   form.addEventListener('submit', (event) => {
@@ -30,7 +35,12 @@ export function signIn(refused, onToken) {
   return gate(
     'Sign in',
     'Open the link that the server printed, or paste your token. If this studio is part of an application, sign in there and reload.',
-    refused && notice('error', 'That token was not accepted.', 'It may have changed when the server restarted.'),
+    refused &&
+      notice(
+        'error',
+        'That token was not accepted.',
+        'It may have changed when the server restarted.',
+      ),
     form,
   );
 }

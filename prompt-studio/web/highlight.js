@@ -65,20 +65,26 @@ function findCloser(rest, closer) {
  */
 export function* tags(text, syntax) {
   const [openers, rawEnd] = [new RegExp(OPENERS[syntax]), new RegExp(RAW_ENDS[syntax])];
-  for (let match; (match = openers.exec(text)); ) {
+  for (let match; (match = openers.exec(text));) {
     const [start, inside, closer] = [match.index, match.index + 2, CLOSERS[match[0]]];
     const rest = text.slice(inside, inside + LONGEST_TAG);
     const comment = syntax === 'jinja' ? closer === '#}' : /^-?\s*\/\*/.test(rest);
     if (!comment && !rest.includes(closer)) continue;
     const close = comment
-      ? text.indexOf(closer, syntax === 'jinja' ? inside : text.indexOf('*/', inside) + 1 || Infinity)
+      ? text.indexOf(
+          closer,
+          syntax === 'jinja' ? inside : text.indexOf('*/', inside) + 1 || Infinity,
+        )
       : inside + findCloser(rest, closer);
     if (close < inside) {
       if (comment) return;
       continue;
     }
     const lead = /^(?:[-+](?=\s))?\s*/.exec(rest)?.[0].length ?? 0;
-    const code = text.slice(inside + lead, close).replace(/[-+]$/, '').trimEnd();
+    const code = text
+      .slice(inside + lead, close)
+      .replace(/[-+]$/, '')
+      .trimEnd();
     if (syntax === 'angle' && !comment && !isAngleCode(code)) continue;
     yield { start, end: close + 2, code, codeStart: inside + lead, comment };
     openers.lastIndex = rawEnd.lastIndex = close + 2;

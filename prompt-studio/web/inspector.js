@@ -35,9 +35,13 @@ export class Inspector {
       ['Diff', h('div')],
       ['History', this.#history.element],
     ]);
-    this.#tabs = new Tabs('Panels', [...this.#panels.keys()], this.#panel, (name) => this.#open(name));
+    // The server renders text only for those who may edit.
+    if (!draft.user.can_edit) this.#panels.delete('Preview');
+    this.#tabs = new Tabs('Panels', [...this.#panels.keys()], this.#panel, (name) =>
+      this.#open(name),
+    );
     this.element = h('section', { class: 'pane inspector' }, this.#tabs.element, this.#panel);
-    this.#open(chosen);
+    this.#open(this.#panels.has(chosen) ? chosen : 'Fields');
   }
 
   /** @param {{saved: boolean}} what Whether the server's version changed, or only the draft. */
@@ -73,6 +77,10 @@ export class Inspector {
   #showDiff() {
     const { detail, text } = this.#draft;
     const diff = diffView({ label: 'Default', text: detail.default }, { label: 'Yours', text });
-    fill(this.#panel, h('p', { class: 'hint' }, 'The text in the editor, against the default.'), diff);
+    fill(
+      this.#panel,
+      h('p', { class: 'hint' }, 'The text in the editor, against the default.'),
+      diff,
+    );
   }
 }

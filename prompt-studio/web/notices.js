@@ -35,23 +35,54 @@ export function notices(draft, remedies) {
   const { status, layer, merge, diagnostics } = draft.detail;
   const operator = OPERATOR_LAYERS[layer];
   const mergeButton =
-    merge && !draft.readOnly && !draft.inConflict && button('Merge the new default', remedies.merge);
-  const overlap = merge?.has_conflicts ? ' Some changes overlap yours, and a merge will mark them.' : '';
+    merge &&
+    !draft.readOnly &&
+    !draft.inConflict &&
+    button('Merge the new default', remedies.merge);
+  const overlap = merge?.has_conflicts
+    ? ' Some changes overlap yours, and a merge will mark them.'
+    : '';
+  const leftOver = draft.revision ? ' Your earlier version is shown, but is not in use.' : '';
   const fallback = operator ?? 'the default';
   const reason = diagnostics[0]?.message ?? 'it no longer fits this prompt';
   return [
     status === 'locked' &&
-      notice('info', 'Locked.', 'The application does not let users change this prompt. You can read and preview it.'),
-    status !== 'locked' && draft.readOnly &&
-      notice('info', 'View only.', 'To change prompts you need the privilege `settings.prompts.edit`.'),
+      notice(
+        'info',
+        'Locked.',
+        `The application does not let users change this prompt.${leftOver}`,
+      ),
+    status !== 'locked' &&
+      draft.readOnly &&
+      notice(
+        'info',
+        'View only.',
+        'To preview or change prompts you need the privilege `settings.prompts.edit`.',
+      ),
     status === 'outdated' &&
-      notice('warning', 'The default has changed.', `Your version is still in use.${overlap}`, mergeButton),
+      notice(
+        'warning',
+        'The default has changed.',
+        `Your version is still in use.${overlap}`,
+        mergeButton,
+      ),
     status === 'broken' &&
-      notice('error', 'Your saved version is not in use.', `Runs use ${fallback} instead: ${reason}.`, mergeButton),
-    status !== 'broken' && operator && notice('info', 'Set by the operator.', `Runs use ${operator}.`),
+      notice(
+        'error',
+        'Your saved version is not in use.',
+        `Runs use ${fallback} instead: ${reason}.`,
+        mergeButton,
+      ),
+    status !== 'broken' &&
+      operator &&
+      notice('info', 'Set by the operator.', `Runs use ${operator}.`),
     draft.inConflict && conflict(draft, remedies),
     draft.atRisk &&
-      notice('warning', 'This browser cannot store your draft.', 'Save it before you leave the page.'),
+      notice(
+        'warning',
+        'This browser cannot store your draft.',
+        'Save it before you leave the page.',
+      ),
   ];
 }
 
@@ -63,14 +94,22 @@ function conflict(draft, { keepMine, takeTheirs }) {
   const diff = h('div', { class: 'comparison', tabindex: 0 });
   const details = h('details', {}, h('summary', {}, 'Compare the two'), diff);
   details.addEventListener('toggle', () => {
-    fill(diff, diffView({ label: 'Theirs', text: draft.saved }, { label: 'Mine', text: draft.text }));
+    fill(
+      diff,
+      diffView({ label: 'Theirs', text: draft.saved }, { label: 'Mine', text: draft.text }),
+    );
   });
   const change = draft.revision ? `Revision ${draft.revision} was saved` : 'It was reset';
   return notice(
     'error',
     'This prompt was changed elsewhere.',
     `${change} after you began. Your text is still in the editor, unsaved.`,
-    h('div', { class: 'actions' }, button('Take theirs', takeTheirs), button('Keep mine', keepMine)),
+    h(
+      'div',
+      { class: 'actions' },
+      button('Take theirs', takeTheirs),
+      button('Keep mine', keepMine),
+    ),
     details,
   );
 }

@@ -4,8 +4,7 @@ import * as api from './api.js';
 import { button, counted, empty, fill, h, prose } from './dom.js';
 import { Latest, TYPING_PAUSE } from './latest.js';
 
-/** A render can give many megabytes, which would freeze the page. */
-const MOST_CHARACTERS = 100_000;
+/** A loop can give thousands of messages, too many to lay out while the user types. */
 const MOST_MESSAGES = 200;
 
 /** @type {WeakMap<Draft, string>} Pasted data may be private, so it is only kept in memory. */
@@ -47,7 +46,8 @@ export class Preview {
   update() {
     const { detail, text } = this.#draft;
     const data = pasted.get(this.#draft)?.trim() || null;
-    this.#source.textContent = data === null ? 'sample; open to paste your own' : 'your own';
+    this.#source.textContent =
+      data === null ? 'Using the sample. Open to paste JSON.' : 'Using your JSON.';
     const fault = data === null ? null : jsonFault(data);
     if (fault) {
       this.stop();
@@ -61,7 +61,7 @@ export class Preview {
         // A render that passes a limit is reported nowhere else.
         const unlisted = diagnostics.find(({ kind }) => kind === 'rendering_failed');
         if (mistakes.length > 0) this.#fail('The data does not fit this prompt.', mistakes);
-        else if (code === 'invalid_body' && !unlisted) this.#fail('Fix the errors to update the preview.');
+        else if (code === 'invalid_body' && !unlisted) this.#pause();
         else this.#fail(`No preview: ${unlisted?.message ?? message}`);
       },
     });
@@ -84,15 +84,28 @@ export class Preview {
     );
   }
 
+  #pause() {
+    fill(this.#fault, h('p', { class: 'paused' }, 'Paused until the errors are fixed'));
+    this.#messages.classList.add('stale');
+  }
+
   /**
    * @param {string} reason
    * @param {Mistake[]} mistakes
    */
   #fail(reason, mistakes = []) {
     const items = mistakes.map(({ path, message, help }) =>
-      h('li', {}, path && [h('code', {}, path), ': '], prose(help ? `${message}; ${help}` : message)),
+      h(
+        'li',
+        {},
+        path && [h('code', {}, path), ': '],
+        prose(help ? `${message}; ${help}` : message),
+      ),
     );
-    fill(this.#fault, h('div', { class: 'notice warning' }, reason, items.length > 0 && h('ul', {}, items)));
+    fill(
+      this.#fault,
+      h('div', { class: 'notice warning' }, reason, items.length > 0 && h('ul', {}, items)),
+    );
     this.#messages.classList.add('stale');
   }
 }
@@ -109,17 +122,15 @@ function jsonFault(json) {
 
 /** @param {Message} message */
 function messageView({ role, content, cache }) {
-  const body = h('pre', {}, content.slice(0, MOST_CHARACTERS));
-  const showAll = () => {
-    body.textContent = content;
-    rest.remove();
-  };
-  const rest = button('Show the rest', showAll, { class: 'fold' });
   return h(
     'article',
     { class: 'card', 'data-role': role, 'aria-label': `${role} message` },
-    h('header', {}, h('span', { class: 'role' }, role), cache && h('span', { class: 'badge' }, 'cache point')),
-    body,
-    content.length > MOST_CHARACTERS && rest,
+    h(
+      'header',
+      {},
+      h('span', { class: 'role' }, role),
+      cache && h('span', { class: 'badge' }, 'cache point'),
+    ),
+    h('pre', {}, content),
   );
 }

@@ -4,7 +4,7 @@
 import * as api from './api.js';
 import { button, counted, fill, h, prose, uniqueId } from './dom.js';
 import { Latest, TYPING_PAUSE } from './latest.js';
-import { conflictMarkers, rangeOf } from './text.js';
+import { rangeOf } from './text.js';
 
 /** Has the draft checked, and shows the result in the editor and in a list below it. */
 export class Problems {
@@ -26,34 +26,44 @@ export class Problems {
   }
 
   check() {
-    const { detail, text } = this.#draft;
+    const { detail, text, user } = this.#draft;
+    // The server checks text only for those who may edit.
+    if (!user.can_edit) return this.#showSaved();
     this.element.ariaBusy = 'true';
     this.#requests.run((signal) => api.validate(detail.type, text, signal), {
       delay: TYPING_PAUSE,
-      done: ({ diagnostics }) => this.show(diagnostics),
+      done: ({ diagnostics }) => this.#show(diagnostics),
       failed: (error) => {
-        this.show(error.diagnostics);
+        this.#show(error.diagnostics);
         this.#verdict.className = 'verdict warning';
         fill(this.#verdict, `Not checked: ${error.message}`, this.#retryButton());
       },
     });
   }
 
-  /** @param {Diagnostic[]} found About the draft's present text. */
-  show(found) {
-    const all = [...found, ...conflictMarkers(this.#draft.text).slice(0, 100)];
+  /** @param {Diagnostic[]} all About the draft's present text. */
+  #show(all) {
     const errors = all.filter(({ severity }) => severity === 'error').length;
     const warnings = all.length - errors;
     const counts = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')];
     this.#verdict.textContent = counts.filter(Boolean).join(', ') || 'No problems';
     this.#verdict.className = `verdict ${errors ? 'error' : warnings ? 'warning' : 'fine'}`;
-    fill(this.#list, all.map((diagnostic) => this.#row(diagnostic)));
+    fill(
+      this.#list,
+      all.map((diagnostic) => this.#row(diagnostic)),
+    );
     this.#editor.mark(all);
     this.element.ariaBusy = 'false';
   }
 
   stop() {
     this.#requests.cancel();
+  }
+
+  #showSaved() {
+    const { diagnostics } = this.#draft.detail;
+    this.#show(diagnostics);
+    this.element.hidden = diagnostics.length === 0;
   }
 
   #retryButton() {

@@ -8,9 +8,8 @@ import { Inspector } from './inspector.js';
 import { notice, notices } from './notices.js';
 import { Problems } from './problems.js';
 import { snippet } from './snippet.js';
-import { conflictMarkers } from './text.js';
 
-const SYNTAX_NAMES = { angle: 'Go style, << >>', go: 'Go style, {{ }}', jinja: 'Jinja' };
+const SYNTAX_NAMES = { angle: 'Go style with << >>', go: 'Go style with {{ }}', jinja: 'Jinja' };
 
 /** One prompt: its editor, its panels, and the actions that change it. */
 export class Screen {
@@ -43,7 +42,10 @@ export class Screen {
       insert: (field) => this.#insert(field),
       rollBack: (revision) => this.#rollBack(revision),
     });
-    const buttons = [this.#discardButton, this.#resetButton, this.#saveButton];
+    // A version from before the prompt was locked can still be removed.
+    const buttons = draft.readOnly
+      ? draft.user.can_edit && draft.revision > 0 && this.#resetButton
+      : [this.#discardButton, this.#resetButton, this.#saveButton];
     this.element = h(
       'div',
       { class: 'screen' },
@@ -56,7 +58,7 @@ export class Screen {
           h('div', { class: 'title' }, h('h1', {}, type), this.#badge),
           description && h('p', { class: 'description' }, prose(description)),
         ),
-        !draft.readOnly && h('div', { class: 'actions' }, buttons),
+        buttons && h('div', { class: 'actions' }, buttons),
       ),
       this.#notices,
       this.#outcome,
@@ -66,7 +68,13 @@ export class Screen {
         h(
           'section',
           { class: 'pane source' },
-          h('header', {}, h('h2', {}, 'Template'), h('span', { class: 'hint' }, SYNTAX_NAMES[syntax]), this.#state),
+          h(
+            'header',
+            {},
+            h('h2', {}, 'Template'),
+            h('span', { class: 'hint' }, SYNTAX_NAMES[syntax]),
+            this.#state,
+          ),
           this.#editor.element,
           this.#problems.element,
         ),
@@ -87,10 +95,6 @@ export class Screen {
   async save(base) {
     const draft = this.#draft;
     if (base === undefined && !this.#canSave) return;
-    if (conflictMarkers(draft.text).length > 0) {
-      const text = 'The template still has conflict markers. They would be sent to the model as text.';
-      if (!(await ask('Save an unfinished merge?', text, 'Save anyway'))) return;
-    }
     await this.#attempt('Not saved.', () => draft.save(base));
   }
 
@@ -107,7 +111,8 @@ export class Screen {
     const [edited, saved] = [text !== this.#shown.text, detail !== this.#shown.detail];
     this.#editor.show(text);
     this.#editor.input.readOnly = draft.readOnly;
-    if (this.#shown.text === undefined) this.#editor.input.setSelectionRange(text.length, text.length);
+    if (this.#shown.text === undefined)
+      this.#editor.input.setSelectionRange(text.length, text.length);
     if (edited) this.#problems.check();
     if (edited || saved) this.#inspector.update({ saved });
     if (edited) fill(this.#outcome);
@@ -163,7 +168,14 @@ export class Screen {
         code === 'conflict'
           ? 'This prompt was changed elsewhere, and the page now shows that version.'
           : (diagnostics.find(({ severity }) => severity === 'error')?.message ?? message);
-      fill(this.#outcome, notice('error', title, reason.replace(/^\p{Ll}/u, (first) => first.toUpperCase())));
+      fill(
+        this.#outcome,
+        notice(
+          'error',
+          title,
+          reason.replace(/^\p{Ll}/u, (first) => first.toUpperCase()),
+        ),
+      );
       if (draft.text === text) this.#problems.check();
     }
   }
@@ -187,7 +199,7 @@ export class Screen {
 
   async #reset() {
     const loss = this.#draft.dirty ? ' Your unsaved changes will be lost.' : '';
-    const text = `Runs will stop using your version. It stays in the history.${loss}`;
+    const text = `Your version will be removed, but stays in the history.${loss}`;
     if (await ask('Reset this prompt?', text, 'Reset')) {
       await this.#attempt('Not reset.', () => this.#draft.reset());
     }
@@ -207,6 +219,9 @@ export class Screen {
     this.#draft.edit(merge.prompt);
     const start = Math.max(0, this.#draft.text.indexOf('<<<<<<< ours'));
     this.#editor.select({ start, end: start });
-    fill(this.#outcome, notice('info', 'The merge is in the editor.', 'Look it over, then save it.'));
+    fill(
+      this.#outcome,
+      notice('info', 'The merge is in the editor.', 'Look it over, then save it.'),
+    );
   }
 }

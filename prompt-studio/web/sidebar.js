@@ -17,7 +17,8 @@ export function grouped(prompts) {
       (a.group ?? '').localeCompare(b.group ?? '') ||
       rank(a) - rank(b),
   );
-  for (const prompt of sorted) groups.set(prompt.group, [...(groups.get(prompt.group) ?? []), prompt]);
+  for (const prompt of sorted)
+    groups.set(prompt.group, [...(groups.get(prompt.group) ?? []), prompt]);
   return groups;
 }
 
@@ -27,7 +28,11 @@ export class Sidebar {
   #entries = new Map();
   #nothing = empty('No prompt matches.');
   #list;
-  search = h('input', { type: 'search', placeholder: 'Search prompts', 'aria-label': 'Search prompts' });
+  search = h('input', {
+    type: 'search',
+    placeholder: 'Search prompts',
+    'aria-label': 'Search prompts',
+  });
 
   /** @param {Map<string | null, Summary[]>} groups */
   constructor(groups) {
@@ -54,20 +59,32 @@ export class Sidebar {
     const entry = this.#entries.get(prompt.type);
     if (!entry) return;
     entry.prompt = prompt;
-    const dot = h('span', { class: 'dot', role: 'img', 'aria-label': 'unsaved', hidden: !hasDraft });
-    entry.link.replaceChildren(h('span', { class: 'name' }, prompt.type), dot, badge(prompt.status));
+    const dot = h('span', {
+      class: 'dot',
+      role: 'img',
+      'aria-label': 'unsaved',
+      hidden: !hasDraft,
+    });
+    entry.link.replaceChildren(
+      h('span', { class: 'name' }, prompt.type),
+      dot,
+      badge(prompt.status),
+    );
   }
 
   /** @param {string} current */
   select(current) {
-    for (const [type, { link }] of this.#entries) link.ariaCurrent = type === current ? 'page' : null;
+    for (const [type, { link }] of this.#entries)
+      link.ariaCurrent = type === current ? 'page' : null;
     this.#entries.get(current)?.link.scrollIntoView({ block: 'nearest' });
   }
 
   #filter() {
     const words = this.search.value.toLowerCase().split(/\s+/);
     for (const { link, prompt } of this.#entries.values()) {
-      const text = [prompt.type, prompt.group, prompt.description, prompt.status].join(' ').toLowerCase();
+      const text = [prompt.type, prompt.group, prompt.description, prompt.status]
+        .join(' ')
+        .toLowerCase();
       link.hidden = !words.every((word) => text.includes(word));
     }
     this.#nothing.hidden = this.#shown().length > 0;

@@ -73,7 +73,8 @@ function tuplePart(type, position) {
 export function snippet(field, fields, syntax, before) {
   const jinja = syntax === 'jinja';
   /** @param {string} code */
-  const print = (code) => ({ angle: `<<${code}>>`, go: `{{${code}}}`, jinja: `{{ ${code} }}` })[syntax];
+  const print = (code) =>
+    ({ angle: `<<${code}>>`, go: `{{${code}}}`, jinja: `{{ ${code} }}` })[syntax];
   /** @param {string} code */
   const statement = (code) => (jinja ? `{% ${code} %}` : print(code));
   const bindings = openBindings(before, syntax);

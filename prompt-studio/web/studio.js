@@ -66,7 +66,9 @@ export class Studio {
 
     const { signal } = this.#listening;
     addEventListener('keydown', (event) => this.#shortcut(event), { signal });
-    addEventListener('pagehide', () => this.#drafts.forEach((draft) => draft.persist()), { signal });
+    addEventListener('pagehide', () => this.#drafts.forEach((draft) => draft.persist()), {
+      signal,
+    });
     addEventListener('beforeunload', (event) => this.#guardDrafts(event), { signal });
   }
 
@@ -88,7 +90,10 @@ export class Studio {
       this.#current = undefined;
       document.title = 'Prompt Studio';
       fill(this.#groupBar);
-      fill(this.#stage, empty(type ? `There is no prompt named “${type}”.` : 'The catalog has no prompts.'));
+      fill(
+        this.#stage,
+        empty(type ? `There is no prompt named “${type}”.` : 'The catalog has no prompts.'),
+      );
       return;
     }
     history.replaceState(null, '', linkTo(type));
@@ -102,7 +107,10 @@ export class Studio {
       },
       failed: ({ message }) => {
         const retry = button('Try again', () => this.route());
-        fill(this.#stage, h('div', { class: 'screen' }, notice('error', 'Not loaded.', message, retry)));
+        fill(
+          this.#stage,
+          h('div', { class: 'screen' }, notice('error', 'Not loaded.', message, retry)),
+        );
       },
     });
   }
@@ -130,7 +138,8 @@ export class Studio {
   #showGroup({ type, group }) {
     // Rebuilding the tabs within one group would drop the focus.
     if (group === null || this.#current?.group !== group) {
-      const types = group === null ? [type] : (this.#groups.get(group) ?? []).map((other) => other.type);
+      const types =
+        group === null ? [type] : (this.#groups.get(group) ?? []).map((other) => other.type);
       const tabs = new Tabs('Prompts of this group', types, this.#stage, (chosen) => {
         location.hash = linkTo(chosen);
       });
@@ -148,7 +157,11 @@ export class Studio {
 
   /** @param {KeyboardEvent} event */
   #shortcut(event) {
-    const key = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey && event.key.toLowerCase();
+    const key =
+      (event.ctrlKey || event.metaKey) &&
+      !event.altKey &&
+      !event.shiftKey &&
+      event.key.toLowerCase();
     if (key !== 's' && key !== 'k') return;
     event.preventDefault();
     if (document.querySelector('dialog[open]')) return;

@@ -51,25 +51,3 @@ export function sharedEnds(a, b) {
   while (head + tail < most && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   return { head, tail };
 }
-
-/**
- * The check takes a merge's conflict markers for plain text, so the page looks for them itself.
- * @param {string} text
- * @returns {Diagnostic[]}
- */
-export function conflictMarkers(text) {
-  return text.split('\n').flatMap((line, at) => {
-    if (line !== '<<<<<<< ours' && line !== '>>>>>>> theirs') return [];
-    const opens = line.startsWith('<');
-    return {
-      kind: 'merge_conflict',
-      severity: 'warning',
-      line: at + 1,
-      column: 1,
-      length: line.length,
-      partial: null,
-      message: opens ? 'your side of a merge conflict starts here' : "the default's side ends here",
-      help: opens ? 'keep the lines that you want, and delete the three markers' : null,
-    };
-  });
-}
