@@ -17,7 +17,7 @@ pub const REQUEST_BYTES: usize = 4 << 20;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; \
                       base-uri 'none'; form-action 'none'";
 
-/// The caller that the application named. Private, so that its rejection stays private too.
+/// The caller that the application named.
 pub struct SignedIn(pub Caller);
 
 impl<S: Sync> FromRequestParts<S> for SignedIn {

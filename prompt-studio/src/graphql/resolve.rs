@@ -9,7 +9,7 @@ use typed_prompt::DynamicPrompt;
 
 use super::schema::enum_value;
 use crate::Caller;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::service::Service;
 use crate::service::model::{Summary, Validation};
 
@@ -56,6 +56,12 @@ async fn answer(
     Call { service, caller }: &Call,
     argument: impl Fn(&str) -> Result<String>,
 ) -> Result<Json> {
+    let prompt_name = || {
+        let value = argument("type")?;
+        let mut names = service.catalog().iter().map(DynamicPrompt::name);
+        let found = names.find(|name| enum_value(name) == value);
+        found.ok_or_else(|| Error::new(Code::UnknownType, "`type` is no `PromptType`; pick one"))
+    };
     Ok(match root {
         Root::Settings => {
             let summaries = service.viewer(caller)?.list().await?;
@@ -67,13 +73,11 @@ async fn answer(
         }
         Root::Validate => {
             let editor = service.editor(caller)?;
-            validation(&editor.validate(&argument("type")?, argument("template")?).await?)
+            validation(&editor.validate(prompt_name()?, argument("template")?).await?)
         }
         Root::Create => {
             let (editor, absent) = (service.editor(caller)?, Some(vec![0]));
-            user_prompt(
-                &editor.save(&argument("type")?, argument("template")?, absent).await?.summary,
-            )
+            user_prompt(&editor.save(prompt_name()?, argument("template")?, absent).await?.summary)
         }
         Root::Update => {
             let editor = service.editor(caller)?;

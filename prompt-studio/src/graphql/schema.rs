@@ -19,14 +19,16 @@ const ERROR_TYPES: [DiagnosticKind; 8] = [
     DiagnosticKind::UnknownType,
 ];
 
-/// A catalog name as a legal enum value. Catalogs ignore `_` and `-`, so it still finds its prompt.
+/// A catalog name as a legal enum value. Catalogs ignore `_` and `-`, so names stay distinct.
 pub fn enum_value(name: &str) -> String {
-    let name = name.replace('-', "_");
-    let bare = name.trim_start_matches('_');
-    let is_illegal = name.starts_with("__")
-        || name.starts_with(|first: char| first.is_ascii_digit())
-        || matches!(&*name, "true" | "false" | "null");
-    if is_illegal { format!("_{bare}") } else { name }
+    let spelled = |c: char| match c {
+        '-' => "_".to_owned(),
+        _ if c.is_ascii() => c.to_string(),
+        _ => format!("_u{:04X}", u32::from(c)),
+    };
+    let name = String::from_iter(name.chars().map(spelled));
+    let is_reserved = name.starts_with("__") || matches!(&*name, "true" | "false" | "null");
+    if is_reserved { format!("_{}", name.trim_start_matches('_')) } else { name }
 }
 
 pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {

@@ -2,9 +2,10 @@
 
 use prompt_store::{Change, Saved};
 use serde_json::Value;
-use typed_prompt::{DynamicPrompt, Limits};
+use typed_prompt::{DynamicPrompt, Limits, Prompter};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
+use super::queue::blocking;
 use super::view::{is_locked, merge};
 use super::{Scope, markers};
 use crate::error::{Code, Error, Result};
@@ -30,8 +31,7 @@ impl Editor {
     pub async fn preview(&self, name: &str, body: String, data: Option<Value>) -> Result<Preview> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
-        let prompter = self.0.prompter().await?;
-        let work = move || {
+        let render = move |prompter: Prompter| {
             let data = data.unwrap_or_else(|| prompt.sample_data());
             let template = prompt.validate_with(&body, limits.output_bytes(PREVIEW_BYTES))?;
             let messages = prompter.preview(&template, &data)?;
@@ -47,7 +47,13 @@ impl Editor {
             let diagnostics = Diagnostic::warnings(template.warnings());
             Ok(Preview { messages: messages.collect(), diagnostics })
         };
-        service.queue.compute(user, work).await
+        // Loading the user's other overrides may check them, so that waits its turn too.
+        let scope = self.0.clone();
+        let work = async move {
+            let prompter = scope.prompter().await?;
+            blocking(move || render(prompter)).await
+        };
+        service.queue.run(user, work).await
     }
 
     pub async fn save(&self, name: &str, body: String, base: Base) -> Result<Detail> {
@@ -79,7 +85,7 @@ impl Editor {
             let saved = service.store.rollback(&service.overrides, change, revision).await?;
             let (detail, catalog) = (scope.saved(&prompt, &saved), service.catalog().clone());
             // Within this job's turn: a full queue must not fail a change that is committed.
-            let merge = tokio::task::spawn_blocking(move || merge(saved.row(), &catalog)).await;
+            let merge = blocking(move || Ok(merge(saved.row(), &catalog))).await;
             Ok(Detail { merge: merge.ok().flatten(), ..detail })
         };
         self.0.service.queue.run(&self.0.user, work).await

@@ -62,7 +62,7 @@ impl Queue {
         user: &str,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.run(user, async { tokio::task::spawn_blocking(work).await.map_err(failed)? }).await
+        self.run(user, blocking(work)).await
     }
 
     /// Runs `work`, which does its own computing off the async threads, in its turn.
@@ -98,6 +98,13 @@ impl Queue {
             Arc::clone(workers),
         ))
     }
+}
+
+/// For a job that already has its turn.
+pub(super) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(failed)?
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {
