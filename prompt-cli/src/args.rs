@@ -41,7 +41,7 @@ impl Cli {
             None => Ok(Self::parse()),
             Some(at) => Err(Failure::usage(
                 format!("argument {} is a URL", at + 1),
-                "a database's URL follows `--database`, in `check` or `diff`; all else is a local path",
+                "a database's URL follows `--database`, in `check`, `diff` or `serve`; nothing else takes one",
             )),
         }
     }
@@ -63,6 +63,8 @@ pub enum Command {
     Diff(Diff),
     /// Print the Rust structs that an existing template needs
     Scaffold(Scaffold),
+    /// Edit overrides in a browser, over REST and over GraphQL
+    Serve(Serve),
     /// Print a completion script
     Completions {
         /// The shell that will load it
@@ -187,6 +189,36 @@ pub struct Scaffold {
     /// The name of the struct [default: the file's stem]
     #[arg(long, value_name = "TYPE")]
     pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    pub catalog: Manifest,
+    /// Serve the ready-made prompts of `agent-prompts` instead of a manifest
+    #[arg(long, conflicts_with = "manifest")]
+    pub demo: bool,
+    /// The address or name to listen on
+    #[arg(long, default_value = "127.0.0.1")]
+    pub host: String,
+    /// The port; 0 for any free one
+    #[arg(long, default_value_t = 7878)]
+    pub port: u16,
+    /// A further name that browsers or a proxy reach the studio by; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub allow_host: Vec<String>,
+    /// The folder of the SQLite database, created if it is missing
+    #[arg(long, value_name = "DIR", default_value = ".prompt-studio", value_hint = ValueHint::DirPath)]
+    pub data_dir: PathBuf,
+    /// Use this store instead: sqlite:PATH or postgres://...
+    #[arg(long, value_name = "URL", conflicts_with = "data_dir")]
+    pub database: Option<String>,
+    /// The operator's override folder, reloaded when it changes
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub overrides: Option<PathBuf>,
+    /// A JSON list of {"id", "token", "privileges"} [default: one user, with a random token]
+    #[arg(long, value_name = "FILE")]
+    pub users: Option<PathBuf>,
 }
 
 fn syntax() -> impl TypedValueParser<Value = Syntax> {

@@ -32,6 +32,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Export(args) => commands::export::run(&args),
         Command::Diff(args) => commands::diff::run(&args),
         Command::Scaffold(args) => commands::scaffold::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
         Command::Completions { shell } => commands::completions::run(shell),
     }
 }

@@ -10,3 +10,4 @@ mod export;
 mod render;
 mod sandbox;
 mod scaffold;
+mod serve;
