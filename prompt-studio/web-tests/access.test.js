@@ -89,3 +89,17 @@ test('a narrow window fits the page, and wraps both layers of the editor alike',
   });
   assert.equal(typed, coloured);
 });
+
+test('the list of problems does not cover the line being typed', async (t) => {
+  const { open } = await setUp(t);
+  const ui = await open('bot_system');
+  await ui.editor.press('Control+End');
+  await ui.page.keyboard.type('\n\n<<if .Name');
+  await shows(ui.verdict, '2 errors');
+  await ui.page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => setTimeout(done))),
+  );
+  const line = await ui.page.locator('.line').last().boundingBox();
+  const editor = await ui.page.locator('.editor').boundingBox();
+  assert.ok(line.y >= editor.y && line.y + line.height <= editor.y + editor.height);
+});

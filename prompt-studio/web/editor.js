@@ -15,6 +15,7 @@ const LONGEST_COLOURED = 200_000;
 export class Editor {
   #syntax;
   #text = '';
+  #height = 0;
   /** @type {Span[]} */
   #marks = [];
   /** @type {string[]} What each line shows, so that only changed lines are rebuilt. */
@@ -38,6 +39,7 @@ export class Editor {
     this.input.addEventListener('input', () => onEdit(this.input.value));
     // The textarea scrolls itself in the moment before the copy grows.
     this.input.addEventListener('scroll', () => this.input.scrollTo(0, 0));
+    new ResizeObserver(() => this.#keepCursorInView()).observe(this.element);
   }
 
   /** @param {string} text */
@@ -70,8 +72,7 @@ export class Editor {
   select({ start, end }) {
     this.input.focus({ preventScroll: true });
     this.input.setSelectionRange(start, end);
-    const line = this.#text.slice(0, start).split('\n').length - 1;
-    this.#lines.children[line].scrollIntoView({ block: 'nearest' });
+    this.#lineAt(start).scrollIntoView({ block: 'nearest' });
   }
 
   /** @param {string} text Replaces the selection. */
@@ -82,6 +83,21 @@ export class Editor {
     if (document.execCommand('insertText', false, text)) return;
     this.input.setRangeText(text, start, end, 'end');
     this.input.dispatchEvent(new Event('input'));
+  }
+
+  /** @param {number} offset */
+  #lineAt(offset) {
+    return this.#lines.children[this.#text.slice(0, offset).split('\n').length - 1];
+  }
+
+  /** The list of problems grows into the editor, and would cover the line that caused them. */
+  #keepCursorInView() {
+    const { bottom, height } = this.element.getBoundingClientRect();
+    const lost = this.#height - height;
+    this.#height = height;
+    if (lost <= 0 || document.activeElement !== this.input) return;
+    const line = this.#lineAt(this.input.selectionEnd).getBoundingClientRect();
+    if (line.bottom > bottom && line.top < bottom + lost) this.element.scrollTop += lost;
   }
 
   #paint() {
