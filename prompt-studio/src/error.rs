@@ -147,7 +147,11 @@ impl From<DynamicError> for Error {
     fn from(error: DynamicError) -> Self {
         match error {
             DynamicError::Render(error) => {
-                Self::invalid_body(Diagnostic::errors(std::slice::from_ref(error.diagnostic())))
+                // The library's advice is to raise the limit, which a preview's author cannot do.
+                let help = "look for a loop or a text that runs away, or preview with less data";
+                let mut found = Diagnostic::errors(std::slice::from_ref(error.diagnostic()));
+                found.iter_mut().for_each(|found| found.help = Some(help.to_owned()));
+                Self::invalid_body(found)
             }
             DynamicError::Data(error) => {
                 let mistakes = error.mistakes().iter().map(|mistake| Mistake {
