@@ -1,6 +1,7 @@
 //! typed-prompt beside askama and minijinja. Run `cargo bench` in this package's folder.
 
 mod prompts;
+mod ratios;
 
 use std::hint::black_box;
 
@@ -41,20 +42,24 @@ where
         ("minijinja-converted", &|| parsed.render(black_box(converted.clone())).unwrap()),
     ];
     let expected = Prompt::render(prompt);
-    let mut group = criterion.benchmark_group(format!("render/{name}"));
     for (engine, render) in renders {
         assert_eq!(render(), expected, "{engine} renders other bytes for {name}");
-        group.bench_function(engine, |bencher| bencher.iter(render));
     }
-    group.finish();
+    let renders = renders.map(|(engine, render)| (engine, move || drop(black_box(render()))));
+    let renders = renders.each_ref().map(|(engine, render)| (*engine, render as &dyn Fn()));
+    measure(criterion, &format!("render/{name}"), &renders);
 
-    let mut group = criterion.benchmark_group(format!("load/{name}"));
-    group.bench_function("validate", |bencher| {
-        bencher.iter(|| P::validate(black_box(body)).unwrap())
-    });
-    group.bench_function("minijinja", |bencher| {
-        bencher.iter(|| environment.template_from_str(black_box(jinja)).unwrap());
-    });
+    let validate = || drop(black_box(P::validate(black_box(body)).unwrap()));
+    let parse = || drop(black_box(environment.template_from_str(black_box(jinja)).unwrap()));
+    measure(criterion, &format!("load/{name}"), &[("validate", &validate), ("minijinja", &parse)]);
+}
+
+fn measure(criterion: &mut Criterion, title: &str, engines: &[(&str, &dyn Fn())]) {
+    ratios::report(title, engines);
+    let mut group = criterion.benchmark_group(title);
+    for &(engine, work) in engines {
+        group.bench_function(engine, |bencher| bencher.iter(work));
+    }
     group.finish();
 }
 
