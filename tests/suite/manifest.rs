@@ -166,6 +166,8 @@ fn a_damaged_manifest_is_refused_with_its_cause() {
         ("{}".to_owned(), "not a manifest"),
         (FORMAT_1[..200].to_owned(), "cannot be read"),
         (FORMAT_1.replacen('\n', "\n<<<<<<< HEAD\n", 1), "merge conflict"),
+        (format!("```json\n{FORMAT_1}```"), "code fence"),
+        (" \n".to_owned(), "is empty"),
         ("[".repeat(100_000), "128 deep"),
         (" ".repeat((64 << 20) + 1), "larger than 64 MiB"),
         (

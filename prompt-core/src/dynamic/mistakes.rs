@@ -155,12 +155,25 @@ pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json,
         Path::ROOT.error(cause.message.replace("template", what), "save the file as UTF-8")
     })?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
-        let help = match text.lines().any(|line| line.starts_with("<<<<<<< ")) {
-            true => "it has the markers of a merge conflict; resolve that, or write the file again",
-            false => {
-                "it must be JSON, without comments or trailing commas, nested at most 128 deep"
-            }
-        };
+        let rule = "it must be JSON, without comments or trailing commas, nested at most 128 deep";
+        let help = why_not_json(&text).unwrap_or(rule);
         Path::ROOT.error(format!("the {what} cannot be read: {cause}"), help)
+    })
+}
+
+/// The fix for a file that did not parse, if it has a fault that the parser's message would hide.
+pub fn why_not_json(text: &str) -> Option<&'static str> {
+    let lines = || text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+    let has_line = |start: &str| lines().any(|line| line.starts_with(start));
+    Some(if lines().all(str::is_empty) {
+        "the file is empty; check that it is the right one, and that it was saved"
+    } else if has_line("<<<<<<< ") {
+        "it has the markers of a merge conflict; resolve that, or write the file again"
+    } else if has_line("```") {
+        "remove the lines of the Markdown code fence (```) around it"
+    } else if has_line("//") || has_line("/*") || has_line("#") {
+        "JSON has no comments; remove them"
+    } else {
+        return None;
     })
 }

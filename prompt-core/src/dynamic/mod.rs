@@ -24,7 +24,7 @@ use bumpalo::Bump;
 
 pub use fields::FieldInfo;
 #[cfg(feature = "json")]
-pub use mistakes::{DataError, DataMistake};
+pub use mistakes::{DataError, DataMistake, why_not_json};
 pub use reflect::reflect;
 #[cfg(feature = "json")]
 pub use sample::Sample;

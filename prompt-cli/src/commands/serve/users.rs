@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use axum::http::{HeaderMap, header};
+use prompt_core::dynamic::why_not_json;
 use prompt_studio::{Caller, Privilege};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -43,8 +44,8 @@ impl Users {
             return Err(refuse("it is over 1 MiB", "check that it is the users file"));
         }
         let text = decode(&bytes).ok_or_else(|| refuse("it is not text", "save it as UTF-8"))?;
-        let json =
-            serde_json::from_str(&text).map_err(|cause| refuse(&cause.to_string(), SHAPE))?;
+        let json = serde_json::from_str(&text)
+            .map_err(|cause| refuse(&cause.to_string(), why_not_json(&text).unwrap_or(SHAPE)))?;
         let entries = match json {
             Value::Array(entries) if !entries.is_empty() => entries,
             _ => return Err(refuse("it is not a list of one or more users", SHAPE)),
