@@ -33,6 +33,13 @@ impl Span {
     }
 }
 
+/// A name as a template wrote it.
+#[derive(Clone, Copy)]
+pub(crate) struct Name<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
 /// The body or a partial.
 #[derive(Clone, Copy)]
 pub struct File<'a> {
@@ -97,13 +104,18 @@ fn too_large(limits: &Limits) -> Problem {
     )
 }
 
-pub(crate) struct Undecodable {
+/// Bytes that are not text in an encoding that we read.
+pub struct Undecodable {
     /// The text before the fault.
     good: String,
-    pub message: String,
+    pub(crate) message: String,
 }
 
-pub(crate) fn to_unicode(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
+/// UTF-8 as it is, or UTF-16 after its byte order mark.
+///
+/// # Errors
+/// For any other encoding.
+pub fn to_unicode(bytes: &[u8]) -> Result<Cow<'_, str>, Undecodable> {
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err(Undecodable {
             good: String::new(),

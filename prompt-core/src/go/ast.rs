@@ -1,5 +1,6 @@
 //! A Go-style template as it was written. It lives in an arena, so dropping it never recurses.
 
+pub(super) use crate::source::Name;
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -41,12 +42,6 @@ pub(super) struct Pipeline<'a> {
     /// `:=` rather than `=`.
     pub declares: bool,
     pub value: Expr<'a>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Name<'a> {
-    pub text: &'a str,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! A Jinja template as it was written, with exact spans. It lives in an arena.
 
+pub(super) use crate::source::Name;
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -57,12 +58,6 @@ pub(super) struct Macro<'a> {
     pub defaults: &'a [Expr<'a>],
     pub body: &'a [Stmt<'a>],
     pub bytes: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Name<'a> {
-    pub text: &'a str,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy)]

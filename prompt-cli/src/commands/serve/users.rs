@@ -4,6 +4,7 @@ use std::path::Path;
 
 use axum::http::{HeaderMap, header};
 use prompt_core::dynamic::why_not_json;
+use prompt_core::source::to_unicode;
 use prompt_studio::{Caller, Privilege};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -43,9 +44,10 @@ impl Users {
         if bytes.len() > MOST_BYTES {
             return Err(refuse("it is over 1 MiB", "check that it is the users file"));
         }
-        let text = decode(&bytes).ok_or_else(|| refuse("it is not text", "save it as UTF-8"))?;
-        let json = serde_json::from_str(&text)
-            .map_err(|cause| refuse(&cause.to_string(), why_not_json(&text).unwrap_or(SHAPE)))?;
+        let text = to_unicode(&bytes).map_err(|_| refuse("it is not text", "save it as UTF-8"))?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+        let json = serde_json::from_str(text)
+            .map_err(|cause| refuse(&cause.to_string(), why_not_json(text).unwrap_or(SHAPE)))?;
         let entries = match json {
             Value::Array(entries) if !entries.is_empty() => entries,
             _ => return Err(refuse("it is not a list of one or more users", SHAPE)),
@@ -78,19 +80,6 @@ impl Users {
             if known.ct_eq(&offered).into() { Some(caller) } else { found }
         });
         found.cloned()
-    }
-}
-
-/// UTF-8, or what editors and shells on Windows write: either it or UTF-16, after a byte order mark.
-fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => String::from_utf16(&Vec::from_iter(pairs.iter().copied().map(unit))).ok(),
-        _ => None,
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8(rest.to_vec()).ok(),
     }
 }
 
