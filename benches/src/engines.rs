@@ -1,4 +1,4 @@
-//! typed-prompt beside askama and minijinja. Run `cargo bench` in this package's folder.
+//! typed-prompt beside sailfish, askama, minijinja and md-tmpl.
 
 mod prompts;
 mod ratios;
@@ -20,28 +20,34 @@ fn prompter(name: &str, body: &str) -> Prompter {
     Overrides::builder(catalog).dir(folder).build().unwrap().snapshot()
 }
 
-fn compare<P>(criterion: &mut Criterion, name: &str, prompt: &P, body: &str, jinja: &str)
+fn compare<P>(criterion: &mut Criterion, name: &str, prompt: &P, [body, jinja, markdown]: [&str; 3])
 where
-    P: Prompt + askama::Template + Serialize,
+    P: Prompt + askama::Template + prompts::Sailfish + Serialize + 'static,
 {
     let custom = P::validate(body).unwrap();
     let environment = Environment::new();
     let parsed = environment.template_from_str(jinja).unwrap();
     let converted = Value::from(Serde(prompt));
+    let markdown = md_tmpl::Template::from_source(markdown).unwrap();
+    let context = md_tmpl::Context::from_serialize(prompt).unwrap();
+    let expected = Prompt::render(prompt);
 
     let (plain, replacing) = (prompter("none", ""), prompter(name, body));
 
-    let renders: [(&str, &dyn Fn() -> String); 7] = [
+    let renders: [(&str, &dyn Fn() -> String); 11] = [
         ("compiled", &|| Prompt::render(black_box(prompt))),
         ("prompter-compiled", &|| plain.render(black_box(prompt)).unwrap()),
         ("override", &|| custom.render(black_box(prompt)).unwrap()),
         ("prompter-override", &|| replacing.render(black_box(prompt)).unwrap()),
+        ("copy", &|| black_box(&expected).clone()),
+        ("sailfish", &|| black_box(prompt).sailfish()),
         ("askama", &|| askama::Template::render(black_box(prompt)).unwrap()),
         ("minijinja", &|| parsed.render(Serde(black_box(prompt))).unwrap()),
-        // Shows how much of minijinja's time is the conversion of the struct.
+        ("md-tmpl", &|| markdown.render(black_box(prompt)).unwrap()),
+        // These show how much of an interpreter's time is the conversion of the struct.
         ("minijinja-converted", &|| parsed.render(black_box(converted.clone())).unwrap()),
+        ("md-tmpl-converted", &|| markdown.render_ctx(black_box(&context)).unwrap()),
     ];
-    let expected = Prompt::render(prompt);
     for (engine, render) in renders {
         assert_eq!(render(), expected, "{engine} renders other bytes for {name}");
     }
@@ -70,8 +76,11 @@ fn engines(criterion: &mut Criterion) {
                 criterion,
                 stringify!($name),
                 &prompts::$name(),
-                include_str!(concat!("../templates/", stringify!($name), ".tmpl")),
-                include_str!(concat!("../templates/", stringify!($name), ".j2")),
+                [
+                    include_str!(concat!("../templates/", stringify!($name), ".tmpl")),
+                    include_str!(concat!("../templates/", stringify!($name), ".j2")),
+                    include_str!(concat!("../templates/", stringify!($name), ".tmpl.md")),
+                ],
             );
         )+};
     }

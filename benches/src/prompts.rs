@@ -1,26 +1,50 @@
 //! The structs that every engine renders.
 //!
-//! Each `.j2` file ends in a blank line, because askama and minijinja drop the last newline.
+//! The files for askama, minijinja and sailfish end in a blank line, because those engines drop the
+//! last newline. askama has its own file where a condition tests a text or a list.
 
-use askama::Template;
 use serde::Serialize;
 use typed_prompt::{Prompt, PromptData};
 
-/// About 0.6 KB: the fixed cost of a render.
-#[derive(Prompt, Template, Serialize)]
+// askama and sailfish both read `#[template]`, so sailfish gets a wrapper around the same struct.
+macro_rules! for_sailfish {
+    ($wrapper:ident, $prompt:ty, $path:literal) => {
+        #[derive(sailfish::Template)]
+        #[template(path = $path)]
+        struct $wrapper<'a> {
+            prompt: &'a $prompt,
+        }
+
+        impl Sailfish for $prompt {
+            fn sailfish(&self) -> String {
+                sailfish::Template::render(&$wrapper { prompt: self }).unwrap()
+            }
+        }
+    };
+}
+
+pub trait Sailfish {
+    fn sailfish(&self) -> String;
+}
+
+for_sailfish!(SailfishQuestion, Question, "question.stpl");
+for_sailfish!(SailfishSystem, System, "system.stpl");
+for_sailfish!(SailfishLists, Lists, "lists.stpl");
+
+/// About 0.6 KB, with three optional parts: the fixed cost of a render.
+#[derive(Prompt, askama::Template, Serialize)]
 #[prompt(path = "templates/question.tmpl")]
-#[template(path = "question.j2", escape = "none")]
+#[template(path = "question.askama", escape = "none")]
 pub struct Question {
     product: &'static str,
-    language: &'static str,
-    max_words: u32,
     passage: String,
-    cite: bool,
     question: &'static str,
+    code: &'static str,
+    log: &'static str,
 }
 
 /// About 15 KB: mostly fixed text.
-#[derive(Prompt, Template, Serialize)]
+#[derive(Prompt, askama::Template, Serialize)]
 #[prompt(path = "templates/system.tmpl")]
 #[template(path = "system.j2", escape = "none")]
 pub struct System {
@@ -33,34 +57,24 @@ pub struct System {
 }
 
 /// About 17 KB: mostly data, in three lists of 20.
-#[derive(Prompt, Template, Serialize)]
+#[derive(Prompt, askama::Template, Serialize)]
 #[prompt(path = "templates/lists.tmpl")]
-#[template(path = "lists.j2", escape = "none")]
+#[template(path = "lists.askama", escape = "none")]
 pub struct Lists {
-    goal: &'static str,
-    tools: Vec<Tool>,
-    tasks: Vec<Task>,
-    documents: Vec<Document>,
+    goal: Record,
+    earlier: Vec<Record>,
+    finished: Vec<Record>,
+    current: Record,
+    planned: Vec<Record>,
 }
 
 #[derive(PromptData, Serialize)]
-struct Tool {
-    name: String,
-    description: String,
-}
-
-#[derive(PromptData, Serialize)]
-struct Task {
-    id: u32,
-    done: bool,
+struct Record {
+    id: i64,
     title: String,
-    result: String,
-}
-
-#[derive(PromptData, Serialize)]
-struct Document {
-    source: String,
     text: String,
+    status: &'static str,
+    result: String,
 }
 
 fn prose(bytes: usize) -> String {
@@ -71,11 +85,10 @@ fn prose(bytes: usize) -> String {
 pub fn question() -> Question {
     Question {
         product: "the importer",
-        language: "English",
-        max_words: 120,
         passage: prose(190),
-        cite: true,
         question: "Which of two rows with one id is kept?",
+        code: "rows.sort_by_key(|row| row.date);\nrows.dedup_by_key(|row| row.id);",
+        log: "read 2 rows, kept 1",
     }
 }
 
@@ -91,13 +104,23 @@ pub fn system() -> System {
 }
 
 pub fn lists() -> Lists {
-    let tool = |n| Tool { name: format!("tool_{n}"), description: prose(180) };
-    let task = |id| Task { id, done: id % 3 == 0, title: prose(40), result: prose(160) };
-    let document = |n| Document { source: format!("docs/page-{n}.md"), text: prose(400) };
+    lists_of(20)
+}
+
+pub fn lists_of(count: usize) -> Lists {
+    let record = |n: usize| Record {
+        id: 100 + n as i64,
+        title: prose(16 + n % 7 * 3),
+        text: prose(60 + n % 5 * 14),
+        status: if n.is_multiple_of(3) { "failed" } else { "finished" },
+        result: prose(40 + n % 4 * 20),
+    };
+    let records = || (0..count).map(record).collect();
     Lists {
-        goal: "Make the importer keep the newest row",
-        tools: (1..=20).map(tool).collect(),
-        tasks: (1..=20).map(task).collect(),
-        documents: (1..=20).map(document).collect(),
+        goal: record(1),
+        earlier: records(),
+        finished: records(),
+        current: record(2),
+        planned: records(),
     }
 }

@@ -14,7 +14,7 @@ fn time(work: &dyn Fn(), calls: u32) -> Duration {
 
 /// Prints each engine's median time a call, and its ratio to the first engine's.
 pub fn report(title: &str, engines: &[(&str, &dyn Fn())]) {
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !std::env::args().any(|argument| argument == "ratios-only") {
         return;
     }
     let calls_in_a_turn = |work| (TURN.div_duration_f64(time(work, 200) / 200) as u32).max(1);
