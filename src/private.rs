@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use prompt_core::data::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
 pub use prompt_core::functions;
-pub use prompt_core::runtime::{Items, Layout, Record, Scratch, Structure, Style, Value, print};
+pub use prompt_core::runtime::{Items, Layout, Out, Record, Scratch, Structure, Style, Value};
 pub use prompt_core::shape::{Definition, Example, Field, Link, Shape, Variants};
 pub use prompt_core::spec::{Options, Overridable, Spec, Syntax};
 pub use prompt_core::typing::{

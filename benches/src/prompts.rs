@@ -43,17 +43,29 @@ pub struct Question {
     log: &'static str,
 }
 
-/// About 15 KB: mostly fixed text.
+/// About 15 KB: mostly fixed text, with 44 values and three optional parts.
 #[derive(Prompt, askama::Template, Serialize)]
 #[prompt(path = "templates/system.tmpl")]
-#[template(path = "system.j2", escape = "none")]
+#[template(path = "system.askama", escape = "none")]
 pub struct System {
     agent: &'static str,
     user: &'static str,
     date: &'static str,
+    language: &'static str,
     folder: &'static str,
     careful: bool,
     max_steps: u32,
+    read_tool: &'static str,
+    plan_tool: &'static str,
+    edit_tool: &'static str,
+    shell_tool: &'static str,
+    search_tool: &'static str,
+    history_tool: &'static str,
+    ask_tool: &'static str,
+    report_tool: &'static str,
+    finish_tool: &'static str,
+    notes: String,
+    files: &'static str,
 }
 
 /// About 17 KB: mostly data, in three lists of 20.
@@ -97,9 +109,21 @@ pub fn system() -> System {
         agent: "Wren",
         user: "Ada",
         date: "3 March",
+        language: "English",
         folder: "projects/importer",
         careful: true,
         max_steps: 12,
+        read_tool: "read_file",
+        plan_tool: "plan",
+        edit_tool: "edit_file",
+        shell_tool: "terminal",
+        search_tool: "search_the_web",
+        history_tool: "git",
+        ask_tool: "ask_a_person",
+        report_tool: "report",
+        finish_tool: "done",
+        notes: prose(190),
+        files: "rows.csv, rows-2.csv",
     }
 }
 

@@ -14,8 +14,14 @@ use crate::spec::{Options, Syntax};
 use crate::typing::{Step, StepId};
 
 /// Holds what an [`Analysis`] borrows.
-#[derive(Default)]
-pub struct Arena(Bump);
+pub struct Arena(pub(crate) Bump);
+
+impl Default for Arena {
+    /// With room for a usual template.
+    fn default() -> Self {
+        Self(Bump::with_capacity(24 << 10))
+    }
+}
 
 /// A template to analyze.
 pub struct Input<'a> {
@@ -34,14 +40,14 @@ pub struct Analysis<'a> {
     /// The code.
     pub program: Program,
     /// The typing steps.
-    pub steps: Vec<Step<'a>>,
+    pub steps: &'a [Step<'a>],
     /// The body, and then the partials that it uses.
     pub files: Vec<File<'a>>,
     /// For each field, whether it is used.
     pub used: Vec<bool>,
     /// The fields that are unused or missing.
     pub idle: Vec<Idle>,
-    pub(crate) sites: Vec<Site>,
+    pub(crate) sites: &'a [Site],
     pub(crate) problems: Vec<Problem>,
 }
 
@@ -123,6 +129,9 @@ impl Analysis<'_> {
     }
 
     pub(crate) fn locate(&self, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
+        if problems.is_empty() {
+            return Vec::new();
+        }
         problems.sort_by_key(|problem| (problem.span.is_none(), problem.span));
         problems.dedup_by(|a, b| a.span == b.span && a.message == b.message);
         problems.truncate(MOST_DIAGNOSTICS);

@@ -4,8 +4,11 @@
 //! wherever the work or the output can outgrow the body: at each value printed and each turn.
 
 use crate::functions::Function;
-use crate::ir::{Access, Block, Collect, Expr, Loop, Node, Print, Program, ROOT_SLOT, Turns};
-use crate::runtime::{Exhausted, Items, Layout, Record, Scratch, Structure, Style, Value, print};
+use crate::ir::{
+    Access, Block, Collect, Expr, Loop, Node, Piece, Print, PrintedField, Program, ROOT_SLOT, Slot,
+    Turns,
+};
+use crate::runtime::{Exhausted, Items, Layout, Out, Record, Scratch, Structure, Style, Value};
 use crate::source::Span;
 
 /// Programs with no more variables than this keep them on the stack.
@@ -18,20 +21,22 @@ pub(crate) struct Overrun {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Flow {
+pub enum Flow {
     Next,
     Break,
     Continue,
     Overrun,
 }
 
-struct Machine<'a, 'm> {
+pub struct Machine<'a, 'm> {
+    text: &'a str,
+    fields: &'a [PrintedField],
     resolved: &'a [u32],
     scratch: &'a Scratch,
     style: Style,
     has_structure: bool,
     slots: &'m mut [Value<'a>],
-    out: &'m mut String,
+    out: Out<'m>,
     origin: usize,
     layout: &'m mut Layout,
     overrun: Option<Overrun>,
@@ -57,83 +62,153 @@ pub(crate) fn run<'a>(
     let (style, has_structure) = (program.style, program.structure != Structure::Plain);
     let origin = out.len();
     let mut machine = Machine {
+        text: &program.text,
+        fields: &program.fields,
         resolved,
         scratch,
         style,
         has_structure,
         slots,
-        out,
+        out: Out::new(out),
         origin,
         layout,
         overrun: None,
     };
     machine.block(&program.body);
     machine.check_budget(None);
+    machine.out.finish();
     machine.overrun.map_or(Ok(()), Err)
 }
 
 impl<'a> Machine<'a, '_> {
     #[inline]
     fn check_budget(&mut self, span: Option<Span>) -> Flow {
-        match self.scratch.exhausted(self.out.len() - self.origin) {
-            None => Flow::Next,
-            Some(limit) => {
-                self.overrun.get_or_insert(Overrun { limit, span });
-                Flow::Overrun
-            }
+        if self.scratch.allows(self.out.position() - self.origin) {
+            return Flow::Next;
         }
+        self.note_overrun(span)
+    }
+
+    #[cold]
+    fn note_overrun(&mut self, span: Option<Span>) -> Flow {
+        let limit = self.scratch.exhausted(self.out.position() - self.origin);
+        self.overrun = self.overrun.take().or(limit.map(|limit| Overrun { limit, span }));
+        Flow::Overrun
     }
 
     fn block(&mut self, block: &'a Block) -> Flow {
-        self.scratch.steps(block.cost);
-        for node in &block.nodes {
+        self.scratch.charge(block.cost);
+        for (before, node) in &block.nodes {
+            if !before.is_empty() {
+                self.write(*before);
+            }
             let flow = match node {
-                Node::Text(text) => {
-                    self.out.push_str(text);
-                    continue;
-                }
-                Node::Print(tag) => self.print(tag),
-                Node::If(arms, otherwise) => {
-                    let taken = arms.iter().find(|(condition, _)| self.value(condition).is_true());
-                    self.block(taken.map_or(otherwise, |(_, block)| block))
-                }
-                Node::For(looping) => self.repeat(looping),
-                Node::Break => Flow::Break,
-                Node::Continue => Flow::Continue,
-                _ => self.effect(node),
+                Node::Fields(slot, run) => self.print_fields(*slot, &self.fields[run.clone()]),
+                _ => self.statement(node),
             };
             if flow != Flow::Next {
                 return flow;
             }
         }
+        self.write(block.tail);
         Flow::Next
     }
 
-    #[inline]
+    /// Checking both ends of each piece would take a tenth of a render.
+    #[allow(unsafe_code)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn write(&mut self, piece: Piece) {
+        let range = piece.start as usize..piece.end as usize;
+        debug_assert!(self.text.get(range.clone()).is_some());
+        // SAFETY: the builder makes each piece from a `str` in this program's text, which only
+        // grows while it builds and which `Validated` never changes or gives out.
+        self.out.push(unsafe { self.text.get_unchecked(range) });
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn print_fields(&mut self, slot: Slot, fields: &'a [PrintedField]) -> Flow {
+        match self.slots[slot] {
+            Value::Record(record) => record.__print_fields(self, fields),
+            _ => self.print_keys(slot, fields),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn print_fields_of(
+        &mut self,
+        record: &'a (impl Record + ?Sized),
+        fields: &[PrintedField],
+    ) -> Flow {
+        let scratch = self.scratch;
+        for field in fields {
+            self.write(field.before);
+            // Or else the compiler reads every field of the struct before the loop.
+            let record = std::hint::black_box(record);
+            self.show(record.field(field.index as usize, scratch), self.has_structure);
+            if !scratch.allows(self.out.position() - self.origin) {
+                return self.note_overrun(Some(field.span));
+            }
+        }
+        Flow::Next
+    }
+
+    #[inline(never)]
+    fn print_keys(&mut self, slot: Slot, fields: &'a [PrintedField]) -> Flow {
+        for field in fields {
+            self.write(field.before);
+            self.show(self.access(self.slots[slot], &field.access), self.has_structure);
+            if self.check_budget(Some(field.span)) == Flow::Overrun {
+                return Flow::Overrun;
+            }
+        }
+        Flow::Next
+    }
+
     fn print(&mut self, tag: &'a Print) -> Flow {
         let value = self.value(&tag.value);
-        let start = self.out.len();
-        print(self.out, value, self.style, self.scratch);
-        if self.has_structure && !tag.captured {
-            self.layout.value_printed(self.out, start);
-        }
+        self.show(value, self.has_structure && !tag.captured);
         self.check_budget(Some(tag.span))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn show(&mut self, value: Value<'a>, is_laid_out: bool) {
+        let start = self.out.position();
+        self.out.print(value, self.style, self.scratch);
+        if is_laid_out {
+            self.layout.value_printed(start, self.out.position());
+        }
+    }
+
+    #[inline(never)]
+    fn statement(&mut self, node: &'a Node) -> Flow {
+        match node {
+            Node::If(arms, otherwise) => {
+                let taken = arms.iter().find(|(condition, _)| self.value(condition).is_true());
+                self.block(taken.map_or(otherwise, |(_, block)| block))
+            }
+            Node::Print(tag) => self.print(tag),
+            Node::For(looping) => self.repeat(looping),
+            Node::Break => Flow::Break,
+            Node::Continue => Flow::Continue,
+            _ => self.effect(node),
+        }
     }
 
     #[inline(never)]
     fn effect(&mut self, node: &'a Node) -> Flow {
         match node {
+            Node::Gap => return Flow::Next,
             Node::Set(slot, value) => {
                 self.slots[*slot] = self.value(value);
                 return Flow::Next;
             }
             Node::Role(role) => {
                 let role = self.value(role);
-                self.layout.role(self.out, role, self.scratch);
+                self.out.with_text(|text| self.layout.role(text, role, self.scratch));
             }
             Node::Section(separator) => {
                 let separator = self.value(separator);
-                self.layout.section(self.out, separator, self.scratch);
+                self.out.with_text(|text| self.layout.section(text, separator, self.scratch));
             }
             _ => self.layout.cache(),
         }
@@ -145,15 +220,16 @@ impl<'a> Machine<'a, '_> {
         Items::of(self.value(&turns.over), self.resolved[turns.step as usize] == 1, self.scratch)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_turn(&mut self, turns: &Turns, items: Items<'a>, turn: usize) {
-        self.scratch.step();
+        self.scratch.charge(1);
         self.slots[turns.item] = items.item(turn, self.scratch);
         if let Some(key) = turns.key {
             self.slots[key] = items.key(turn);
         }
     }
 
+    #[inline(never)]
     fn repeat(&mut self, looping: &'a Loop) -> Flow {
         let items = self.items(&looping.turns);
         let count = items.count();
@@ -173,18 +249,19 @@ impl<'a> Machine<'a, '_> {
         Flow::Next
     }
 
-    /// Most expressions are one field of a variable, so that case needs no call.
-    #[inline]
+    /// Most expressions are one field of a struct in a variable, so that case is inlined.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, expr: &'a Expr) -> Value<'a> {
-        match expr {
-            Expr::SlotField(slot, access) => self.access(self.slots[*slot], access),
-            _ => self.evaluate(expr),
+        if let Expr::SlotField(slot, access) = expr
+            && let Value::Record(record) = self.slots[*slot]
+        {
+            return record.field(self.resolved[access.step as usize] as usize, self.scratch);
         }
+        self.evaluate(expr)
     }
 
-    #[inline]
     fn access(&self, of: Value<'a>, access: &Access) -> Value<'a> {
-        of.field(self.resolved[access.step as usize], &access.name, self.scratch)
+        of.field(self.resolved[access.step as usize], access.name.of(self.text), self.scratch)
     }
 
     fn evaluate(&mut self, expr: &'a Expr) -> Value<'a> {
@@ -215,9 +292,9 @@ impl<'a> Machine<'a, '_> {
             Expr::Collect(collect) => self.collect(collect),
             Expr::Capture(block) => {
                 // An overrun inside is recorded, and the next check ends the render.
-                let start = self.out.len();
+                let start = self.out.position();
                 self.block(block);
-                self.scratch.capture(self.out, start)
+                self.out.with_text(|text| self.scratch.capture(text, start))
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A template with its names resolved and its partials inlined: what both back ends run.
 
+use std::ops::Range;
+
 use crate::functions::Function;
 use crate::runtime::{Structure, Style};
 use crate::source::Span;
@@ -15,6 +17,10 @@ pub const ROOT_SLOT: Slot = 0;
 pub struct Program {
     /// The nodes.
     pub body: Block,
+    /// What each [`Piece`] is a part of: the body, and then partials and odd names.
+    pub text: String,
+    /// What each [`Node::Fields`] is a part of.
+    pub fields: Vec<PrintedField>,
     /// How many slots it needs.
     pub slots: usize,
     /// How many nodes and expressions it has.
@@ -25,21 +31,50 @@ pub struct Program {
     pub style: Style,
 }
 
-/// Nodes that run in order.
+/// A part of [`Program::text`]. Only the builder makes one, and only from a whole `str`.
+#[derive(Clone, Copy, Default)]
+pub struct Piece {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Piece {
+    /// The piece, out of its program's text.
+    #[inline]
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+
+    /// Whether it has no text.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// Nodes that run in order. Text and tags mostly alternate, so text is no node of its own, which
+/// halves the interpreter's dispatches.
 #[derive(Default)]
 pub struct Block {
-    /// The nodes.
-    pub nodes: Vec<Node>,
+    /// Each node, after the template's text that comes before it.
+    pub nodes: Vec<(Piece, Node)>,
+    /// The text after the last node.
+    pub tail: Piece,
     /// The steps that one run is charged, not counting nested blocks.
     pub(crate) cost: usize,
 }
 
 /// A statement.
+// A plain tag is quicker to match than one packed into a niche.
+#[repr(u8)]
 pub enum Node {
-    /// The template's own text.
-    Text(String),
+    /// Nothing: it stands between two pieces of text.
+    Gap,
     /// Prints a value.
     Print(Print),
+    /// Prints fields of one variable, with text between them. Most of a usual template is such
+    /// runs, which the interpreter goes through without any dispatch.
+    Fields(Slot, Range<usize>),
     /// Assigns a variable.
     Set(Slot, Expr),
     /// Runs the block of the first true condition, or else the last block.
@@ -64,6 +99,17 @@ pub struct Print {
     pub value: Expr,
     /// Whether it goes into an [`Expr::Capture`], and so is no part of any message.
     pub captured: bool,
+    pub(crate) span: Span,
+}
+
+/// See [`Node::Fields`]. None is inside an [`Expr::Capture`].
+pub struct PrintedField {
+    /// The text before it.
+    pub before: Piece,
+    /// The field.
+    pub access: Access,
+    /// What its step resolved to, once `validate` has checked it.
+    pub(crate) index: u32,
     pub(crate) span: Span,
 }
 
@@ -95,10 +141,11 @@ pub struct Access {
     /// The step that resolves to the field's index.
     pub step: StepId,
     /// The key.
-    pub name: Box<str>,
+    pub name: Piece,
 }
 
 /// An expression.
+#[repr(u8)]
 pub enum Expr {
     /// No value.
     Absent,

@@ -17,7 +17,18 @@ pub fn continues_name(c: char) -> bool {
 
 /// The run of name characters at the start of `text`.
 pub(crate) fn leading_word(text: &str) -> &str {
-    &text[..text.find(|c| !continues_name(c)).unwrap_or(text.len())]
+    const IN_ASCII_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte == b'_' || byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    match text.bytes().position(|byte| !IN_ASCII_NAME[usize::from(byte)]) {
+        Some(end) if text.as_bytes()[end].is_ascii() => &text[..end],
+        _ => &text[..text.find(|c| !continues_name(c)).unwrap_or(text.len())],
+    }
 }
 
 /// `==` for const code.

@@ -24,8 +24,10 @@ pub struct Validated {
     resolved: Box<[u32]>,
     trim: bool,
     limits: Limits,
-    /// The label and text of the body and its partials.
-    files: Vec<(Box<str>, Box<str>)>,
+    /// The label of the body, and its length: it starts the program's text.
+    body: (Box<str>, usize),
+    /// The label and text of each partial.
+    partials: Vec<(Box<str>, Box<str>)>,
     warnings: Vec<Diagnostic>,
     used: Vec<bool>,
 }
@@ -52,10 +54,10 @@ pub fn validate(
     };
     let mut analysis = analyze(&arena, &input, &mut Embedded(spec.partials));
 
-    let mut rows = vec![Row::BLANK; analysis.steps.len()];
+    let rows = arena.0.alloc_slice_fill_copy(analysis.steps.len(), Row::BLANK);
     let mut problems = std::mem::take(&mut analysis.problems);
-    if !infer(&analysis.steps, spec.root, &mut rows) {
-        problems.extend(type_errors(&analysis, &rows, spec));
+    if !infer(analysis.steps, spec.root, rows) {
+        problems.extend(type_errors(&analysis, rows, spec));
     }
     let is_clean = problems.is_empty();
     let idle = analysis.idle.iter().filter(|idle| is_clean || !idle.may_be_echo);
@@ -63,11 +65,17 @@ pub fn validate(
     if !problems.is_empty() {
         return Err(ValidationError::__new(analysis.locate(problems)));
     }
+    for field in &mut analysis.program.fields {
+        field.index = rows[field.access.step as usize].resolved;
+    }
     Ok(Validated {
         resolved: rows.iter().map(|row| row.resolved).collect(),
         trim: spec.options.trim,
         limits,
-        files: analysis.files.iter().map(|file| (file.label.into(), file.text.into())).collect(),
+        body: (label.into(), text.len()),
+        partials: Vec::from_iter(
+            analysis.files[1..].iter().map(|file| (file.label.into(), file.text.into())),
+        ),
         warnings: analysis.locate(dropped_fields(&analysis, spec)),
         program: analysis.program,
         used: analysis.used,
@@ -121,7 +129,7 @@ impl Partials for Embedded<'_> {
 impl Validated {
     /// The body, normalized.
     pub fn source(&self) -> &str {
-        &self.files[0].1
+        &self.program.text[..self.body.1]
     }
 
     /// What is allowed but may not be meant.
@@ -197,8 +205,9 @@ impl Validated {
 
     #[cold]
     fn explain(&self, overrun: Overrun, scratch: &Scratch) -> RenderError {
-        let files =
-            Vec::from_iter(self.files.iter().map(|(label, text)| File { name: "", label, text }));
+        let partials = self.partials.iter().map(|(label, text)| (&**label, &**text));
+        let files = std::iter::once((&*self.body.0, self.source())).chain(partials);
+        let files = Vec::from_iter(files.map(|(label, text)| File { name: "", label, text }));
         scratch.failure().unwrap_or_else(|| overrun_error(overrun, &self.limits, &files))
     }
 }

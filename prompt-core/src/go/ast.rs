@@ -5,8 +5,12 @@ use crate::source::Span;
 
 #[derive(Clone, Copy)]
 pub(super) enum Node<'a> {
+    /// Text that may hold what was meant to be a tag.
     Text(Span),
+    /// Text in a `raw` block, or without any delimiter.
     Raw(Span),
+    /// A tag that is just `.Name`.
+    Field(Name<'a>),
     Action(&'a Pipeline<'a>),
     /// `if` or `with`, and each `else if` or `else with`.
     Branch {

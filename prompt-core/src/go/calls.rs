@@ -199,7 +199,8 @@ impl<'a> Lowering<'a, '_, '_> {
                 "it must be the first word of a tag".to_owned(),
             ),
             None => {
-                let names = BUILTINS.iter().map(|builtin| builtin.name).chain(KEYWORDS);
+                let names =
+                    BUILTINS.iter().map(|builtin| builtin.name).chain(KEYWORDS.iter().copied());
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));

@@ -1,8 +1,9 @@
 //! The tokens of one tag.
 
 use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 
-use super::ast::Literal;
+use super::ast::{Literal, Name};
 use super::literal;
 use super::tags::TagFinder;
 use crate::diagnostic::{Problem, quoted};
@@ -12,6 +13,22 @@ use crate::spec::Syntax;
 
 /// What Go's trim markers remove, and what may separate tokens.
 pub(super) const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
+}
+
+/// The word that starts `text`, and its length.
+#[inline]
+fn word(text: &str) -> (Kind<'_>, usize) {
+    let word = leading_word(text);
+    let kind = match word {
+        "nil" => Kind::Literal(Literal::Nil),
+        "true" | "false" => Kind::Literal(Literal::Bool(word == "true")),
+        _ => Kind::Word(word),
+    };
+    (kind, word.len())
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
@@ -59,12 +76,21 @@ impl<'a> Lexer<'a> {
         Span::new(self.file, start, end)
     }
 
+    /// The name in a tag at `start` that is just `.Name`, as most are, and where the tag ends.
+    pub fn plain_field(&self, start: usize) -> Option<(Name<'a>, usize)> {
+        let rest = self.text[start + 2..].strip_prefix('.')?;
+        let text = leading_word(rest);
+        let end = start + 3 + text.len();
+        let is_plain = text.starts_with(starts_name) && self.closes_at(end);
+        is_plain.then(|| (Name { text, span: self.span(start + 3, end) }, end + 2))
+    }
+
     /// Reads the tag whose opening delimiter is at `start`.
-    pub fn tag(&self, start: usize, tokens: &mut Vec<Token<'a>>) -> Tag {
+    pub fn tag(&self, start: usize, tokens: &mut BumpVec<'a, Token<'a>>) -> Tag {
         tokens.clear();
         let trims_before = self.trims_before(start);
         let mut at = start + 2 + usize::from(trims_before);
-        let is_comment = self.text[at..].trim_start_matches(SPACE).starts_with("/*");
+        let is_comment = self.text.as_bytes()[self.after_spaces(at)..].starts_with(b"/*");
         let closed =
             if is_comment { self.comment(start, &mut at) } else { self.tokens(&mut at, tokens) };
         let (end, trims_after, problem) = match closed {
@@ -78,15 +104,28 @@ impl<'a> Lexer<'a> {
     }
 
     fn trims_before(&self, start: usize) -> bool {
-        self.text[start + 2..].strip_prefix('-').is_some_and(|rest| rest.starts_with(SPACE))
+        matches!(self.text.as_bytes()[start + 2..], [b'-', next, ..] if is_space(next))
+    }
+
+    fn after_spaces(&self, at: usize) -> usize {
+        at + self.text.as_bytes()[at..].iter().take_while(|&&byte| is_space(byte)).count()
+    }
+
+    fn closes_at(&self, at: usize) -> bool {
+        self.text.as_bytes()[at..].starts_with(if self.syntax == Syntax::Angle {
+            b">>"
+        } else {
+            b"}}"
+        })
     }
 
     /// The end of the tag and whether it trims, if only spaces stand between `at` and its close.
+    #[inline]
     fn close_at(&self, at: usize) -> Option<(usize, bool)> {
-        let rest = self.text[at..].trim_start_matches(SPACE);
-        let marked = rest.strip_prefix('-').filter(|_| rest.len() < self.text.len() - at);
-        let after = marked.unwrap_or(rest).strip_prefix(self.syntax.delimiters().1)?;
-        Some((self.text.len() - after.len(), marked.is_some()))
+        let next = self.after_spaces(at);
+        let trims = next > at && self.text.as_bytes().get(next) == Some(&b'-');
+        let close = next + usize::from(trims);
+        self.closes_at(close).then_some((close + 2, trims))
     }
 
     /// The next `endraw` tag. Nothing before it is read as a tag.
@@ -133,15 +172,14 @@ impl<'a> Lexer<'a> {
     fn tokens(
         &self,
         at: &mut usize,
-        tokens: &mut Vec<Token<'a>>,
+        tokens: &mut BumpVec<'a, Token<'a>>,
     ) -> Result<(usize, bool), Problem> {
         loop {
             if let Some(close) = self.close_at(*at) {
                 return Ok(close);
             }
-            let rest = self.text[*at..].trim_start_matches(SPACE);
-            let start = self.text.len() - rest.len();
-            let (kind, length) = self.token(start, rest)?;
+            let start = self.after_spaces(*at);
+            let (kind, length) = self.token(start, &self.text[start..])?;
             tokens.push(Token {
                 kind,
                 span: self.span(start, start + length),
@@ -152,6 +190,9 @@ impl<'a> Lexer<'a> {
     }
 
     fn token(&self, start: usize, rest: &'a str) -> Result<(Kind<'a>, usize), Problem> {
+        if rest.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+            return Ok(word(rest));
+        }
         let mut chars = rest.chars();
         let (first, second) = (chars.next().unwrap_or(' '), chars.next().unwrap_or(' '));
         let literal = |value: Result<Literal<'a>, literal::BadLiteral>, length: usize| {
@@ -193,15 +234,7 @@ impl<'a> Lexer<'a> {
             ('(', _) => (Kind::Open, 1),
             (')', _) => (Kind::Close, 1),
             (',', _) => (Kind::Comma, 1),
-            _ if starts_name(first) => {
-                let word = leading_word(rest);
-                let kind = match word {
-                    "nil" => Kind::Literal(Literal::Nil),
-                    "true" | "false" => Kind::Literal(Literal::Bool(word == "true")),
-                    _ => Kind::Word(word),
-                };
-                (kind, word.len())
-            }
+            _ if starts_name(first) => word(rest),
             _ => return Err(self.unexpected(start, first)),
         })
     }
@@ -245,7 +278,7 @@ impl<'a> Lexer<'a> {
         is_comment: bool,
     ) -> (usize, Problem) {
         let close = self.syntax.delimiters().1;
-        let next = self.finder.next_tag(self.text, at).unwrap_or(self.text.len());
+        let next = self.finder.next_tag(self.text, at).start;
         match self.text[at..next].find(close) {
             Some(length) => (at + length + 2, problem),
             None if is_comment => (next, problem),

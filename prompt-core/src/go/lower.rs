@@ -85,7 +85,13 @@ impl<'a> Lowering<'a, '_, '_> {
     fn leaf(&mut self, node: &Node<'a>) {
         match *node {
             Node::Text(span) => self.builder.prose(span, self.dot.map(|dot| dot.step)),
-            Node::Raw(span) => self.builder.text(self.builder.text_of(span)),
+            Node::Raw(span) => self.builder.text(span),
+            Node::Field(name) => {
+                let dot = Span { start: name.span.start - 1, end: name.span.start, ..name.span };
+                let (of, hint) = (self.context(self.dot, dot), self.dollar.map(|root| root.step));
+                let value = self.builder.field(of, name.text, name.span, hint);
+                self.builder.print(value);
+            }
             Node::Action(pipeline) => self.action(pipeline),
             Node::Break => self.builder.jump(ir::Node::Break),
             Node::Continue => self.builder.jump(ir::Node::Continue),

@@ -3,11 +3,12 @@
 use std::mem;
 
 use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 
 use super::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
 use super::lex::{Lexer, SPACE, Tag};
 use super::pipeline::Tokens;
-use super::tags::{KEYWORDS, TagFinder};
+use super::tags::{Found, KEYWORDS, TagFinder, is_keyword};
 use crate::diagnostic::{DiagnosticKind, Problem};
 use crate::lower::Builder;
 use crate::names::nearest;
@@ -27,7 +28,7 @@ struct Open<'a> {
     /// Where its nodes start in [`Parser::nodes`].
     first_node: usize,
     /// The last arm's body is filled in when it ends.
-    arms: Vec<Arm<'a>>,
+    arms: BumpVec<'a, Arm<'a>>,
     in_else: bool,
     /// Set for `define` and `block`: the name, and [`Parser::defined_bytes`] at the start.
     definition: Option<(Name<'a>, usize)>,
@@ -38,8 +39,8 @@ struct Parser<'a, 'b, 'p> {
     arena: &'a Bump,
     lexer: Lexer<'a>,
     /// The nodes of all open blocks, outermost first.
-    nodes: Vec<Node<'a>>,
-    open: Vec<Open<'a>>,
+    nodes: BumpVec<'a, Node<'a>>,
+    open: BumpVec<'a, Open<'a>>,
     definitions: Vec<Definition<'a>>,
     defined_bytes: usize,
     assigns: bool,
@@ -47,6 +48,8 @@ struct Parser<'a, 'b, 'p> {
     is_unsure_of_blocks: bool,
     /// Where the text that is not yet a node starts.
     position: usize,
+    /// Whether that text can hold an opening delimiter, of any syntax.
+    may_hold_opener: bool,
 }
 
 pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> Parsed<'a> {
@@ -57,13 +60,14 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> Parsed<'a> 
         builder,
         arena,
         lexer,
-        nodes: Vec::with_capacity(32),
-        open: Vec::new(),
+        nodes: BumpVec::with_capacity_in(32, arena),
+        open: BumpVec::with_capacity_in(4, arena),
         definitions: Vec::new(),
         defined_bytes: 0,
         assigns: false,
         is_unsure_of_blocks: false,
         position: 0,
+        may_hold_opener: false,
     };
     parser.run();
     let name = Name { text: source.label, span: Span::new(file, 0, 0) };
@@ -77,8 +81,20 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> Parsed<'a> 
 
 impl<'a> Parser<'a, '_, '_> {
     fn run(&mut self) {
-        let (text, mut buffer) = (self.lexer.text, Vec::new());
-        while let Some(start) = self.lexer.finder.next_tag(text, self.position) {
+        let (text, mut buffer) = (self.lexer.text, BumpVec::with_capacity_in(8, self.arena));
+        let has_foreign_opener = self.lexer.finder.has_foreign_opener(text);
+        loop {
+            let Found { start, follows_opener } = self.lexer.finder.next_tag(text, self.position);
+            self.may_hold_opener = has_foreign_opener || follows_opener;
+            if start == text.len() {
+                break;
+            }
+            if let Some((name, end)) = self.lexer.plain_field(start) {
+                self.text(self.lexer.span(self.position, start));
+                self.nodes.push(Node::Field(name));
+                self.position = end;
+                continue;
+            }
             let tag = self.lexer.tag(start, &mut buffer);
             let most_parentheses = self.builder.limits.nesting;
             self.tag(
@@ -95,7 +111,7 @@ impl<'a> Parser<'a, '_, '_> {
                 return;
             }
         }
-        self.nodes.push(Node::Text(self.lexer.span(self.position, text.len())));
+        self.text(self.lexer.span(self.position, text.len()));
         while let Some(&Open { keyword, tag, .. }) = self.open.last() {
             if !self.is_unsure_of_blocks {
                 let help = format!("add {} where it should stop", self.show("end"));
@@ -106,6 +122,12 @@ impl<'a> Parser<'a, '_, '_> {
                 ));
             }
             self.close(text.len());
+        }
+    }
+
+    fn text(&mut self, span: Span) {
+        if span.start < span.end {
+            self.nodes.push(if self.may_hold_opener { Node::Text(span) } else { Node::Raw(span) });
         }
     }
 
@@ -139,7 +161,7 @@ impl<'a> Parser<'a, '_, '_> {
 
     fn tag(&mut self, mut tag: Tag, mut tokens: Tokens<'a, '_>) {
         tokens.tag = tag.span;
-        let keyword = tokens.peek_word().filter(|word| KEYWORDS.contains(word));
+        let keyword = tokens.peek_word().filter(|word| is_keyword(word));
         let was_lexed = self.accept(tag.problem.take().map_or(Ok(()), Err)).is_some();
         if keyword.is_some() {
             tokens.skip();
@@ -148,7 +170,7 @@ impl<'a> Parser<'a, '_, '_> {
         let action =
             (keyword.is_none() && !tag.is_comment).then(|| self.pipeline(&mut tokens, 1, tag.span));
         let before = self.pass(&tag, action.is_none_or(|action| !action.variables.is_empty()));
-        self.nodes.push(Node::Text(before));
+        self.text(before);
         if let Some(action) = action {
             self.is_unsure_of_blocks |= !was_lexed || is_misspelled_keyword(&action.value);
             self.nodes.push(Node::Action(self.arena.alloc(action)));
@@ -204,7 +226,7 @@ impl<'a> Parser<'a, '_, '_> {
         match keyword {
             "if" | "with" | "range" => {
                 let arm = self.arm(keyword, tag, tokens);
-                self.begin(keyword, tag, vec![arm], None);
+                self.begin(keyword, tag, Some(arm), None);
             }
             "else" => self.otherwise(tag, tokens),
             "end" if !self.open.is_empty() => self.close(tag.start as usize),
@@ -234,12 +256,16 @@ impl<'a> Parser<'a, '_, '_> {
         }
     }
 
-    fn begin(&mut self, keyword: &'a str, tag: Span, arms: Vec<Arm<'a>>, name: Option<Name<'a>>) {
+    fn begin(&mut self, keyword: &'a str, tag: Span, arm: Option<Arm<'a>>, name: Option<Name<'a>>) {
         let limit = self.builder.limits.nesting;
         if self.open.len() >= limit {
             self.builder.stop(Problem::too_deep(tag, "blocks", limit));
         }
         let definition = name.map(|name| (name, self.defined_bytes));
+        let mut arms = BumpVec::with_capacity_in(1, self.arena);
+        if let Some(arm) = arm {
+            arms.push(arm);
+        }
         self.open.push(Open {
             keyword,
             tag,
@@ -251,7 +277,9 @@ impl<'a> Parser<'a, '_, '_> {
     }
 
     fn take_nodes(&mut self, first: usize) -> &'a [Node<'a>] {
-        self.arena.alloc_slice_fill_iter(self.nodes.drain(first..))
+        let nodes = self.arena.alloc_slice_copy(&self.nodes[first..]);
+        self.nodes.truncate(first);
+        nodes
     }
 
     fn otherwise(&mut self, tag: Span, tokens: &mut Option<Tokens<'a, '_>>) {
@@ -263,8 +291,10 @@ impl<'a> Parser<'a, '_, '_> {
             tokens.iter_mut().for_each(Tokens::skip);
             self.arm(keyword, tag, tokens)
         });
-        let Some(mut open) = self.open.pop_if(|open| open.definition.is_none() && !open.in_else)
-        else {
+        let takes_else = |open: &Open<'a>| open.definition.is_none() && !open.in_else;
+        let innermost =
+            if self.open.last().is_some_and(takes_else) { self.open.pop() } else { None };
+        let Some(mut open) = innermost else {
             return self.stray(
                 "else",
                 tag,
@@ -293,7 +323,7 @@ impl<'a> Parser<'a, '_, '_> {
         if let Some(arm) = open.arms.last_mut().filter(|_| !open.in_else) {
             arm.body = mem::take(&mut body);
         }
-        let arms = &*self.arena.alloc_slice_copy(&open.arms);
+        let arms = open.arms.into_bump_slice();
         self.nodes.push(match open.keyword {
             "range" => Node::Range { arm: &arms[0], otherwise: body },
             _ => Node::Branch { arms, otherwise: body },
@@ -315,12 +345,7 @@ impl<'a> Parser<'a, '_, '_> {
             ));
         }
         if keyword != "template" {
-            self.begin(
-                keyword,
-                tag,
-                Vec::new(),
-                Some(name.unwrap_or(Name { text: "", span: tag })),
-            );
+            self.begin(keyword, tag, None, Some(name.unwrap_or(Name { text: "", span: tag })));
         }
     }
 
@@ -346,5 +371,5 @@ impl<'a> Parser<'a, '_, '_> {
 
 fn is_misspelled_keyword(action: &Expr<'_>) -> bool {
     matches!(action.kind, ExprKind::Call(name, _) if super::builtins::find(name.text).is_none()
-        && (super::builtins::borrowed_keyword(name.text).is_some() || nearest(name.text, KEYWORDS).is_some()))
+        && (super::builtins::borrowed_keyword(name.text).is_some() || nearest(name.text, KEYWORDS.iter().copied()).is_some()))
 }

@@ -118,6 +118,9 @@ impl<'a> Tokens<'a, '_> {
     fn command(&mut self, piped: Option<Expr<'a>>, depth: usize) -> Result<Expr<'a>, Problem> {
         let is_function = self.peek_word().is_some();
         let head = self.operand(depth)?;
+        if self.rest.is_empty() && piped.is_none() {
+            return Ok(head);
+        }
         let (mut arguments, mut span) = (BumpVec::new_in(self.arena), head.span);
         while let Some(&token) =
             self.rest.first().filter(|token| !matches!(token.kind, Kind::Pipe | Kind::Close))

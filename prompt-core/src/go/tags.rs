@@ -3,30 +3,59 @@
 //! `{{` always opens a tag. `<<` is also shell, C++ and diff syntax, so it opens one only when what
 //! follows could be nothing else.
 
+use std::sync::LazyLock;
+
 use memchr::memmem::Finder;
 
 use super::builtins;
 use crate::names::{leading_word, starts_name};
 use crate::spec::Syntax;
 
-pub(super) const KEYWORDS: [&str; 15] = [
-    "if", "else", "end", "range", "with", "define", "template", "block", "break", "continue",
-    "raw", "endraw", "role", "cache", "section",
-];
+macro_rules! keywords {
+    ($($word:literal)+) => {
+        pub(super) const KEYWORDS: &[&str] = &[$($word),+];
+
+        pub(super) fn is_keyword(word: &str) -> bool {
+            matches!(word, $($word)|+)
+        }
+    };
+}
+
+keywords! {
+    "if" "else" "end" "range" "with" "define" "template" "block" "break" "continue"
+    "raw" "endraw" "role" "cache" "section"
+}
 
 /// Whether `word` is a keyword or a function.
 pub(crate) fn is_reserved(word: &str) -> bool {
-    KEYWORDS.contains(&word) || builtins::find(word).is_some()
+    is_keyword(word) || builtins::find(word).is_some()
 }
 
+static ANGLES: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("<<"));
+static BRACES: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("{{"));
+static JINJA_BLOCKS: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("{%"));
+
 pub(super) struct TagFinder {
-    opener: Finder<'static>,
+    opener: &'static Finder<'static>,
     syntax: Syntax,
+}
+
+/// Where a tag starts.
+pub(super) struct Found {
+    pub start: usize,
+    /// Whether the text before it has an opening delimiter that starts no tag.
+    pub follows_opener: bool,
 }
 
 impl TagFinder {
     pub fn new(syntax: Syntax) -> Self {
-        Self { opener: Finder::new(syntax.delimiters().0), syntax }
+        Self { opener: if syntax == Syntax::Angle { &ANGLES } else { &BRACES }, syntax }
+    }
+
+    /// Whether `text` has an opening delimiter of another syntax.
+    pub fn has_foreign_opener(&self, text: &str) -> bool {
+        let other = if self.syntax == Syntax::Angle { &BRACES } else { &ANGLES };
+        [other, &JINJA_BLOCKS].iter().any(|finder| finder.find(text.as_bytes()).is_some())
     }
 
     /// The next opening delimiter, whether or not it starts a tag.
@@ -34,19 +63,28 @@ impl TagFinder {
         self.opener.find(&text.as_bytes()[from..]).map(|at| from + at)
     }
 
-    pub fn next_tag(&self, text: &str, mut from: usize) -> Option<usize> {
-        loop {
-            let at = self.next_opener(text, from)?;
-            if self.syntax != Syntax::Angle || opens_angle_tag(&text[at + 2..]) {
-                return Some(at);
+    /// The next tag, or else the end of the text.
+    pub fn next_tag(&self, text: &str, mut from: usize) -> Found {
+        let mut follows_opener = false;
+        while let Some(start) = self.next_opener(text, from) {
+            if self.syntax != Syntax::Angle || opens_angle_tag(&text[start + 2..]) {
+                return Found { start, follows_opener };
             }
-            from = at + 1;
+            (from, follows_opener) = (start + 1, true);
         }
+        Found { start: text.len(), follows_opener }
     }
 }
 
 /// `after` follows a `<<`.
 fn opens_angle_tag(after: &str) -> bool {
+    // The commonest tags, which the rules below would accept more slowly.
+    if let [b'.', b'A'..=b'Z', ..]
+    | [b'i', b'f', b' ', b'.', ..]
+    | [b'e', b'n', b'd', b'>', b'>', ..] = after.as_bytes()
+    {
+        return true;
+    }
     let content = after.strip_prefix('-').unwrap_or(after).trim_start_matches([' ', '\t']);
     !after.starts_with('<')
         && (is_unmistakable(content) || closed_on_its_line(content).is_some_and(reads_as_action))
@@ -64,7 +102,7 @@ fn is_unmistakable(content: &str) -> bool {
     let rest = &content[word.len()..];
     let argument = rest.trim_start_matches([' ', '\t']);
     // `len(x)` is C++; only a keyword may touch its argument.
-    let is_apart = argument.len() < rest.len() || KEYWORDS.contains(&word);
+    let is_apart = argument.len() < rest.len() || is_keyword(word);
     content.starts_with("/*") || (is_reserved(word) && is_apart && starts_argument(argument))
 }
 

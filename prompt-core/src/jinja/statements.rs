@@ -79,7 +79,7 @@ impl<'a> Lowering<'a, '_, '_> {
     fn statement(&mut self, statement: &Stmt<'a>) {
         match *statement {
             Stmt::Text(span) => self.builder.prose(span, None),
-            Stmt::Raw(span) => self.builder.text(self.builder.text_of(span)),
+            Stmt::Raw(span) => self.builder.text(span),
             Stmt::With { span, assignments, body } if self.builder.enter_block(span) => {
                 self.in_frame(|this| {
                     assignments.iter().for_each(|assignment| this.set(assignment));

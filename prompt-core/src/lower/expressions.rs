@@ -19,6 +19,7 @@ pub(crate) struct Chain {
 
 impl<'a> Builder<'a, '_> {
     /// Every operand is made here, so that each gets what guards proved of it.
+    #[inline]
     pub(super) fn operand(
         &mut self,
         expr: Expr,
@@ -27,7 +28,8 @@ impl<'a> Builder<'a, '_> {
         span: Span,
     ) -> Operand {
         self.count_operation();
-        Operand { expr, term, step: self.narrow(term, step, span), span }
+        let step = if term == ROOT { step } else { self.narrow(term, step, span) };
+        Operand { expr, term, step, span }
     }
 
     /// A value of which only the type is known.
@@ -101,12 +103,14 @@ impl<'a> Builder<'a, '_> {
         let step = Step::new(Rule::Field, of.step, hint.unwrap_or(of.step), name, key);
         let step = self.check_step(step, name_span);
         let term = self.terms.field(of.term, name, key, step);
-        match self.root_field(key).filter(|_| of.term == ROOT) {
-            Some(index) => self.usage.read(index, term, name_span),
-            None if of.term == ROOT => {}
-            None => self.usage.flow(term, of.term),
+        if of.term != ROOT {
+            self.usage.flow(term, of.term);
+        } else if let Some(index) = self.root_field(key) {
+            self.usage.read(index, term, name_span);
         }
-        let access = Access { step, name: name.into() };
+        let is_as_written = std::ptr::eq(self.text_of(name_span), name);
+        let name = if is_as_written { self.piece_at(name_span) } else { self.pooled(name) };
+        let access = Access { step, name };
         let expr = match of.expr {
             Expr::Slot(slot) => Expr::SlotField(slot, access),
             other => Expr::Field(Box::new(other), access),

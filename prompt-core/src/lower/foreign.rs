@@ -27,7 +27,7 @@ impl<'a> Builder<'a, '_> {
     /// The template's own text at `span`, outside raw blocks. `dot` is the type of the dot there.
     pub fn prose(&mut self, span: Span, dot: Option<StepId>) {
         let text = self.text_of(span);
-        self.text(text);
+        self.text(span);
         for at in memchr2_iter(b'<', b'{', text.as_bytes()) {
             let (open, close) = match text.as_bytes()[at..] {
                 [b'<', b'<', ..] => ("<<", ">>"),

@@ -12,11 +12,12 @@ mod foreign;
 mod guards;
 mod partials;
 mod scope;
+mod steps;
 mod terms;
 mod usage;
 
 use bumpalo::Bump;
-use foldhash::HashMap;
+use bumpalo::collections::Vec as BumpVec;
 
 pub use partials::{NoPartial, Partials};
 pub(crate) use scope::Binding;
@@ -26,7 +27,7 @@ pub(crate) use {scope::VariableId, terms::TermId as ValueId};
 
 use crate::analysis::{Analysis, Input, Site};
 use crate::diagnostic::{MOST_DIAGNOSTICS, Problem};
-use crate::ir::{Block, Expr, Node, Print, Program};
+use crate::ir::{Access, Block, Expr, Node, Piece, Print, PrintedField, Program, Slot};
 use crate::limits::Limits;
 use crate::names::fold;
 use crate::runtime::{Structure, Style};
@@ -58,13 +59,18 @@ pub(crate) struct Builder<'a, 'p> {
     pub limits: Limits,
     pub fields: &'a [Field<'a>],
     pub files: Vec<File<'a>>,
+    /// Becomes [`Program::text`].
+    pool: String,
+    /// Where each partial starts in the pool.
+    partial_starts: Vec<u32>,
+    printed_fields: Vec<PrintedField>,
     /// Whether the code being lowered can run at all.
     reachable: bool,
     partials: &'p mut dyn Partials,
     problems: Vec<Problem>,
-    steps: Vec<Step<'a>>,
-    step_ids: HashMap<Step<'a>, StepId>,
-    sites: Vec<Site>,
+    steps: BumpVec<'a, Step<'a>>,
+    step_ids: steps::StepIds<'a>,
+    sites: BumpVec<'a, Site>,
     terms: Terms<'a>,
     facts: guards::Facts,
     scope: scope::Scope<'a>,
@@ -93,13 +99,16 @@ impl<'a, 'p> Builder<'a, 'p> {
             limits: input.limits,
             fields: input.fields,
             files: vec![input.body],
+            pool: input.body.text.to_owned(),
+            partial_starts: Vec::new(),
+            printed_fields: Vec::with_capacity(16),
             reachable: true,
             partials,
             problems: Vec::new(),
-            steps: Vec::with_capacity(32),
-            step_ids: HashMap::with_capacity_and_hasher(32, Default::default()),
-            sites: Vec::with_capacity(32),
-            terms: Terms::new(),
+            steps: BumpVec::with_capacity_in(48, arena),
+            step_ids: steps::StepIds::new(arena),
+            sites: BumpVec::with_capacity_in(64, arena),
+            terms: Terms::new(arena),
             facts: guards::Facts::default(),
             scope: scope::Scope::new(),
             usage: usage::Usage::new(input.fields),
@@ -124,13 +133,14 @@ impl<'a, 'p> Builder<'a, 'p> {
         let (used, idle) = self.review_usage();
         let style = if self.options.syntax == Syntax::Jinja { Style::Jinja } else { Style::Go };
         let (body, slots, structure) = (self.block, self.scope.most_slots, self.structure);
+        let (text, fields, operations) = (self.pool, self.printed_fields, self.operations);
         Analysis {
-            program: Program { body, slots, operations: self.operations, structure, style },
-            steps: self.steps,
+            program: Program { body, text, fields, slots, operations, structure, style },
+            steps: self.steps.into_bump_slice(),
             files: self.files,
             used,
             idle,
-            sites: self.sites,
+            sites: self.sites.into_bump_slice(),
             problems: self.problems,
         }
     }
@@ -169,10 +179,7 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     /// The name [folded](fold) for matching.
     pub fn key_of(&self, name: &'a str) -> &'a str {
-        if name.bytes().all(|byte| byte.is_ascii_lowercase()) {
-            return name;
-        }
-        if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        if name.bytes().fold(true, |is_plain, byte| is_plain & (byte < 128) & (byte != b'_')) {
             let key = self.arena.alloc_str(name);
             key.make_ascii_lowercase();
             return key;
@@ -187,10 +194,12 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     /// Equal steps are one step, which keeps const evaluation short.
     fn intern(&mut self, step: Step<'a>) -> StepId {
-        *self.step_ids.entry(step).or_insert_with(|| {
+        let next = self.steps.len() as StepId;
+        let id = self.step_ids.id_of(&step, &self.steps, next);
+        if id == next {
             self.steps.push(step);
-            self.steps.len() as StepId - 1
-        })
+        }
+        id
     }
 
     /// Applies a rule that takes nothing.
@@ -221,16 +230,33 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     pub fn push(&mut self, node: Node) {
         self.count_operation();
-        self.block.nodes.push(node);
+        self.block.nodes.push((std::mem::take(&mut self.block.tail), node));
     }
 
-    /// The template's own text.
-    pub fn text(&mut self, text: &str) {
-        match self.block.nodes.last_mut() {
-            _ if text.is_empty() => {}
-            Some(Node::Text(before)) => before.push_str(text),
-            _ => self.push(Node::Text(text.to_owned())),
+    /// The template's own text at `span`.
+    pub fn text(&mut self, span: Span) {
+        if self.text_of(span).is_empty() {
+            return;
         }
+        if self.block.tail.is_empty() {
+            self.count_operation();
+        } else {
+            self.push(Node::Gap);
+        }
+        self.block.tail = self.piece_at(span);
+    }
+
+    fn piece_at(&self, span: Span) -> Piece {
+        let partial = (span.file as usize).checked_sub(1);
+        let base = partial.map_or(0, |partial| self.partial_starts[partial]);
+        Piece { start: base + span.start, end: base + span.end }
+    }
+
+    /// Adds text that is no part of the body to the pool.
+    fn pooled(&mut self, text: &str) -> Piece {
+        let start = self.pool.len() as u32;
+        self.pool.push_str(text);
+        Piece { start, end: self.pool.len() as u32 }
     }
 
     pub fn print(&mut self, value: Operand) {
@@ -240,8 +266,23 @@ impl<'a, 'p> Builder<'a, 'p> {
             self.capture =
                 Some(Capture { step: self.derive(Rule::Append, capture.step, printed), ..capture });
         }
-        let captured = self.capture.is_some();
-        self.push(Node::Print(Print { value: value.expr, captured, span: value.span }));
+        let (captured, span) = (self.capture.is_some(), value.span);
+        match value.expr {
+            Expr::SlotField(slot, access) if !captured => self.print_field(slot, access, span),
+            value => self.push(Node::Print(Print { value, captured, span })),
+        }
+    }
+
+    fn print_field(&mut self, slot: Slot, access: Access, span: Span) {
+        let (before, next) = (std::mem::take(&mut self.block.tail), self.printed_fields.len());
+        self.printed_fields.push(PrintedField { before, access, index: 0, span });
+        match self.block.nodes.last_mut() {
+            Some((_, Node::Fields(of, run))) if *of == slot && run.end == next => {
+                run.end += 1;
+                self.count_operation();
+            }
+            _ => self.push(Node::Fields(slot, next..next + 1)),
+        }
     }
 
     pub fn role(&mut self, role: Operand) {

@@ -93,6 +93,8 @@ impl<'a> Builder<'a, '_> {
         let text = self.arena.alloc_str(&self.partials.load(name)?);
         let label =
             self.arena.alloc_str(&without_dots(&format!("{}/{name}", self.partials.folder())));
+        let start = self.pooled(text).start;
+        self.partial_starts.push(start);
         self.files.push(File { name: self.arena.alloc_str(name), label, text });
         Ok(self.files.len() as u32 - 1)
     }

@@ -6,6 +6,8 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 use foldhash::quality::FixedState;
 
 use super::ROOT_STEP;
@@ -49,15 +51,15 @@ pub(super) struct Term<'a> {
     pub loose: u64,
 }
 
-pub(super) struct Terms<'a>(Vec<Term<'a>>);
+pub(super) struct Terms<'a>(BumpVec<'a, Term<'a>>);
 
 fn hash(parts: impl Hash) -> u64 {
     FixedState::default().hash_one(parts)
 }
 
 impl<'a> Terms<'a> {
-    pub fn new() -> Self {
-        let mut terms = Self(Vec::with_capacity(32));
+    pub fn new(arena: &'a Bump) -> Self {
+        let mut terms = Self(BumpVec::with_capacity_in(48, arena));
         for _ in [ROOT, OUTPUT] {
             terms.opaque(ROOT_STEP);
         }
@@ -96,8 +98,9 @@ impl<'a> Terms<'a> {
 
     pub fn field(&mut self, of: TermId, name: &'a str, key: &str, step: StepId) -> TermId {
         let Term { exact, loose, .. } = self.0[of];
-        let spelling = if of == ROOT { key } else { name };
-        self.add(Form::Field { of, name }, step, hash((exact, spelling)), hash((loose, key)))
+        let folded = hash((loose, key));
+        let exact = if of == ROOT { folded } else { hash((exact, name)) };
+        self.add(Form::Field { of, name }, step, exact, folded)
     }
 
     pub fn compound(&mut self, form: Form<'a>, step: StepId) -> TermId {

@@ -67,11 +67,11 @@ impl Layout {
         Self { messages: Some(Vec::new()), ..Self::new(structure, trim, 0) }
     }
 
-    /// Records that a value was printed from `start` on, so its whitespace is kept.
+    /// Records that a value was printed from `start` to `end`, so its whitespace is kept.
     #[inline]
-    pub fn value_printed(&mut self, out: &str, start: usize) {
-        if start < out.len() {
-            self.values = Some(self.values.as_ref().map_or(start, |all| all.start)..out.len());
+    pub fn value_printed(&mut self, start: usize, end: usize) {
+        if start < end {
+            self.values = Some(self.values.as_ref().map_or(start, |all| all.start)..end);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{JsonStyle, Scratch, Value, to_json};
+use super::{JsonStyle, Out, Scratch, Value, to_json};
 
 /// Whose spelling of booleans and floats is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,19 +13,16 @@ pub enum Style {
     Jinja,
 }
 
-/// Appends a value to the output.
-#[inline(always)]
-pub fn print<'a>(out: &mut String, value: Value<'a>, style: Style, scratch: &'a Scratch) {
-    match value {
-        Value::Text(text) => out.push_str(text),
-        Value::Int(int) => print_int(out, int),
-        _ => print_other(out, value, style, scratch),
+impl Out<'_> {
+    /// Appends a value.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn print<'a>(&mut self, value: Value<'a>, style: Style, scratch: &'a Scratch) {
+        match value {
+            Value::Text(text) => self.push(text),
+            Value::Int(int) => self.integer(int),
+            _ => self.with_text(|text| print_other(text, value, style, scratch)),
+        }
     }
-}
-
-#[inline]
-fn print_int(out: &mut String, int: i64) {
-    out.push_str(itoa::Buffer::new().format(int));
 }
 
 #[inline(never)]

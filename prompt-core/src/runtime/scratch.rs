@@ -95,6 +95,18 @@ impl Scratch {
         }
     }
 
+    /// Whether [`Scratch::exhausted`] would find nothing.
+    #[inline]
+    pub(crate) fn allows(&self, output: usize) -> bool {
+        self.bytes_left.get() >= output as i64 && self.steps_left.get() >= 0
+    }
+
+    /// Counts steps, for a caller that checks the budget later.
+    #[inline]
+    pub(crate) fn charge(&self, steps: usize) {
+        self.steps_left.set(self.steps_left.get().saturating_sub_unsigned(steps as u64));
+    }
+
     #[inline]
     fn spend(&self, budget: &Cell<i64>, amount: usize) -> bool {
         budget.set(budget.get().saturating_sub_unsigned(amount as u64));

@@ -1,6 +1,8 @@
 //! The borrowed view of data that templates compute with.
 
 use super::{Scratch, Style, write_value};
+use crate::interpret::{Flow, Machine};
+use crate::ir::PrintedField;
 
 /// A value in a running template.
 ///
@@ -84,6 +86,13 @@ pub trait Record {
     fn names(&self) -> &[&str];
     /// A field; absent past the end.
     fn field<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a>;
+
+    /// The interpreter's inner loop. As a provided method it is compiled for each struct, so it
+    /// makes one dynamic call for a run of fields and none for each.
+    #[doc(hidden)]
+    fn __print_fields<'a>(&'a self, machine: &mut Machine<'a, '_>, run: &[PrintedField]) -> Flow {
+        machine.print_fields_of(self, run)
+    }
 }
 
 /// A value prepared for arithmetic.

@@ -14,6 +14,9 @@ mod suggest;
 mod ty;
 mod wording;
 
+use std::hash::{Hash, Hasher};
+
+use crate::names::same;
 pub(crate) use explain::{Finding, spelled};
 pub(crate) use reach::holds_untrusted;
 pub use reach::{contains_itself, require_distinct_names};
@@ -24,7 +27,7 @@ pub(crate) use rules::{Row, infer};
 pub type StepId = u32;
 
 /// One application of a rule.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct Step<'t> {
     /// The rule.
     pub rule: Rule,
@@ -41,6 +44,30 @@ pub struct Step<'t> {
 impl<'t> Step<'t> {
     pub(crate) const fn new(rule: Rule, a: StepId, b: u32, name: &'t str, key: &'t str) -> Self {
         Self { rule, a, b, name, key }
+    }
+}
+
+// Most steps have no name, and interning them is a large part of a check.
+impl PartialEq for Step<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.rule, self.a, self.b) == (other.rule, other.a, other.b)
+            && same(self.name, other.name)
+            && same(self.key, other.key)
+    }
+}
+
+impl Eq for Step<'_> {}
+
+impl Hash for Step<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u128(
+            ((self.rule as u128) << 64) | u128::from(self.a) << 32 | u128::from(self.b),
+        );
+        if !self.name.is_empty() {
+            state.write(self.name.as_bytes());
+        }
     }
 }
 

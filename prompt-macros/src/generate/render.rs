@@ -1,7 +1,7 @@
 //! A program as Rust statements. They mirror the interpreter, node for node.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use prompt_core::ir::{Access, Block, Expr, Loop, Node, Print, Program, ROOT_SLOT, Slot, Turns};
+use prompt_core::ir::{Access, Block, Expr, Loop, Node, Piece, Program, ROOT_SLOT, Slot, Turns};
 use prompt_core::runtime::Structure;
 use quote::quote;
 use syn::Lifetime;
@@ -24,53 +24,82 @@ pub fn body(program: &Program) -> TokenStream {
         };
     }
     let has_structure = program.structure != Structure::Plain;
-    let statements =
-        Writer { style: variant_name(program.style), has_structure, loops: 0 }.block(&program.body);
+    let style = variant_name(program.style);
+    let statements = Writer { program, style, has_structure, loops: 0 }.block(&program.body);
     let slots = program.slots;
     quote! {
         let mut __slots = [__tp::Value::Absent; #slots];
+        let mut __out = __tp::Out::new(__out);
         #statements
+        __out.finish();
     }
 }
 
 /// The buffer size for the first render; later ones learn from it.
 pub fn first_capacity(program: &Program) -> usize {
     const TYPICAL_VALUE: usize = 32;
-    fn size(block: &Block) -> usize {
-        let sizes = block.nodes.iter().map(|node| match node {
-            Node::Text(text) => text.len(),
+    fn size(block: &Block, program: &Program) -> usize {
+        let size = |block| size(block, program);
+        let length = |piece: Piece| piece.of(&program.text).len();
+        let pieces = block.nodes.iter().map(|node| node.0).chain([block.tail]);
+        let sizes = block.nodes.iter().map(|node| match &node.1 {
             Node::Print(_) => TYPICAL_VALUE,
+            Node::Fields(_, run) => program.fields[run.clone()]
+                .iter()
+                .map(|field| length(field.before) + TYPICAL_VALUE)
+                .sum(),
             Node::If(arms, otherwise) => {
                 arms.iter().map(|arm| size(&arm.1)).fold(size(otherwise), usize::max)
             }
             Node::For(looping) => size(&looping.body).max(size(&looping.otherwise)),
             _ => 0,
         });
-        sizes.sum()
+        sizes.chain(pieces.map(length)).sum()
     }
-    size(&program.body)
+    size(&program.body, program)
 }
 
-struct Writer {
+struct Writer<'p> {
+    program: &'p Program,
     style: Ident,
     has_structure: bool,
     /// How many loops enclose the current node.
     loops: usize,
 }
 
-impl Writer {
+impl Writer<'_> {
     fn label(&self) -> Lifetime {
         Lifetime::new(&format!("'__loop{}", self.loops), Span::call_site())
     }
 
     fn block(&mut self, block: &Block) -> TokenStream {
-        block.nodes.iter().map(|node| self.node(node)).collect()
+        let mut statements = TokenStream::new();
+        for (before, node) in &block.nodes {
+            statements.extend([self.piece(*before), self.node(node)]);
+        }
+        statements.extend(self.piece(block.tail));
+        statements
+    }
+
+    fn piece(&self, piece: Piece) -> TokenStream {
+        let text = piece.of(&self.program.text);
+        if text.is_empty() { TokenStream::new() } else { quote!(__out.literal(#text);) }
     }
 
     fn node(&mut self, node: &Node) -> TokenStream {
         match node {
-            Node::Text(text) => quote!(__out.push_str(#text);),
-            Node::Print(print) => self.print(print),
+            Node::Gap => TokenStream::new(),
+            Node::Print(print) => {
+                let value = self.value(&print.value);
+                self.print(&value, print.captured)
+            }
+            Node::Fields(slot, run) => {
+                let statements = self.program.fields[run.clone()].iter().flat_map(|field| {
+                    let value = self.slot_field(*slot, &field.access);
+                    [self.piece(field.before), self.print(&value, false)]
+                });
+                statements.collect()
+            }
             Node::Set(slot, value) => {
                 let value = self.value(value);
                 quote!(__slots[#slot] = #value;)
@@ -86,21 +115,21 @@ impl Writer {
             }
             Node::Role(role) => {
                 let role = self.value(role);
-                quote!({ let __value = #role; __layout.role(__out, __value, __scratch); })
+                quote!({ let __value = #role; __out.with_text(|__text| __layout.role(__text, __value, __scratch)); })
             }
             Node::Section(separator) => {
                 let separator = self.value(separator);
-                quote!({ let __value = #separator; __layout.section(__out, __value, __scratch); })
+                quote!({ let __value = #separator; __out.with_text(|__text| __layout.section(__text, __value, __scratch)); })
             }
             Node::Cache => quote!(__layout.cache();),
         }
     }
 
-    fn print(&mut self, print: &Print) -> TokenStream {
-        let (value, style) = (self.value(&print.value), &self.style);
-        let write = quote!(__tp::print(__out, __value, __tp::Style::#style, __scratch););
-        if self.has_structure && !print.captured {
-            quote!({ let __value = #value; let __start = __out.len(); #write __layout.value_printed(__out, __start); })
+    fn print(&self, value: &TokenStream, is_captured: bool) -> TokenStream {
+        let style = &self.style;
+        let write = quote!(__out.print(__value, __tp::Style::#style, __scratch););
+        if self.has_structure && !is_captured {
+            quote!({ let __value = #value; let __start = __out.position(); #write __layout.value_printed(__start, __out.position()); })
         } else {
             quote!({ let __value = #value; #write })
         }
@@ -157,6 +186,19 @@ impl Writer {
         }
     }
 
+    fn slot_field(&self, slot: Slot, access: &Access) -> TokenStream {
+        if slot != ROOT_SLOT {
+            return self.field(&read(slot), access);
+        }
+        let step = access.step as usize;
+        quote!(__tp::Record::field(self, __RESOLVED[#step] as _, __scratch))
+    }
+
+    fn field(&self, of: &TokenStream, access: &Access) -> TokenStream {
+        let (step, name) = (access.step as usize, access.name.of(&self.program.text));
+        quote!(__tp::Value::field(#of, __RESOLVED[#step], #name, __scratch))
+    }
+
     fn values(&mut self, exprs: &[Expr]) -> Vec<TokenStream> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
@@ -172,12 +214,11 @@ impl Writer {
             Expr::Float(float) => quote!(__tp::Value::Float(#float)),
             Expr::Text(text) => quote!(__tp::Value::Text(#text)),
             Expr::Slot(slot) => read(*slot),
-            Expr::SlotField(ROOT_SLOT, access) => {
-                let step = access.step as usize;
-                quote!(__tp::Record::field(self, __RESOLVED[#step] as _, __scratch))
+            Expr::SlotField(slot, access) => self.slot_field(*slot, access),
+            Expr::Field(of, access) => {
+                let of = self.value(of);
+                self.field(&of, access)
             }
-            Expr::SlotField(slot, access) => field(&read(*slot), access),
-            Expr::Field(of, access) => field(&self.value(of), access),
             Expr::Call(function, arguments) => {
                 let (name, arguments) =
                     (Ident::new(function.constant, Span::call_site()), self.values(arguments));
@@ -215,7 +256,7 @@ impl Writer {
             }
             Expr::Capture(block) => {
                 let block = self.block(block);
-                quote!({ let __start = __out.len(); #block __scratch.capture(__out, __start) })
+                quote!({ let __start = __out.position(); #block __out.with_text(|__text| __scratch.capture(__text, __start)) })
             }
         }
     }
@@ -223,9 +264,4 @@ impl Writer {
 
 fn read(slot: Slot) -> TokenStream {
     if slot == ROOT_SLOT { quote!(__tp::Value::Record(self)) } else { quote!(__slots[#slot]) }
-}
-
-fn field(of: &TokenStream, access: &Access) -> TokenStream {
-    let (step, name) = (access.step as usize, &access.name);
-    quote!(__tp::Value::field(#of, __RESOLVED[#step], #name, __scratch))
 }
