@@ -12,7 +12,7 @@ pub use prompt_core::runtime::{Items, Layout, Out, Record, Scratch, Structure, S
 pub use prompt_core::shape::{Definition, Example, Field, Link, Shape, Variants};
 pub use prompt_core::spec::{Options, Overridable, Spec, Syntax};
 pub use prompt_core::typing::{
-    Rule, Site, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
+    Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };
 
 use prompt_core::validate::{Validated, validate};

@@ -11,7 +11,7 @@ pub use crate::lower::{Idle, NoPartial, Partials};
 use crate::shape::Field;
 use crate::source::{File, Span};
 use crate::spec::{Options, Syntax};
-use crate::typing::{Step, StepId};
+use crate::typing::{Step, StepId, pack_site};
 
 /// Holds what an [`Analysis`] borrows.
 pub struct Arena(pub(crate) Bump);
@@ -100,13 +100,13 @@ impl Analysis<'_> {
         self.locate(Vec::from_iter(idle.missing.clone())).pop()
     }
 
-    /// The step, text and excerpt of each place at which a type error could be reported.
-    pub fn rendered_sites(&self) -> Vec<(StepId, String, String)> {
-        let mut locator = Locator::new(&self.files);
-        let render = |site: Site| {
-            (site.step, self.quote(site.span), locator.place(site.span, site.via).excerpt)
-        };
-        self.reportable_sites(|_| true).into_iter().map(render).collect()
+    /// Each place at which a type error could be reported, for [`report`](crate::typing::report).
+    pub fn packed_sites(&self) -> Vec<u8> {
+        let (mut locator, mut packed) = (Locator::new(&self.files), Vec::new());
+        for Site { span, via, step } in self.reportable_sites(|_| true) {
+            pack_site(&mut packed, step, &self.quote(span), &locator.place(span, via).excerpt);
+        }
+        packed
     }
 
     /// The sites of the `wanted` steps in the order of the text, each once, and no more of them

@@ -1,5 +1,6 @@
 //! The public API, tested as a user calls it. One binary, because linking is the slow part.
 
+mod allocations;
 mod bad_input;
 mod data;
 mod dynamic;

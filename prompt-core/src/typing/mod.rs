@@ -20,7 +20,8 @@ use crate::names::same;
 pub(crate) use explain::{Finding, spelled};
 pub(crate) use reach::holds_untrusted;
 pub use reach::{contains_itself, require_distinct_names};
-pub use report::{Site, Verdict, example_fits, report};
+pub(crate) use report::pack_site;
+pub use report::{Verdict, example_fits, report};
 pub(crate) use rules::{Row, infer};
 
 /// The position of a step in its list.

@@ -31,8 +31,34 @@ impl<const N: usize> Verdict<N> {
     }
 }
 
-/// A place in the template at which a step is applied: the step, the text there, and the excerpt.
-pub struct Site<'t>(pub StepId, pub &'t str, pub &'t str);
+/// Adds a place at which `step` is applied to the `sites` of [`report`], with the text there and
+/// its excerpt. They are packed because only a failed build reads them, and one literal costs every
+/// other build much less than an expression for each.
+pub(crate) fn pack_site(sites: &mut Vec<u8>, step: StepId, text: &str, excerpt: &str) {
+    sites.extend(step.to_le_bytes());
+    for part in [text, excerpt] {
+        sites.extend((part.len() as u32).to_le_bytes());
+        sites.extend(part.as_bytes());
+    }
+}
+
+const fn take_number(sites: &mut &[u8]) -> usize {
+    let Some((number, rest)) = sites.split_first_chunk() else { panic!("a site is cut short") };
+    *sites = rest;
+    u32::from_le_bytes(*number) as usize
+}
+
+const fn take_part<'p>(sites: &mut &'p [u8]) -> &'p [u8] {
+    let length = take_number(sites);
+    let (part, rest) = sites.split_at(length);
+    *sites = rest;
+    part
+}
+
+const fn as_text(part: &[u8]) -> &str {
+    let Ok(text) = str::from_utf8(part) else { panic!("a site is not text") };
+    text
+}
 
 /// Fails the build with every type error, in the order of `sites`.
 ///
@@ -43,21 +69,23 @@ pub const fn report<'s, const N: usize>(
     steps: &[Step<'s>; N],
     root: Link<'s>,
     syntax: Syntax,
-    mut sites: &[Site<'_>],
+    mut sites: &[u8],
 ) -> ! {
     let mut rows = [Row::BLANK; N];
     infer(steps, root, &mut rows);
     let (mut all, mut count) = (Words::<{ MOST_DIAGNOSTICS * 1024 }>::new(), 0);
-    while let [Site(step, text, excerpt), rest @ ..] = sites
-        && count < MOST_DIAGNOSTICS
-    {
-        sites = rest;
-        let (step, row) = (&steps[*step as usize], &rows[*step as usize]);
+    while !sites.is_empty() && count < MOST_DIAGNOSTICS {
+        let (at, text, excerpt) =
+            (take_number(&mut sites), take_part(&mut sites), take_part(&mut sites));
+        if !rows[at].is_faulty() {
+            continue;
+        }
+        let (step, row, text) = (&steps[at], &rows[at], as_text(text));
         if let Some(explanation) = (Finding { step, row, rows: &rows, text, syntax }).explain() {
             all.push(if count == 0 { "" } else { "\n\nerror: " });
             all.push(explanation.message());
             all.push("\n");
-            all.push(excerpt);
+            all.push(as_text(excerpt));
             all.push("= help: ");
             all.push(explanation.help());
             count += 1;

@@ -47,12 +47,9 @@ pub fn check(
         let (rule, a, b) = (variant_name(rule), Literal::u32_suffixed(a), Literal::u32_suffixed(b));
         quote!(__tp::Step { rule: __tp::Rule::#rule, a: #a, b: #b, name: #name, key: #key })
     });
-    let sites = analysis
-        .rendered_sites()
-        .into_iter()
-        .map(|(step, text, excerpt)| quote!(__tp::Site(#step, #text, #excerpt)));
+    let sites = Literal::byte_string(&analysis.packed_sites());
     let syntax = variant_name(declaration.options.syntax);
-    let report = quote_spanned!(located_at(body.span)=> __tp::report(__STEPS, __LINK, __tp::Syntax::#syntax, &[#(#sites),*]));
+    let report = quote_spanned!(located_at(body.span)=> __tp::report(__STEPS, __LINK, __tp::Syntax::#syntax, #sites));
     let recursion = with_help(
         format!("the prompt `{}` contains itself", input.ident),
         "recursive templates are not supported: make the nested type `PromptData`, or mark the field `#[prompt(skip)]`",

@@ -90,8 +90,10 @@ impl Writer<'_> {
         match node {
             Node::Gap => TokenStream::new(),
             Node::Print(print) => {
-                let value = self.value(&print.value);
-                self.print(&value, print.captured)
+                // A capture in the value writes to the output too.
+                let (value, write) =
+                    (self.value(&print.value), self.print(&quote!(__value), print.captured));
+                quote!({ let __value = #value; #write })
             }
             Node::Fields(slot, run) => {
                 let statements = self.program.fields[run.clone()].iter().flat_map(|field| {
@@ -127,11 +129,11 @@ impl Writer<'_> {
 
     fn print(&self, value: &TokenStream, is_captured: bool) -> TokenStream {
         let style = &self.style;
-        let write = quote!(__out.print(__value, __tp::Style::#style, __scratch););
+        let write = quote!(__out.print(#value, __tp::Style::#style, __scratch););
         if self.has_structure && !is_captured {
-            quote!({ let __value = #value; let __start = __out.position(); #write __layout.value_printed(__start, __out.position()); })
+            quote!({ let __start = __out.position(); #write __layout.value_printed(__start, __out.position()); })
         } else {
-            quote!({ let __value = #value; #write })
+            write
         }
     }
 
