@@ -1,0 +1,36 @@
+//! A body in Jinja.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use libfuzzer_sys::fuzz_target;
+use prompt_fuzz::fields::{Jinja, JinjaRequiring, JinjaTrimmed};
+use prompt_fuzz::templates::Subject;
+use typed_prompt::catalog;
+
+type Subjects = (Subject<Jinja>, Subject<JinjaRequiring>, Subject<JinjaTrimmed>);
+
+static SUBJECTS: LazyLock<Subjects> = LazyLock::new(|| {
+    let all = catalog![Jinja, JinjaRequiring, JinjaTrimmed];
+    (
+        Subject::new(&all, "jinja"),
+        Subject::new(&all, "jinja_requiring"),
+        Subject::new(&all, "jinja_trimmed"),
+    )
+});
+
+fuzz_target!(|body: &[u8]| {
+    let (plain, requiring, trimmed) = &*SUBJECTS;
+    let is_accepted = plain.renders(body);
+    if is_accepted {
+        requiring.accepts(body);
+        trimmed.renders(body);
+    }
+    // minijinja counts columns in 16 bits, and no input is that long. Padding is slow, so only the
+    // bodies of some lengths get it.
+    if body.len() % 64 == 1 && body.starts_with(b"{") {
+        let padded = [&[b'x'; 1 << 16], body].concat();
+        assert!(plain.accepts(&padded) == is_accepted || plain.is_too_large(&padded));
+    }
+});
