@@ -67,13 +67,62 @@ fn lines_are_counted_past_65535() {
 }
 
 #[test]
-fn a_bad_token_past_column_65535_is_a_syntax_error() {
-    let long = "x".repeat(70_000);
-    for body in [format!("a\n{long}{{{{ ? }}}}"), format!("a\n{{# {long}")] {
+fn a_bad_token_past_column_65535_is_reported_as_on_a_short_line() {
+    let told = |body: String, padding: usize| {
         let error = Rules::validate(body).unwrap_err();
-        let first = &error.diagnostics()[0];
-        assert_eq!((first.kind().as_str(), first.line()), ("syntax_error", 2));
+        let found = error
+            .diagnostics()
+            .iter()
+            .map(|found| (found.message().to_owned(), found.line(), found.column() - padding));
+        found.collect::<Vec<_>>()
+    };
+    for bad in [
+        "{{ ? }}",
+        "{{ é?? }}{{ rlues }}",
+        "{% if 1_ %}{% endif %}",
+        "{{ 1e }}",
+        "{{ 0x }}",
+        "{{ rules.1_.5 }}",
+        "{{ 999999999999999999999999999999999999999999 }}",
+        "{{ 'a }}",
+        "{{ 'a\\",
+        "{# a",
+        "{% raw %}a",
+    ] {
+        let expected = told(format!("a\n{bad}"), 0);
+        for padding in (65_526..65_536).chain([200_000]) {
+            assert_eq!(
+                told(format!("a\n{}{bad}", "x".repeat(padding)), padding),
+                expected,
+                "{bad}"
+            );
+        }
     }
+
+    let long = "x".repeat(70_000);
+    for body in [
+        format!("{{{{ '{long}'? }}}}"),
+        format!("{{{{ {long}? }}}}"),
+        format!("{{{{ '{long}"),
+        format!("{{# {long}"),
+        format!("{{{{ '{long}\\u12' }}}}"),
+        format!("{{{{ 1_{}? }}}}", " ".repeat(70_000)),
+        format!("{{{{ {}_ }}}}", "0".repeat(70_000)),
+    ] {
+        let error = Rules::validate(format!("{{{{ 1 }}}}\n{body}")).unwrap_err();
+        let first = &error.diagnostics()[0];
+        assert_eq!((first.kind().as_str(), first.line()), ("syntax_error", 2), "{error}");
+    }
+}
+
+#[test]
+fn a_line_of_more_than_65535_characters_renders() {
+    let long = "x".repeat(70_000);
+    let body = format!(
+        "{long}{{# {long}? #}}{{% raw %}}{{{{ ? {{% endraw %}}{{{{ '{long}?' }}}}{{{{ [[1, 2]].0.1 or 1.5e3 }}}}"
+    );
+    let text = Rules::validate(body).unwrap().render(&rules()).unwrap();
+    assert!(text == format!("{long}{{{{ ? {long}?2"));
 }
 
 #[test]
@@ -84,7 +133,7 @@ fn nested_tuples_are_checked_in_linear_time() {
     assert_eq!(Rules::validate(body).unwrap().render(&rules()).unwrap(), "..");
 }
 
-fn macros(levels: usize, call: &str) -> String {
+pub fn macros(levels: usize, call: &str) -> String {
     let define = |level: usize| {
         format!(
             "{{% macro m{}() %}}{}{{% endmacro %}}",

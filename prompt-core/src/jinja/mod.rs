@@ -7,6 +7,7 @@ mod convert;
 mod expressions;
 mod filters;
 mod format;
+mod lex;
 mod lists;
 mod loops;
 mod outline;

@@ -3,11 +3,9 @@
 //! Its parser recurses without a bound that fits a small stack, so depth is limited here. It also
 //! reports an unclosed block only at the end of the file, where the opening tag is more use.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use minijinja::machinery::Token;
 
-use minijinja::machinery::{Token, tokenize};
-use minijinja::syntax::SyntaxConfig;
-
+use super::lex::{Lexer, Refusal};
 use crate::diagnostic::Problem;
 use crate::source::Span;
 
@@ -29,6 +27,8 @@ pub(super) struct Outline {
     pub tags: Vec<usize>,
     /// A block that is not closed, or a closing tag without its block.
     pub imbalance: Option<Problem>,
+    /// The token at which the pass ended early.
+    pub bad_token: Option<Refusal>,
 }
 
 struct Open<'s> {
@@ -70,22 +70,19 @@ struct Walk<'s> {
 /// `depth` is where the file is included, and `nesting` the limit.
 ///
 /// # Errors
-/// If the template is too deep to parse. Bad tokens are left to the parser, which stops there too.
+/// If the template is too deep to parse.
 pub(super) fn outline(
-    text: &str,
+    lexer: &Lexer<'_>,
     file: u32,
-    config: SyntaxConfig,
     (depth, nesting): (usize, usize),
 ) -> Result<Outline, Problem> {
     let mut walk = Walk { base_weight: depth * BLOCK_WEIGHT, ..Walk::default() };
-    let (mut tokens, mut end) = (tokenize(text, false, config), 0);
-    // With overflow checks on, minijinja 3.1.0 panics on a bad token past column 65,535.
-    while let Some(token) =
-        catch_unwind(AssertUnwindSafe(|| tokens.next())).map_err(|_| unreadable(text, file, end))?
-    {
-        let Ok((token, span)) = token else { return Ok(walk.outline) };
+    for token in lexer.tokens() {
+        let (token, span) = match token {
+            Ok(token) => token,
+            Err(refusal) => return Ok(Outline { bad_token: Some(refusal), ..walk.outline }),
+        };
         let span = Span { file, start: span.start_offset, end: span.end_offset };
-        end = span.end as usize;
         walk.token(&token, span);
         walk.check_depth(span, nesting)?;
     }
@@ -93,13 +90,6 @@ pub(super) fn outline(
         walk.outline.imbalance.get_or_insert(never_closed(open));
     }
     Ok(walk.outline)
-}
-
-fn unreadable(text: &str, file: u32, from: usize) -> Problem {
-    let start = text.len() - text.get(from..).unwrap_or("").trim_start().len();
-    let span = Span::new(file, start, text.ceil_char_boundary((start + 1).min(text.len())));
-    let help = "look for a stray character, or an unclosed quote, comment or `raw` block";
-    Problem::syntax(span, "this is not valid Jinja", help)
 }
 
 fn never_closed(open: &Open<'_>) -> Problem {

@@ -5,6 +5,7 @@ use minijinja::syntax::SyntaxConfig;
 
 use super::ast::Stmt;
 use super::convert::convert;
+use super::lex::{Lexer, Refusal};
 use super::outline::{Outline, outline};
 use crate::diagnostic::{DiagnosticKind, Problem, quoted};
 use crate::go;
@@ -49,19 +50,23 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'
     let config = config.unwrap_or_default();
     let mut text = builder.files[file as usize].text;
     for _ in 0..MOST_ATTEMPTS {
-        let outline =
-            match outline(text, file, config.clone(), (builder.depth(), builder.limits.nesting)) {
-                Ok(outline) => outline,
-                Err(problem) => {
-                    builder.stop(problem);
-                    break;
-                }
-            };
-        let error = match machinery::parse(text, "", config.clone()) {
-            Ok(template) => return convert(builder, text, file, &template),
-            Err(error) => error,
+        let lexer = Lexer::new(text, &config);
+        let mut outline = match outline(&lexer, file, (builder.depth(), builder.limits.nesting)) {
+            Ok(outline) => outline,
+            Err(problem) => {
+                builder.stop(problem);
+                break;
+            }
         };
-        let (problem, bad_tag) = explain(&error, text, file, outline);
+        // The parser is asked where it can be, because it may find an earlier mistake.
+        let refusal = match outline.bad_token.take().filter(|_| !lexer.parser_is_safe()) {
+            Some(refusal) => refusal,
+            None => match machinery::parse(text, "", config.clone()) {
+                Ok(template) => return convert(builder, text, file, &template),
+                Err(error) => Refusal::new(&error, 0),
+            },
+        };
+        let (problem, bad_tag) = explain(&refusal, text, file, outline);
         builder.report(problem);
         let Some(tag) = bad_tag else { break };
         let blanked =
@@ -73,13 +78,11 @@ pub(super) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'
 
 /// The problem, and the tag to blank if parsing can go on without it.
 fn explain(
-    error: &minijinja::Error,
+    Refusal { detail, range }: &Refusal,
     text: &str,
     file: u32,
     outline: Outline,
 ) -> (Problem, Option<std::ops::Range<usize>>) {
-    let detail = error.detail().unwrap_or("invalid syntax");
-    let range = error.range().unwrap_or(0..0);
     let at = text.floor_char_boundary(range.start);
     let span = Span::new(file, at, text.ceil_char_boundary(range.end.min(text.len())));
     let tag_start = outline.tags.iter().rev().copied().find(|&start| start <= at);
@@ -101,6 +104,10 @@ fn explain(
     if detail.contains("recursion") {
         let problem = Problem::syntax(span, "the template is nested too deeply", "flatten it");
         return (Problem { kind: DiagnosticKind::LimitExceeded, ..problem }, None);
+    }
+    if detail.starts_with("Too many arguments") {
+        let message = "a call has more than 2000 arguments";
+        return (Problem::limit(span, message, "pass a list instead"), None);
     }
     let Some(start) = tag_start else {
         return (Problem::syntax(span, quoted(detail), "see the Jinja syntax"), None);
