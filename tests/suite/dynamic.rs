@@ -1,7 +1,7 @@
 //! Fields from a JSON Schema, and JSON data checked against them.
 
 use serde_json::{Value, json};
-use typed_prompt::{DynamicError, DynamicPrompt, Syntax};
+use typed_prompt::{DynamicError, DynamicPrompt, FieldInfo, Syntax};
 
 use crate::bad_input::on_small_stack;
 
@@ -109,7 +109,7 @@ fn each_mistake_in_data_has_its_path() {
 fn what_is_too_large_or_too_deep_is_refused() {
     on_small_stack(|| {
         let link = |next| json!({ "goal": "", "count": 0, "tasks": [], "extra": 0, "next": next });
-        assert!(mistakes(&(0..80).fold(Value::Null, |next, _| link(next)))[0].contains("flatten"));
+        assert!(mistakes(&(0..130).fold(Value::Null, |next, _| link(next)))[0].contains("flatten"));
 
         let object = |property: Value| json!({ "type": "object", "properties": { "a": property } });
         let many = |property: Value| json!({ "properties": Value::from_iter((0..1001).map(|n| (format!("f{n}"), property.clone()))) });
@@ -141,4 +141,64 @@ fn what_is_too_large_or_too_deep_is_refused() {
         assert!(prompt.validate("{{.A}}").is_err());
         assert!(prompt.validate("-").unwrap().render(&prompt.sample_data()).is_err());
     });
+}
+
+#[test]
+fn a_prompt_of_any_name_writes_a_schema_that_reads_back() {
+    for name in ["schemas/plan.json", "a~1b", "50%41 é#"] {
+        let prompt = DynamicPrompt::from_json_schema(name, schema().to_string(), Syntax::Go);
+        let written = prompt.unwrap().json_schema().to_string();
+        let copy = DynamicPrompt::from_json_schema("copy", written, Syntax::Go).unwrap();
+        copy.validate("{{range .Tasks}}{{eq .State \"Done\"}}{{end}}").unwrap();
+    }
+}
+
+#[test]
+fn control_characters_in_a_schema_reach_no_message() {
+    let schema = json!({ "properties": { "ab\u{1b}": { "enum": ["x\u{1b}[2J"] } } });
+    let prompt =
+        DynamicPrompt::from_json_schema("s\u{1b}", schema.to_string(), Syntax::Go).unwrap();
+    let render = |data| prompt.validate("-").unwrap().render(&data).unwrap_err().to_string();
+    for shown in [
+        prompt.validate("{{.Ab}}").unwrap_err().to_string(),
+        prompt.validate("").unwrap_err().to_string(),
+        render(json!({ "ab": 1 })),
+        render(json!({ "ab\u{1b}": 1 })),
+    ] {
+        assert!(shown.contains('\u{FFFD}') && !shown.contains('\u{1b}'), "{shown:?}");
+    }
+}
+
+#[test]
+fn a_type_that_is_used_many_times_over_does_not_multiply_its_text() {
+    let (long, again) = ("a".repeat(500_000), json!({ "$ref": "#/$defs/0" }));
+    for leaf in [
+        json!({ "properties": { "a": { "type": "string", "examples": [long] } } }),
+        json!({ "properties": { "a": { "type": "string", "description": long } } }),
+        json!({ "properties": { &long: { "type": "string" } } }),
+        json!({ "enum": [long] }),
+    ] {
+        let wide = |to: usize| {
+            let parts = vec![json!({ "$ref": format!("#/$defs/{to}") }); 64];
+            json!({ "type": "array", "prefixItems": parts })
+        };
+        let schema =
+            json!({ "properties": { "a": again }, "$defs": [wide(1), wide(2), wide(3), leaf] });
+        let prompt = DynamicPrompt::from_json_schema("s", schema.to_string(), Syntax::Go).unwrap();
+        let size = |field: &FieldInfo| {
+            field.path().len() + field.type_name().len() + field.description().len()
+        };
+        assert!(prompt.fields().iter().map(size).sum::<usize>() < 10 << 20);
+        assert!(text_in(&prompt.sample_data()) < 20 << 20);
+    }
+}
+
+fn text_in(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().map(text_in).sum(),
+        Value::Object(entries) => {
+            entries.iter().map(|(key, value)| key.len() + text_in(value)).sum()
+        }
+        scalar => scalar.as_str().map_or(0, str::len),
+    }
 }

@@ -190,6 +190,34 @@ fn a_damaged_manifest_is_refused_with_its_cause() {
 }
 
 #[test]
+fn two_prompts_cannot_share_a_name_even_if_one_holds_the_other() {
+    let mut manifest: Value =
+        FORMAT_1.replace("\"quote\": {", "\"every_thing\": {").parse().unwrap();
+    let field = manifest.pointer_mut("/prompts/everything/types/0/fields/3/type").unwrap();
+    *field = json!({ "prompt": "every_thing" });
+    // The outer prompt is read last, or first.
+    for name in ["everything", "Everything"] {
+        let text = manifest.to_string().replace("\"everything\":", &format!("\"{name}\":"));
+        let sorted = text.parse::<Value>().unwrap().to_string();
+        let error = Catalog::from_manifest(sorted).unwrap_err().to_string();
+        assert!(error.contains("is not the name of one prompt"), "{error}");
+    }
+}
+
+#[test]
+fn a_definition_that_is_both_a_struct_and_a_newtype_has_both_schemas() {
+    let fields = json!([{ "name": "a", "type": { "struct": 1 } }, { "name": "b", "type": { "newtype": 1 } }]);
+    let types = json!([{ "name": "P", "fields": fields }, { "name": "T", "fields": [{ "name": "c", "type": "text" }] }]);
+    let entry = json!({ "syntax": "go", "options": { "overrides": "user" }, "default": ["-"], "partials": {}, "types": types });
+    let catalog =
+        Catalog::from_manifest(json!({ "format": 1, "prompts": { "p": entry } }).to_string());
+    let schema = catalog.unwrap().get("p").unwrap().json_schema().to_string();
+    let copy = typed_prompt::DynamicPrompt::from_json_schema("s", schema, Syntax::Go).unwrap();
+    let data = json!({ "a": { "c": "x" }, "b": "y" });
+    assert_eq!(copy.validate("{{.A.C}}{{.B}}").unwrap().render(&data).unwrap(), "xy");
+}
+
+#[test]
 fn the_test_helper_shows_what_changed_and_rewrites_on_request() {
     let file = std::env::var("STALE_MANIFEST")
         .map_or_else(|_| Scratch::empty("manifest").root.join("prompts.lock.json"), Into::into);

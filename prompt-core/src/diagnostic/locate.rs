@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Diagnostic, Place, Problem};
+use super::{Diagnostic, Place, Problem, harmless};
 use crate::source::{File, Span};
 
 /// How many characters of a long line are shown on each side of the fault.
@@ -51,11 +51,12 @@ impl<'f> Locator<'f> {
         let place = match problem.span {
             Some(span) => self.place(span, problem.via),
             None => {
-                let excerpt = format!("  --> {}:1:1\n   ", self.files[0].label);
+                let excerpt = format!("  --> {}:1:1\n   ", harmless(self.files[0].label.into()));
                 Place { partial: None, line: 1, column: 1, length: 0, excerpt }
             }
         };
-        Diagnostic { kind: problem.kind, message: problem.message, help: problem.help, place }
+        let (message, help) = (harmless(problem.message), harmless(problem.help));
+        Diagnostic { kind: problem.kind, message, help, place }
     }
 
     pub fn place(&mut self, span: Span, via: Option<Span>) -> Place {
@@ -87,8 +88,9 @@ impl<'f> Locator<'f> {
         let indent = " ".repeat(before.iter().copied().map(width).sum());
         let shown = String::from_iter(before) + &after;
         let mut excerpt = format!(
-            "{margin}--> {label}:{line}:{column}\n{margin} |\n{line:>digits$} | {}\n\
+            "{margin}--> {}:{line}:{column}\n{margin} |\n{line:>digits$} | {}\n\
              {margin} | {indent}{}\n{margin} ",
+            harmless(label.into()),
             shown.trim_end(),
             "^".repeat(carets.max(1)),
         );
@@ -96,6 +98,7 @@ impl<'f> Locator<'f> {
             let File { label, text, .. } = self.files[via.file as usize];
             self.last_via.move_to(via, text);
             let Position { line, column, .. } = self.last_via;
+            let label = harmless(label.into());
             let _ = write!(excerpt, "= note: used from {label}:{line}:{column}\n{margin} ");
         }
         let partial = (span.file != 0).then(|| label.to_owned());

@@ -198,6 +198,14 @@ pub fn quoted(text: &str) -> String {
     short
 }
 
+/// Text without control characters. A name from a manifest or a schema can hold any.
+pub(crate) fn harmless(text: String) -> String {
+    if text.chars().all(|c| locate::visible(c) == c) {
+        return text;
+    }
+    text.chars().map(locate::visible).collect()
+}
+
 /// Why a body was refused: every independent mistake in it, up to 100.
 ///
 /// Both `Display` and `Debug` show each one with an excerpt and a caret.

@@ -1,9 +1,12 @@
 //! JSON data, checked against a declaration and read as a derived prompt's data is.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
+use foldhash::HashMap;
 use serde_json::Value as Json;
 
+use super::fields::one_of;
 use super::mistakes::{DataError, Mistakes, Path, in_words};
 use super::{Declaration, Field, Type};
 use crate::data::{PromptData, Untrusted};
@@ -25,9 +28,11 @@ enum Data<'j> {
     Prompt(&'j Declaration, Fields<'j>),
 }
 
+/// Its size follows the data, since a list of `{}` can stand for many absent fields.
 struct Fields<'j> {
-    names: Vec<&'j str>,
-    values: Vec<Data<'j>>,
+    names: Rc<[&'j str]>,
+    /// Those that are given, in order, each with its index.
+    values: Vec<(usize, Data<'j>)>,
 }
 
 impl PromptData for Data<'_> {
@@ -59,7 +64,8 @@ impl Record for Fields<'_> {
     }
 
     fn field<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a> {
-        self.values.get(index).map_or(Value::Absent, |value| value.prompt_value(scratch))
+        let found = self.values.binary_search_by_key(&index, |value| value.0);
+        found.map_or(Value::Absent, |at| self.values[at].1.prompt_value(scratch))
     }
 }
 
@@ -69,9 +75,14 @@ impl Declaration {
     /// # Errors
     /// With the path of each mistake.
     pub fn read_data<'j>(&'j self, json: &'j Json) -> Result<impl Record + 'j, DataError> {
+        self.check_nested_defaults();
         let mut mistakes = Mistakes::default();
-        let fields =
-            Reader { declaration: self, mistakes: &mut mistakes }.fields(0, json, &Path::ROOT);
+        let names = &mut HashMap::default();
+        let fields = Reader { declaration: self, mistakes: &mut mistakes, names }.fields(
+            0,
+            json,
+            &Path::ROOT,
+        );
         mistakes.or(fields)
     }
 }
@@ -79,6 +90,8 @@ impl Declaration {
 struct Reader<'j, 'm> {
     declaration: &'j Declaration,
     mistakes: &'m mut Mistakes,
+    /// The names of the fields, by prompt and definition.
+    names: &'m mut HashMap<(u64, usize), Rc<[&'j str]>>,
 }
 
 impl<'j> Reader<'j, '_> {
@@ -90,9 +103,16 @@ impl<'j> Reader<'j, '_> {
             });
             return Data::Plain(Value::Absent);
         }
-        match (self.declaration.unwrapped(ty), json) {
-            (Type::Optional(_), Json::Null) => Data::Plain(Value::Absent),
-            (Type::Optional(inner), _) => self.value(inner, json, &path.deeper()),
+        let mut ty = self.declaration.unwrapped(ty);
+        // An optional adds no level to the data. The bound is for one that wraps only itself.
+        for _ in 0..DEEPEST {
+            match (ty, json) {
+                (Type::Optional(_), Json::Null) => return Data::Plain(Value::Absent),
+                (Type::Optional(inner), _) => ty = self.declaration.unwrapped(inner),
+                _ => break,
+            }
+        }
+        match (ty, json) {
             (Type::List(item), Json::Array(items)) => {
                 self.items(std::iter::repeat(&**item), items, path)
             }
@@ -111,7 +131,8 @@ impl<'j> Reader<'j, '_> {
                 let declaration = &*self.declaration.nested[*at];
                 Data::Prompt(
                     declaration,
-                    Reader { declaration, mistakes: self.mistakes }.fields(0, json, path),
+                    Reader { declaration, mistakes: self.mistakes, names: self.names }
+                        .fields(0, json, path),
                 )
             }
             (ty, _) => scalar(ty, json).unwrap_or_else(|| self.mismatch(ty, json, path)),
@@ -133,16 +154,14 @@ impl<'j> Reader<'j, '_> {
 
     fn fields(&mut self, definition: usize, json: &'j Json, path: &Path<'_>) -> Fields<'j> {
         let fields = &self.declaration.definitions[definition].fields;
-        let mut read = Fields {
-            names: fields.iter().map(|field| field.name.as_str()).collect(),
-            values: Vec::new(),
-        };
+        let names = self.names.entry((self.declaration.id, definition));
+        let names = names.or_insert_with(|| fields.iter().map(|field| &*field.name).collect());
+        let mut read = Fields { names: Rc::clone(names), values: Vec::new() };
         let Some(given) = self.match_keys(fields, json, path) else { return read };
-        for (field, given) in fields.iter().zip(given) {
-            read.values.push(match given {
-                Some((key, json)) => self.value(&field.ty, json, &path.key(key)),
-                None => Data::Plain(Value::Absent),
-            });
+        for (at, given) in given.into_iter().enumerate() {
+            if let Some((key, json)) = given {
+                read.values.push((at, self.value(&fields[at].ty, json, &path.key(key))));
+            }
         }
         read
     }
@@ -193,7 +212,7 @@ impl<'j> Reader<'j, '_> {
             if !matches!(self.declaration.unwrapped(&field.ty), Type::Optional(_))
                 && !meant.contains(&field.name.as_str())
             {
-                let help = || format!("add it, as {}", self.declaration.in_words(&field.ty, 0));
+                let help = || format!("add it, as {}", self.declaration.in_words(&field.ty));
                 self.mistakes
                     .add(|| path.key(&field.name).mistake("this field is missing", help()));
             }
@@ -221,13 +240,13 @@ impl<'j> Reader<'j, '_> {
                 (Type::Tuple(parts), _) => format!("write a list of {} items", parts.len()),
                 (Type::List(_), _) => "write a list, even for one item".to_owned(),
                 (Type::Enum { variants, .. }, _) => near.map_or_else(
-                    || format!("write one of {}", variants.join(", ")),
+                    || format!("write {}", one_of(variants)),
                     |near| format!("did you mean `{near}`?"),
                 ),
                 _ => "give a value of that type".to_owned(),
             };
             path.mistake(
-                format!("expected {}, found {}", self.declaration.in_words(ty, 0), in_words(json)),
+                format!("expected {}, found {}", self.declaration.in_words(ty), in_words(json)),
                 help,
             )
         });

@@ -4,7 +4,10 @@ use super::{Declaration, Type};
 
 /// A list of fields stops at this many, which only types that share parts many times over reach.
 const MOST_LISTED: usize = 10_000;
+/// Likewise for its text.
+const MOST_BYTES: usize = 8 << 20;
 const DEEPEST: usize = 64;
+const LONGEST_TYPE_NAME: usize = 64 << 10;
 
 /// One field of a prompt, at any depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,54 +47,95 @@ struct Listing<'d> {
     /// The definitions on the way here. One that recurs is not entered again.
     open: Vec<usize>,
     visits: usize,
+    bytes: usize,
 }
 
 impl Declaration {
     /// The fields in the order of their declaration, each followed by those inside it.
     pub fn fields(&self) -> Vec<FieldInfo> {
-        let mut listing =
-            Listing { declaration: self, fields: Vec::new(), open: Vec::new(), visits: 0 };
+        let mut listing = Listing {
+            declaration: self,
+            fields: Vec::new(),
+            open: Vec::new(),
+            visits: 0,
+            bytes: 0,
+        };
         listing.inside(&Type::Struct(0), "", 0);
         listing.fields
     }
 
-    /// A type in words. Below a few levels, `…` stands for the rest.
-    pub(super) fn in_words(&self, ty: &Type, depth: usize) -> String {
-        let inner = |ty| self.in_words(ty, depth + 1);
-        match self.unwrapped(ty) {
-            Type::Tuple(_) if depth > 2 => "…".to_owned(),
-            _ if depth > 6 => "…".to_owned(),
-            Type::Bool => "boolean".to_owned(),
-            Type::Int => "integer".to_owned(),
-            Type::Float => "float".to_owned(),
-            Type::Text => "text".to_owned(),
-            Type::Json => "JSON".to_owned(),
-            Type::Untrusted => "untrusted text".to_owned(),
-            Type::Enum { is_role: true, .. } => "role".to_owned(),
-            Type::Enum { variants, .. } => format!("one of {}", variants.join(", ")),
-            Type::Optional(ty) => format!("optional {}", inner(ty)),
-            Type::List(ty) => format!("list of {}", inner(ty)),
-            Type::Map(ty) => format!("map of {}", inner(ty)),
-            Type::Tuple(parts) => {
-                format!("({})", Vec::from_iter(parts.iter().map(inner)).join("; "))
+    /// A type in words. Below a few levels, and after many words, `…` stands for the rest.
+    pub(super) fn in_words(&self, ty: &Type) -> String {
+        let mut words = String::new();
+        self.write_words(ty, 0, &mut words);
+        if words.len() > LONGEST_TYPE_NAME {
+            words.truncate(words.floor_char_boundary(LONGEST_TYPE_NAME));
+            words.push('…');
+        }
+        words
+    }
+
+    fn write_words(&self, ty: &Type, depth: usize, out: &mut String) {
+        let (word, inner) = match self.unwrapped(ty) {
+            Type::Tuple(_) if depth > 2 => ("…", None),
+            _ if depth > 6 => ("…", None),
+            Type::Bool => ("boolean", None),
+            Type::Int => ("integer", None),
+            Type::Float => ("float", None),
+            Type::Text => ("text", None),
+            Type::Json => ("JSON", None),
+            Type::Untrusted => ("untrusted text", None),
+            Type::Enum { is_role: true, .. } => ("role", None),
+            Type::Struct(_) | Type::Newtype(_) => ("struct", None),
+            Type::Optional(ty) => ("optional ", Some(ty)),
+            Type::List(ty) => ("list of ", Some(ty)),
+            Type::Map(ty) => ("map of ", Some(ty)),
+            Type::Enum { variants, .. } => {
+                return out.push_str(&one_of(variants));
             }
-            Type::Struct(_) | Type::Newtype(_) => "struct".to_owned(),
+            Type::Tuple(parts) => {
+                out.push('(');
+                write_each(parts, "; ", out, |part, out| self.write_words(part, depth + 1, out));
+                (")", None)
+            }
             Type::Prompt(at) => {
                 let nested = &self.nested[*at];
-                format!(
-                    "the prompt {}{}",
-                    nested.name,
-                    if nested.holds_untrusted { ", with untrusted text" } else { "" }
-                )
+                out.extend(["the prompt ", &nested.name]);
+                (if nested.holds_untrusted { ", with untrusted text" } else { "" }, None)
             }
+        };
+        out.push_str(word);
+        if let Some(inner) = inner {
+            self.write_words(inner, depth + 1, out);
         }
     }
 }
 
+pub(super) fn one_of(variants: &[String]) -> String {
+    let mut words = "one of ".to_owned();
+    write_each(variants, ", ", &mut words, |name, out| out.push_str(name));
+    words
+}
+
+fn write_each<T>(items: &[T], separator: &str, out: &mut String, write: impl Fn(&T, &mut String)) {
+    for (at, item) in items.iter().enumerate() {
+        if out.len() > LONGEST_TYPE_NAME {
+            return out.push('…');
+        }
+        out.push_str(if at == 0 { "" } else { separator });
+        write(item, out);
+    }
+}
+
 impl Listing<'_> {
+    fn is_full(&self) -> bool {
+        self.visits > 4 * MOST_LISTED || self.bytes > MOST_BYTES
+    }
+
     fn inside(&mut self, ty: &Type, path: &str, depth: usize) {
         self.visits += 1;
-        if depth > DEEPEST || self.visits > 4 * MOST_LISTED {
+        self.bytes += path.len();
+        if depth > DEEPEST || self.is_full() {
             return;
         }
         match *ty {
@@ -100,24 +144,26 @@ impl Listing<'_> {
                 self.inside(item, &format!("{path}[]"), depth + 1)
             }
             Type::Tuple(ref parts) => {
-                parts
-                    .iter()
-                    .enumerate()
-                    .for_each(|(at, part)| self.inside(part, &format!("{path}[{at}]"), depth + 1));
+                for (at, part) in parts.iter().enumerate() {
+                    if !self.is_full() {
+                        self.inside(part, &format!("{path}[{at}]"), depth + 1);
+                    }
+                }
             }
             Type::Struct(at) | Type::Newtype(at) if !self.open.contains(&at) => {
                 self.open.push(at);
                 for field in &self.declaration.definitions[at].fields {
                     if matches!(ty, Type::Newtype(_)) {
                         self.inside(&field.ty, path, depth + 1);
-                    } else if self.fields.len() < MOST_LISTED {
+                    } else if self.fields.len() < MOST_LISTED && self.bytes <= MOST_BYTES {
                         let path = format!(
                             "{path}{}{}",
                             if path.is_empty() { "" } else { "." },
                             field.name
                         );
                         let (type_name, description) =
-                            (self.declaration.in_words(&field.ty, 0), field.description.clone());
+                            (self.declaration.in_words(&field.ty), field.description.clone());
+                        self.bytes += type_name.len() + description.len();
                         self.fields.push(FieldInfo {
                             path: path.clone(),
                             type_name,

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::mistakes::{DataError, Path, in_words, parse};
@@ -9,7 +10,7 @@ use super::schema_reader::{MOST_DEFINITIONS, check_fields};
 use super::{Declaration, Definition, Field, Type, fresh_id};
 use crate::data::PromptData;
 use crate::diagnostic::quoted;
-use crate::names::{is_prompt_name, same_prompt_name};
+use crate::names::is_prompt_name;
 use crate::runtime::{JsonStyle, Scratch, to_json};
 use crate::source::normalize;
 use crate::spec::{Options, Overridable, Syntax};
@@ -168,17 +169,33 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>, DataError> {
     let entries = expect(&manifest["prompts"], &root.key("prompts"), &wanted, |json| {
         json.as_object().filter(|all| all.len() <= MOST_PROMPTS)
     })?;
-    let mut reader = Reader { entries, known: Vec::new() };
+    let mut reader = Reader { entries, known: Vec::new(), places: HashMap::default() };
     for name in entries.keys() {
         reader.prompt(name, 0, &root.key("prompts"))?;
     }
-    Ok(reader.known.into_iter().map(|(prompt, _)| prompt).collect())
+    // Only now, because the check needs the stack that reading nested prompts takes.
+    reader.known.into_iter().map(|(prompt, _)| check_default(&prompt).map(|()| prompt)).collect()
+}
+
+fn check_default(prompt: &Declaration) -> Result<(), DataError> {
+    let default = prompt.default_template().map_err(|error| {
+        let first = &error.diagnostics()[0];
+        let (line, cause, help) = (first.line(), first.message(), first.help().unwrap_or_default());
+        Path::ROOT.key("prompts").key(&prompt.name).key("default").error(
+            format!("the default does not pass the check: line {line}: {cause}"),
+            format!("{help}; or else {REWRITE}"),
+        )
+    })?;
+    prompt.used.get_or_init(|| default.used().to_vec());
+    Ok(())
 }
 
 struct Reader<'j> {
     entries: &'j Map<String, Json>,
     /// With how many levels of prompts each holds.
     known: Vec<(Arc<Declaration>, usize)>,
+    /// Indices into `known`, by a name without its case and separators, which do not count.
+    places: HashMap<String, usize>,
 }
 
 /// The entry that is being read.
@@ -197,24 +214,31 @@ impl<'j> Reader<'j> {
         depth: usize,
         from: &Path<'_>,
     ) -> Result<(Arc<Declaration>, usize), DataError> {
-        let known = self.known.iter().find(|(known, _)| same_prompt_name(&known.name, name));
+        let key = name.replace(['_', '-'], "").to_ascii_lowercase();
+        let known = self.places.get(&key).map(|&at| &self.known[at]);
         if depth + known.map_or(0, |known| known.1) > DEEPEST {
             return Err(from.error(
                 format!("prompts are nested in themselves, or more than {DEEPEST} deep"),
                 REWRITE,
             ));
         }
+        let not_one = || {
+            let message =
+                format!("`{}` is not the name of one prompt in this manifest", quoted(name));
+            from.error(message, REWRITE)
+        };
         match (known, self.entries.get(name)) {
             (Some(known), _) if known.0.name == name => Ok(known.clone()),
             (None, Some(json)) if is_prompt_name(name) => {
                 let read = self.entry(name, json, depth, &Path::ROOT.key("prompts").key(name))?;
+                // A prompt inside it may have taken the name meanwhile.
+                if self.places.insert(key, self.known.len()).is_some() {
+                    return Err(not_one());
+                }
                 self.known.push(read.clone());
                 Ok(read)
             }
-            _ => Err(from.error(
-                format!("`{}` is not the name of one prompt in this manifest", quoted(name)),
-                REWRITE,
-            )),
+            _ => Err(not_one()),
         }
     }
 
@@ -235,7 +259,7 @@ impl<'j> Reader<'j> {
         let layers = [Overridable::None, Overridable::Operator, Overridable::User].into_iter();
         let partials =
             expect(&json["partials"], &path.key("partials"), "an object", Json::as_object)?.iter();
-        let mut declaration = Declaration {
+        let declaration = Declaration {
             id: fresh_id(),
             name: name.to_owned(),
             group: optional_text(json, "group", path)?,
@@ -260,21 +284,10 @@ impl<'j> Reader<'j> {
                 .collect::<Result<_, _>>()?,
             nested: entry.nested,
             definitions,
-            used: Vec::new(),
+            used: OnceLock::new(),
             holds_untrusted: false,
             default: OnceLock::new(),
         };
-        let used = declaration.default_template().map(|default| default.used().to_vec());
-        declaration.used = used.map_err(|error| {
-            let first = &error.diagnostics()[0];
-            let message = format!(
-                "the default does not pass the check: line {}: {}",
-                first.line(),
-                first.message()
-            );
-            path.key("default")
-                .error(message, format!("{}; or else {REWRITE}", first.help().unwrap_or_default()))
-        })?;
         Ok((Arc::new(declaration.finish()), entry.height))
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::{MOST_DIAGNOSTICS, quoted};
+use crate::diagnostic::{MOST_DIAGNOSTICS, harmless, quoted};
 use crate::limits::size_in_words;
 use crate::source::to_unicode;
 
@@ -112,7 +112,7 @@ impl<'p> Path<'p> {
                 Step::Index(index) => path += &format!("[{index}]"),
             }
         }
-        DataMistake { path, message: message.into(), help: help.into() }
+        DataMistake { path, message: harmless(message.into()), help: harmless(help.into()) }
     }
 
     pub fn error(&self, message: impl Into<String>, help: impl Into<String>) -> DataError {
@@ -145,7 +145,7 @@ pub(super) fn in_words(value: &Json) -> String {
     }
 }
 
-/// Parses a file as editors save it. serde_json refuses nesting of more than 128.
+/// Parses a file as editors save it. serde_json refuses nesting of 128 or more.
 pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json, DataError> {
     if bytes.len() > most_bytes {
         let message = format!("the {what} is larger than {}", size_in_words(most_bytes));
@@ -155,7 +155,8 @@ pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json,
         Path::ROOT.error(cause.message.replace("template", what), "save the file as UTF-8")
     })?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
-        let rule = "it must be JSON, without comments or trailing commas, nested at most 128 deep";
+        let rule =
+            "it must be JSON, without comments or trailing commas, nested less than 128 deep";
         let help = why_not_json(&text).unwrap_or(rule);
         Path::ROOT.error(format!("the {what} cannot be read: {cause}"), help)
     })

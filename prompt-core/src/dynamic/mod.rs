@@ -56,7 +56,8 @@ pub struct Declaration {
     pub nested: Vec<Arc<Declaration>>,
     /// The prompt's own fields come first.
     definitions: Vec<Definition>,
-    used: Vec<bool>,
+    /// For each field, whether the default uses it. A manifest's is known once that is checked.
+    used: OnceLock<Vec<bool>>,
     holds_untrusted: bool,
     default: OnceLock<Result<Arc<Validated>, ValidationError>>,
 }
@@ -158,7 +159,7 @@ impl Declaration {
             body: &self.body,
             partials: &partials,
             root: self.root(&arena),
-            used: &self.used,
+            used: self.used.get().map_or(&[], Vec::as_slice),
         };
         validate(&spec, label, body, limits)
     }
@@ -168,8 +169,16 @@ impl Declaration {
     /// # Errors
     /// If there is none.
     pub fn default_template(&self) -> Result<&Arc<Validated>, ValidationError> {
-        let check = || self.validate(&self.name, self.body.as_bytes(), Limits::new()).map(Arc::new);
+        let check = || {
+            self.check_nested_defaults();
+            self.validate(&self.name, self.body.as_bytes(), Limits::new()).map(Arc::new)
+        };
         self.default.get_or_init(check).as_ref().map_err(Clone::clone)
+    }
+
+    /// The check needs most of a small stack, so it cannot wait until a render is under way.
+    fn check_nested_defaults(&self) {
+        self.nested.iter().for_each(|nested| drop(nested.default_template()));
     }
 
     #[expect(unsafe_code)]

@@ -8,6 +8,8 @@ use super::{Declaration, Type};
 const GENEROUS: usize = 2_000;
 /// Only types that cannot have a value of any sensible size get this far.
 const MOST_VALUES: usize = 100_000;
+/// Likewise for names and examples, which each use of a type repeats.
+const MOST_BYTES: usize = 8 << 20;
 const DEEPEST: usize = 48;
 
 /// Which sample to make. Between them they take both branches of most conditions.
@@ -24,12 +26,19 @@ struct Sampler {
     /// The prompt and the definition of each struct on the way here.
     open: Vec<(u64, usize)>,
     made: usize,
+    bytes: usize,
 }
 
 impl Declaration {
     /// Data for every field. It is the same each time.
     pub fn sample(&self, sample: Sample) -> Json {
-        Sampler { sample, open: Vec::new(), made: 0 }.value(self, &Type::Struct(0), "", 0, 0)
+        Sampler { sample, open: Vec::new(), made: 0, bytes: 0 }.value(
+            self,
+            &Type::Struct(0),
+            "",
+            0,
+            0,
+        )
     }
 }
 
@@ -43,7 +52,11 @@ impl Sampler {
         turn: usize,
         depth: usize,
     ) -> Json {
+        if self.bytes > MOST_BYTES {
+            return Json::Null;
+        }
         self.made += 1;
+        self.bytes += name.len();
         let is_full = self.sample == Sample::Full;
         // A recursive type is entered twice, so that a template sees one level of it.
         let recurs = self
@@ -69,7 +82,10 @@ impl Sampler {
             }
             Type::Enum { is_role: true, .. } => json!(["user", "assistant"][turn % 2]),
             Type::Enum { variants, .. } => {
-                json!(if is_full { variants.iter().cycle().nth(turn) } else { variants.last() })
+                let variant =
+                    if is_full { variants.iter().cycle().nth(turn) } else { variants.last() };
+                self.bytes += variant.map_or(0, String::len);
+                json!(variant)
             }
             Type::Optional(ty) => {
                 if turns > 0 {
@@ -93,7 +109,14 @@ impl Sampler {
                 self.open.push((prompt.id, *at));
                 let is_newtype = matches!(ty, Type::Newtype(_));
                 let mut fields = prompt.definitions[*at].fields.iter().map(|field| {
-                    let example = field.example.clone().filter(|_| is_full);
+                    let example = field
+                        .example
+                        .as_ref()
+                        .filter(|_| is_full && self.bytes <= MOST_BYTES)
+                        .cloned();
+                    self.bytes += example
+                        .as_ref()
+                        .map_or(0, |example| field.name.len() + example.to_string().len());
                     let name = if is_newtype { name } else { &field.name };
                     (
                         name,

@@ -18,6 +18,7 @@ const MOST_BYTES: usize = 4 << 20;
 pub(super) const MOST_DEFINITIONS: usize = 1000;
 pub(super) const MOST_FIELDS: usize = 1000;
 const DEEPEST: usize = 64;
+const LONGEST_TUPLE: usize = 64;
 
 type Object = Map<String, Json>;
 
@@ -72,7 +73,7 @@ impl Declaration {
             partials: Vec::new(),
             nested: Vec::new(),
             definitions: reader.definitions,
-            used: Vec::new(),
+            used: OnceLock::new(),
             holds_untrusted: false,
             default: OnceLock::new(),
         };
@@ -299,7 +300,7 @@ impl<'j> Reader<'j> {
             ("integer", _) => Type::Int,
             ("number", _) => Type::Float,
             ("boolean", _) => Type::Bool,
-            ("array", Some(Json::Array(parts))) if parts.len() > 64 => {
+            ("array", Some(Json::Array(parts))) if parts.len() > LONGEST_TUPLE => {
                 Type::List(Box::new(Type::Json))
             }
             ("array", Some(Json::Array(parts))) => {

@@ -1,5 +1,6 @@
 //! A prompt's fields as a JSON Schema.
 
+use foldhash::HashMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Declaration, Type};
@@ -7,11 +8,28 @@ use super::{Declaration, Type};
 /// Marks what JSON Schema has no word for, so that reading the schema gives the same check.
 pub(super) const EXTENSION: &str = "x-prompt";
 
+/// The named types that a schema refers to. They wait here, so a chain of them does not deepen the
+/// stack.
+#[derive(Default)]
+struct Referred<'d> {
+    /// The key of each type, by its prompt, its definition and whether it is a newtype.
+    keys: HashMap<(u64, usize, bool), String>,
+    pending: Vec<(String, &'d Declaration, usize, bool)>,
+}
+
 impl Declaration {
     /// A schema (draft 2020-12) for the data that the prompt renders.
     pub fn json_schema(&self) -> Json {
-        let mut definitions = Map::new();
-        let mut schema = self.define(0, &mut definitions);
+        let (mut all, mut definitions) = (Referred::default(), Map::new());
+        let mut schema = self.define(0, &mut all);
+        while let Some((key, prompt, at, is_newtype)) = all.pending.pop() {
+            let defined = if is_newtype {
+                prompt.schema_of(&prompt.definitions[at].fields[0].ty, &mut all)
+            } else {
+                prompt.define(at, &mut all)
+            };
+            definitions.insert(key, defined);
+        }
         schema["$schema"] = json!("https://json-schema.org/draft/2020-12/schema");
         if !definitions.is_empty() {
             schema["$defs"] = Json::Object(definitions);
@@ -19,7 +37,7 @@ impl Declaration {
         schema
     }
 
-    fn define(&self, at: usize, all: &mut Map<String, Json>) -> Json {
+    fn define<'d>(&'d self, at: usize, all: &mut Referred<'d>) -> Json {
         let definition = &self.definitions[at];
         let (mut properties, mut required) = (Map::new(), Vec::new());
         for field in &definition.fields {
@@ -45,7 +63,7 @@ impl Declaration {
         schema
     }
 
-    fn schema_of(&self, ty: &Type, all: &mut Map<String, Json>) -> Json {
+    fn schema_of<'d>(&'d self, ty: &Type, all: &mut Referred<'d>) -> Json {
         match ty {
             Type::Bool => json!({ "type": "boolean" }),
             Type::Int => json!({ "type": "integer" }),
@@ -70,20 +88,28 @@ impl Declaration {
             }
             Type::Prompt(at) => self.nested[*at].schema_of(&Type::Struct(0), all),
             Type::Struct(at) | Type::Newtype(at) => {
-                // Two types can share a name, but not a prompt and a position.
-                let key = format!("{}.{at}", self.name);
-                if !all.contains_key(&key) {
-                    all.insert(key.clone(), Json::Null);
-                    let defined = match ty {
-                        Type::Newtype(_) => {
-                            self.schema_of(&self.definitions[*at].fields[0].ty, all)
-                        }
-                        _ => self.define(*at, all),
-                    };
-                    all.insert(key.clone(), defined);
-                }
-                json!({ "$ref": format!("#/$defs/{key}") })
+                let is_newtype = matches!(ty, Type::Newtype(_));
+                // A manifest can use one definition in both ways.
+                let is_second = all.keys.contains_key(&(self.id, *at, !is_newtype));
+                let key = all.keys.entry((self.id, *at, is_newtype)).or_insert_with(|| {
+                    // Two types can share a name, but not a prompt and a position.
+                    let key = format!("{}.{at}{}", self.name, if is_second { "b" } else { "" });
+                    all.pending.push((key.clone(), self, *at, is_newtype));
+                    key
+                });
+                json!({ "$ref": format!("#/$defs/{}", pointer_encoded(key)) })
             }
         }
     }
+}
+
+/// A key as one step of a JSON Pointer in a URI. A prompt from a schema can have any name.
+fn pointer_encoded(key: &str) -> String {
+    let encoded = key.bytes().map(|byte| match byte {
+        b'~' => "~0".to_owned(),
+        b'/' => "~1".to_owned(),
+        _ if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    });
+    encoded.collect()
 }
