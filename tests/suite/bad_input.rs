@@ -41,7 +41,7 @@ pub fn nest(open: &str, middle: &str, close: &str, depth: usize) -> String {
 }
 
 /// Templates that each use the one before `uses` times.
-fn defines(levels: usize, uses: usize, leaf: &str) -> String {
+pub fn defines(levels: usize, uses: usize, leaf: &str) -> String {
     let define = |level: usize| {
         let calls = format!("<<template \"t{level}\" .>>").repeat(uses);
         format!("<<define \"t{}\">>{calls}<<end>>", level + 1)

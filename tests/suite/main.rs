@@ -6,6 +6,7 @@ mod dynamic;
 mod encodings;
 mod jinja;
 mod layers;
+mod limits;
 mod manifest;
 mod outside;
 mod overrides;

@@ -9,8 +9,8 @@ use crate::lower::Operand;
 use crate::source::Span;
 use crate::typing::class::{INT, SCALAR};
 
-/// The most digits in a width or a precision.
-const LONGEST_NUMBER: usize = 6;
+/// The largest width or precision, as in `printf`.
+const WIDEST: i128 = 1_000_000;
 
 struct Conversion<'a> {
     written: &'a str,
@@ -22,9 +22,8 @@ struct Conversion<'a> {
 
 fn number(rest: &mut &str) -> Option<i128> {
     let digits;
-    (digits, *rest) =
-        rest.split_at(rest.bytes().take(LONGEST_NUMBER).take_while(u8::is_ascii_digit).count());
-    digits.parse().ok()
+    (digits, *rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+    (!digits.is_empty()).then(|| digits.parse().unwrap_or(i128::MAX))
 }
 
 /// The conversion that `format` starts with.
@@ -91,6 +90,11 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
     ) -> Option<Operand> {
         let Conversion { written, mut flags, width, mut precision, mut letter } = *conversion;
+        if width.max(precision.unwrap_or(0)) > WIDEST {
+            let message = format!("`{}` is too large for a format", quoted(written));
+            self.builder.report(Problem::syntax(span, message, format!("write at most {WIDEST}")));
+            return None;
+        }
         match letter {
             's' => {
                 value.step = self.builder.expect(&value, SCALAR, written);
