@@ -2,6 +2,7 @@
 
 pub mod dynamic;
 pub mod fields;
+pub mod grammar;
 pub mod mutate;
 pub mod promises;
 pub mod templates;

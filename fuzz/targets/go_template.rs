@@ -4,8 +4,9 @@
 
 use std::sync::LazyLock;
 
-use libfuzzer_sys::fuzz_target;
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use prompt_fuzz::fields::{Angle, AngleRequiring, Go};
+use prompt_fuzz::grammar::Grammar;
 use prompt_fuzz::templates::Subject;
 use typed_prompt::catalog;
 
@@ -33,4 +34,10 @@ fuzz_target!(|body: &[u8]| {
         requiring.accepts(body);
     }
     go.renders(&Vec::from_iter(body.iter().copied().map(swapped)));
+});
+
+fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    static GRAMMAR: LazyLock<Grammar> =
+        LazyLock::new(|| Grammar::new(include_str!("../grammars/go_template")));
+    GRAMMAR.mutate(data, size, most, seed)
 });
