@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
@@ -28,9 +29,10 @@ fuzz_target!(|body: &[u8]| {
         requiring.accepts(body);
         trimmed.renders(body);
     }
-    // minijinja counts columns in 16 bits, and no input is that long. Padding is slow, so only the
-    // bodies of some lengths get it.
-    if body.len() % 64 == 1 && body.starts_with(b"{") {
+    // minijinja counts columns in 16 bits, and no input is that long. Padding is slow, so a hash
+    // picks a few bodies: a rule that the fuzzer could learn would fill the corpus with them.
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(body);
+    if hash.is_multiple_of(512) && body.starts_with(b"{") {
         let padded = [&[b'x'; 1 << 16], body].concat();
         assert!(plain.accepts(&padded) == is_accepted || plain.is_too_large(&padded));
     }

@@ -142,7 +142,8 @@ fn each_use_of_a_partial_counts_towards_the_size() {
     on_small_stack(|| {
         for syntax in SYNTAXES {
             let partial = "a".repeat(1000);
-            let subject = Subject::with_partials(syntax, Limits::new(), &[partial.clone()]);
+            let subject =
+                Subject::with_partials(syntax, Limits::new(), std::slice::from_ref(&partial));
             let uses = include(syntax, 0).repeat(1000);
             let rest = "a".repeat((1 << 20) - uses.len() - 1000 * partial.len());
             subject.prints(&format!("{uses}{rest}"), &(partial.repeat(1000) + &rest));
