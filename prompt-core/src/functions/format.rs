@@ -260,12 +260,16 @@ impl Field {
     }
 }
 
-/// `%g`: that many significant digits, or the fewest that are exact, with an exponent if it is
-/// large or small.
-fn write_general(out: &mut String, float: f64, significant: Option<usize>) -> fmt::Result {
+/// `%g` of a finite float with no sign: that many significant digits, or the fewest that are exact,
+/// with an exponent if it is large or small.
+pub(crate) fn write_general(
+    out: &mut String,
+    float: f64,
+    significant: Option<usize>,
+) -> fmt::Result {
     let scientific = match significant {
         Some(digits) => format!("{float:.*e}", digits - 1),
-        None => format!("{float:e}"),
+        None => shortest(float),
     };
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
     let power: i64 = exponent.parse().unwrap_or(0);
@@ -282,6 +286,19 @@ fn write_general(out: &mut String, float: f64, significant: Option<usize>) -> fm
         let point = if fraction.is_empty() { "" } else { "." };
         write!(out, "{first}{whole:0<width$}{point}{fraction}", width = power as usize)
     }
+}
+
+/// The fewest digits that read back as `float`, with an exponent. Halfway between two such
+/// decimals, Rust takes the upper and Go the even one, as Rust does when it is given a precision.
+fn shortest(float: f64) -> String {
+    let upper = format!("{float:e}");
+    let decimals = upper.find('e').unwrap_or(0).saturating_sub(2);
+    // Shorter decimals are too far apart for two to read back as one float.
+    if decimals < 15 {
+        return upper;
+    }
+    let even = format!("{float:.decimals$e}");
+    if even.parse() == Ok(float) { even } else { upper }
 }
 
 /// A Go string or character literal.

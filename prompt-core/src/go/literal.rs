@@ -71,16 +71,30 @@ pub(super) fn quoted_length(text: &str) -> Option<usize> {
 /// The value of a whole quoted literal. As in Go, a character is its code point.
 pub(super) fn quoted<'a>(literal: &'a str, arena: &'a Bump) -> Result<Literal<'a>, BadLiteral> {
     let inside = &literal[1..literal.len() - 1];
-    let is_plain = literal.starts_with('`') || !inside.contains('\\');
-    let text = if is_plain { inside } else { arena.alloc_str(&unescape(inside)?) };
-    match (literal.starts_with('\''), text.parse::<char>()) {
-        (false, _) => Ok(Literal::Text(text)),
-        (true, Ok(c)) => Ok(Literal::Int(u32::from(c).into())),
-        (true, Err(_)) => Err(("single quotes hold one character", "put text in double quotes")),
-    }
+    let text = match literal.as_bytes()[0] {
+        // Go drops them from raw strings.
+        b'`' if inside.contains('\r') => arena.alloc_str(&inside.replace('\r', "")),
+        b'`' => inside,
+        b'\'' => return character(inside),
+        _ if !inside.contains('\\') => inside,
+        _ => arena.alloc_str(str::from_utf8(&unescape(inside)?).map_err(|_| {
+            ("the string's escapes are not valid UTF-8", "write characters as `\\u00e9`")
+        })?),
+    };
+    Ok(Literal::Text(text))
 }
 
-fn unescape(mut rest: &str) -> Result<String, BadLiteral> {
+fn character(inside: &str) -> Result<Literal<'static>, BadLiteral> {
+    let code = match unescape(inside)?[..] {
+        // In `'\xe9'` the byte is the code point.
+        [byte] => Some(char::from(byte)),
+        ref bytes => str::from_utf8(bytes).ok().and_then(|text| text.parse().ok()),
+    };
+    code.map(|c| Literal::Int(u32::from(c).into()))
+        .ok_or(("single quotes hold one character", "put text in double quotes"))
+}
+
+fn unescape(mut rest: &str) -> Result<Vec<u8>, BadLiteral> {
     const BAD: BadLiteral = (
         "the string has an invalid escape",
         "write `\\\\` for a backslash, or put the text between backticks",
@@ -111,6 +125,5 @@ fn unescape(mut rest: &str) -> Result<String, BadLiteral> {
         rest = &escape[digits.end..];
     }
     bytes.extend(rest.bytes());
-    String::from_utf8(bytes)
-        .map_err(|_| ("the string's escapes are not valid UTF-8", "write characters as `\\u00e9`"))
+    Ok(bytes)
 }

@@ -17,6 +17,7 @@ pub(crate) struct Outer {
     facts: FactsMark,
     scope: ScopeMark,
     reachable: bool,
+    has_jumped: bool,
 }
 
 /// An `if` with all its arms, under construction.
@@ -28,6 +29,7 @@ pub(crate) struct Branches {
     lasting_facts: FactsMark,
     was_reachable: bool,
     any_falls_through: bool,
+    all_jump: bool,
     merges: Vec<Merge>,
 }
 
@@ -42,13 +44,15 @@ struct Merge {
 impl Builder<'_, '_> {
     pub fn open_block(&mut self) -> Outer {
         let (facts, scope) = (self.mark_facts(), self.mark_scope());
-        Outer { block: mem::take(&mut self.block), facts, scope, reachable: self.reachable }
+        let (block, has_jumped) =
+            (mem::take(&mut self.block), mem::take(&mut self.facts.has_jumped));
+        Outer { block, facts, scope, reachable: self.reachable, has_jumped }
     }
 
     pub fn close_block(&mut self, outer: Outer) -> Block {
         self.forget_facts(outer.facts);
         self.end_scope(outer.scope);
-        self.reachable = outer.reachable;
+        (self.reachable, self.facts.has_jumped) = (outer.reachable, outer.has_jumped);
         mem::replace(&mut self.block, outer.block)
     }
 
@@ -67,7 +71,7 @@ impl Builder<'_, '_> {
     /// `break` or `continue`.
     pub fn jump(&mut self, node: Node) {
         self.push(node);
-        self.reachable = false;
+        (self.reachable, self.facts.has_jumped) = (false, true);
     }
 
     pub fn begin_branches(&mut self, assigned: Vec<VariableId>, span: Span) -> Branches {
@@ -83,6 +87,7 @@ impl Builder<'_, '_> {
             lasting_facts: self.mark_facts(),
             was_reachable: self.reachable,
             any_falls_through: false,
+            all_jump: true,
             merges: assigned.into_iter().map(merge).collect(),
         }
     }
@@ -100,7 +105,8 @@ impl Builder<'_, '_> {
         let block = self.close_branch(branches, outer);
         self.assume(&condition, false);
         self.reachable &= self.terms.constant_truth(condition.term) != Some(true);
-        if !branches.any_falls_through {
+        // The second test is for code that cannot run, where a guard must still count.
+        if !branches.any_falls_through || branches.all_jump {
             branches.lasting_facts = self.mark_facts();
         }
         branches.arms.push((condition.expr, block));
@@ -111,6 +117,7 @@ impl Builder<'_, '_> {
         let otherwise = self.close_branch(&mut branches, outer);
         self.forget_facts(branches.lasting_facts);
         self.reachable = branches.was_reachable && branches.any_falls_through;
+        self.facts.has_jumped |= branches.all_jump;
         for Merge { variable, before, joined, sources } in branches.merges {
             self.renew(variable, joined.unwrap_or(before.step), sources);
         }
@@ -121,6 +128,7 @@ impl Builder<'_, '_> {
         // Code that cannot run is still checked as if it could.
         let falls_through = self.reachable || !branches.was_reachable;
         branches.any_falls_through |= falls_through;
+        branches.all_jump &= self.facts.has_jumped;
         if self.spend(branches.merges.len(), branches.span) {
             for merge in &mut branches.merges {
                 let after =

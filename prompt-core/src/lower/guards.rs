@@ -34,6 +34,8 @@ enum Identity {
 pub(super) struct Facts {
     known: HashMap<Identity, Fact>,
     trail: Vec<(Identity, Option<Fact>)>,
+    /// Whether every path through the current block has met a `break` or `continue`.
+    pub has_jumped: bool,
 }
 
 #[derive(Clone, Copy)]

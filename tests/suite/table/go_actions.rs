@@ -40,6 +40,7 @@ accepted! { (syntax = "angle")
     guard_through_the_root: "<<if .Nick>><<range .Tags>><<$.Nick>><<end>><<end>>" => "aceaceace", "";
     guard_on_a_variable: "<<range $t := .Tasks>><<if $t.Owner>><<$t.Owner>><<end>><<end>>" => "Bo", "";
     guard_on_a_list_proves_its_ends: "<<if .Tags>><<first .Tags>><<last .Tags>><<index .Tags 0>><<end>>" => "xzx", "";
+    guard_in_code_that_cannot_run: "<<range .Tasks>><<if false>><<if not .Owner>><<if .ID>><<break>><<else>><<continue>><<end>><<end>><<.Owner>><<end>>-<<end>>" => "--", "";
     guard_on_a_key: "<<if .Env.a>><<.Env.a>><<end>><<with index .Env \"b\">><<.>><<end>><<with .Env.c>>!<<end>>" => "12", "";
     absence_passes_through: "<<or (upper (trim .User.Team)) \"none\">>" => "RED", "none";
     json_fields: "<<.Extra.s | default \"-\">> <<with .Extra.n>><<.>><<end>> <<or .Extra.S.deep \"-\">>" => "hi 7 -", "-  -";
@@ -60,6 +61,8 @@ accepted! { (syntax = "go")
     go_blocks: "{{range $i, $t := .Tasks -}}\n {{$i}}:{{$t.Title}} {{/* c */}}{{else}}none{{end}}" => "0:Parse 1:Test ", "none";
     go_strings: r#"{{"a\t\x41\u00e9\101}}"}}{{`\n`}}"# => "a\tAéA}}\\n", "a\tAéA}}\\n";
     go_integers: "{{-3}} {{+4}} {{0x1F}} {{0o17}} {{017}} {{0b11}} {{1_000}} {{'a'}} {{'\\n'}}" => "-3 4 31 15 15 3 1000 97 10", "-3 4 31 15 15 3 1000 97 10";
+    go_byte_characters: r"{{'\xe9'}} {{'\377'}} {{'\u00e9'}} {{'é'}}" => "233 255 233 233", "233 255 233 233";
+    go_raw_strings_drop_carriage_returns: "{{`a\rb`}}{{\"\r\"}}" => "ab\r", "ab\r";
     go_floats: "{{1e3}} {{.5}} {{2.0}} {{1e21}} {{1e-5}} {{123456789.0}} {{true}}" => "1000 0.5 2 1e+21 1e-05 1.23456789e+08 true", "1000 0.5 2 1e+21 1e-05 1.23456789e+08 true";
     go_field_of_parentheses: "{{if .Tasks}}{{(index .Tasks 0).Title}}{{end}}" => "Parse", "";
     go_raw: "{{raw}}{{.Name}} {{{{endraw}} }} <<SYS>>" => "{{.Name}} {{ }} <<SYS>>", "{{.Name}} {{ }} <<SYS>>";

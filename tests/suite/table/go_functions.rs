@@ -25,6 +25,7 @@ accepted! { (syntax = "go")
     printf_characters: r#"{{printf "%c %U %#U %c" 233 233 233 -1}}"# => "é U+00E9 U+00E9 'é' \u{fffd}", "é U+00E9 U+00E9 'é' \u{fffd}";
     printf_fixed: r#"{{printf "%f|%.0f|%+.2F|%07.2f|%-5.1f|" .Ratio .Ratio .Ratio -1.005 0.25}}"# => "2.500000|2|+2.50|-001.00|0.2  |", "0.000000|0|+0.00|-001.00|0.2  |";
     printf_exponents: r#"{{printf "%e %.1E %g %G %.3g %.3g" .Ratio 1234.5 .Ratio 1e-7 1234.5 100.0}}"# => "2.500000e+00 1.2E+03 2.5 1E-07 1.23e+03 100", "0.000000e+00 1.2E+03 0 1E-07 1.23e+03 100";
+    printf_ties_go_to_even: r#"{{printf "%v %g" 1433657253444444.25 1.00000762939453125}}"# => "1.4336572534444442e+15 1.0000076293945312", "1.4336572534444442e+15 1.0000076293945312";
     printf_any: r#"{{printf "%v %v %+v %5v %t %s 100%%" .Name .Ratio .Count .Done .Done .Status}}"# => "Ada 2.5 3  true true Done 100%", " 0 0 false false Running 100%";
     printf_stars_and_positions: r#"{{printf "%*d|%*d|%.*f" .Count 1 -2 1 1 .Ratio}} {{printf "%[2]s%[1]s%s" "a" "b"}}"# => "  1|1 |2.5 bab", "1|1 |0.0 bab";
 

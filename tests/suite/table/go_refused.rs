@@ -70,6 +70,7 @@ pub const BLOCKS: &[Refused] = &[
         "a\n<<add .MaxTurns 1>>" => variable_type_mismatch, 2, "default 0";
         "<<if .Nick>><<else>>\n<<.Nick>><<end>>" => variable_type_mismatch, 2, "guard";
         "<<if .Nick>><<end>>\n<<.Nick>>" => variable_type_mismatch, 2, "guard";
+        "<<range .Tasks>><<if false>><<if not .Owner>><<range 1>><<break>><<end>><<end>>\n<<.Owner>><<end>><<end>>" => variable_type_mismatch, 2, "guard";
         "<<if or .Nick .Done>>\n<<.Nick>><<end>>" => variable_type_mismatch, 2, "guard";
         "<<if .User>>\n<<.User.Team>><<end>>" => variable_type_mismatch, 2, "guard";
         "<<$n := .Nick>><<if $n>><<$n = .User.Team>>\n<<$n>><<end>>" => variable_type_mismatch, 2, "guard";
