@@ -1,25 +1,24 @@
 //! Properties that must hold for any template and any data. `PROPERTY_CASES` sets how many seeds
-//! each one tries.
+//! each one tries, and `PROPERTY_SEED` the first.
 
 mod data;
 mod fences;
 mod generator;
+mod go;
 mod jinja_oracle;
 mod messages;
+mod random;
 
 use fastrand::Rng;
 
+use random::{pick, text_of};
+
 /// Each seed, with its generator.
 fn seeds(usual: u64) -> impl Iterator<Item = (u64, Rng)> {
-    let count = std::env::var("PROPERTY_CASES").map_or(usual, |count| count.parse().unwrap());
-    (0..count).map(|seed| (seed, Rng::with_seed(seed)))
-}
-
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())]
-}
-
-/// Text made of up to `most` pieces.
-fn text_of(rng: &mut Rng, pieces: &[&str], most: usize) -> String {
-    (0..rng.usize(..=most)).map(|_| pick(rng, pieces)).collect()
+    let setting = |name, usual| match std::env::var(name) {
+        Ok(text) => text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number")),
+        Err(_) => usual,
+    };
+    let first = setting("PROPERTY_SEED", 0);
+    (first..first + setting("PROPERTY_CASES", usual)).map(|seed| (seed, Rng::with_seed(seed)))
 }
