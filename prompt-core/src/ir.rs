@@ -25,6 +25,8 @@ pub struct Program {
     pub slots: usize,
     /// How many nodes and expressions it has.
     pub operations: usize,
+    /// How deep its blocks and expressions nest together.
+    pub(crate) depth: usize,
     /// Which structural tags it has.
     pub structure: Structure,
     /// How it spells values.

@@ -18,6 +18,12 @@ use crate::source::{File, decode};
 use crate::spec::Spec;
 use crate::typing::{Finding, Row, infer, spelled};
 
+/// Nested prompts share one stack, and this many levels of theirs fit 2 MiB in a debug build. It
+/// is enough for the 16 that a manifest may nest, at the default [`Limits::nesting`].
+const MOST_LEVELS: usize = 2_200;
+/// What entering a prompt takes of the stack, in levels.
+const LEVELS_OF_A_PROMPT: usize = 8;
+
 /// A body that passed the check. It renders any record with the fields of its [`Spec`].
 pub struct Validated {
     program: Program,
@@ -196,11 +202,26 @@ impl Validated {
 
     /// The output as the value of a field of another prompt.
     pub fn nested<'a>(&self, data: &dyn Record, scratch: &'a Scratch) -> Value<'a> {
-        let mut text = String::new();
-        if let Err(error) = self.render_into(data, &mut text, scratch) {
+        let (mut text, outer) = (String::new(), scratch.depth.get());
+        scratch.depth.set(outer + self.program.depth + LEVELS_OF_A_PROMPT);
+        if scratch.depth.get() > MOST_LEVELS {
+            scratch.fail(self.too_deep());
+        } else if let Err(error) = self.render_into(data, &mut text, scratch) {
             scratch.fail(error);
         }
+        scratch.depth.set(outer);
         scratch.capture(&mut text, 0)
+    }
+
+    #[cold]
+    fn too_deep(&self) -> RenderError {
+        let problem = Problem::whole(
+            DiagnosticKind::RenderingFailed,
+            format!("this template and those around it nest more than {MOST_LEVELS} levels deep"),
+            "flatten the blocks and expressions in the overrides of nested prompts",
+        );
+        let files = [File { name: "", label: &self.body.0, text: self.source() }];
+        RenderError::__new(Locator::new(&files).diagnostic(problem))
     }
 
     #[cold]

@@ -108,9 +108,13 @@ fn is_unmistakable(content: &str) -> bool {
 
 fn starts_argument(text: &str) -> bool {
     match text.strip_prefix(['-', '+']) {
-        Some(number) => number.starts_with(|c: char| c.is_ascii_digit()),
+        Some(number) => starts_digits(number),
         None => text.starts_with(|c: char| c.is_alphanumeric() || "_.$(\"`'".contains(c)),
     }
+}
+
+fn starts_digits(text: &str) -> bool {
+    text.strip_prefix('.').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// What stands before a `>>` on this line, if no `<<` comes first.
@@ -133,14 +137,29 @@ fn reads_as_action(inside: &str) -> bool {
         name.is_some_and(|name| name.is_empty() || name.starts_with(|c| c == '.' || starts_name(c)))
     };
     let pipes_into_function = || {
-        inside.starts_with(|c: char| "\"`(.".contains(c) || c.is_ascii_digit())
-            && bare_tokens(inside).any(|token| builtins::find(token).is_some())
+        let mut commands = inside.split('|').map(str::trim);
+        let is_function = |token: &str| builtins::find(token).is_some();
+        if inside.starts_with(|c: char| "\"`(.".contains(c) || c.is_ascii_digit()) {
+            bare_tokens(inside).any(is_function)
+        } else {
+            commands.next().is_some_and(is_other_value)
+                && commands.any(|command| is_function(leading_word(command)))
+        }
     };
     inside == "."
         || is_reserved(inside)
         || field_reads(inside).next().is_some()
         || bare_tokens(inside).any(is_variable)
         || pipes_into_function()
+}
+
+/// A boolean, a signed number, a character or a call without arguments. `'EOF'` is a heredoc.
+fn is_other_value(text: &str) -> bool {
+    let character = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
+    matches!(text, "true" | "false")
+        || text.strip_prefix(['-', '+']).is_some_and(starts_digits)
+        || character.is_some_and(|inside| inside.chars().count() == 1 || inside.starts_with('\\'))
+        || builtins::find(text).is_some()
 }
 
 /// The first name of each `.Field` or `$.Field` in an action.

@@ -84,6 +84,7 @@ pub(crate) struct Builder<'a, 'p> {
     via: Option<Span>,
     block_depth: usize,
     expression_depth: usize,
+    deepest: usize,
     expanded_bytes: usize,
     work: usize,
     operations: usize,
@@ -119,6 +120,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             via: None,
             block_depth: 0,
             expression_depth: 0,
+            deepest: 0,
             expanded_bytes: 0,
             work: 0,
             operations: 0,
@@ -135,7 +137,16 @@ impl<'a, 'p> Builder<'a, 'p> {
         let (body, slots, structure) = (self.block, self.scope.most_slots, self.structure);
         let (text, fields, operations) = (self.pool, self.printed_fields, self.operations);
         Analysis {
-            program: Program { body, text, fields, slots, operations, structure, style },
+            program: Program {
+                body,
+                text,
+                fields,
+                slots,
+                operations,
+                depth: self.deepest,
+                structure,
+                style,
+            },
             steps: self.steps.into_bump_slice(),
             files: self.files,
             used,
@@ -315,6 +326,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             self.stop(Problem::too_deep(span, "expressions", self.limits.nesting));
         }
         self.expression_depth += usize::from(!self.stopped);
+        self.deepest = self.deepest.max(self.block_depth + self.expression_depth);
         !self.stopped
     }
 
@@ -328,6 +340,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             self.stop(Problem::too_deep(span, "blocks", self.limits.nesting));
         }
         self.block_depth += usize::from(!self.stopped);
+        self.deepest = self.deepest.max(self.block_depth + self.expression_depth);
         !self.stopped
     }
 

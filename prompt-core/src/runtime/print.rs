@@ -53,12 +53,18 @@ pub(crate) fn write_value<'a>(
 }
 
 fn write_go_float(out: &mut impl Write, float: f64) -> fmt::Result {
+    let is_plain = (1e-4..1e6).contains(&float.abs());
+    // In that range, a float halfway between two decimals of 16 or 17 digits has 11 to 21 places.
+    let has_at_most = |places: u32| (float * f64::from(1 << places)).fract() == 0.0;
+    let may_tie = has_at_most(21) && !has_at_most(10);
     if float.is_infinite() {
         out.write_str(if float < 0.0 { "-Inf" } else { "+Inf" })
-    } else if float.is_nan() || float == 0.0 || (1e-4..1e6).contains(&float.abs()) {
+    } else if float.is_nan() || float == 0.0 || (is_plain && !may_tie) {
         write!(out, "{float}")
     } else {
-        write_exponent(out, &format!("{float:e}"))
+        let mut text = String::from(if float < 0.0 { "-" } else { "" });
+        crate::functions::write_general(&mut text, float.abs(), None)?;
+        out.write_str(&text)
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Scratch {
     bytes_left: Cell<i64>,
     /// Negative once the limit is passed.
     steps_left: Cell<i64>,
+    /// The levels of nesting in the interpreted prompts that are running, each inside the last.
+    pub(crate) depth: Cell<usize>,
     /// The overrides of nested prompts.
     replacements: Option<Arc<Replacements>>,
     /// Why a nested prompt gave up.
@@ -45,6 +47,7 @@ impl Scratch {
             arena: Bump::new(),
             bytes_left: Cell::new(i64::MAX),
             steps_left: Cell::new(i64::MAX),
+            depth: Cell::new(0),
             replacements: None,
             failure: OnceCell::new(),
         }

@@ -48,7 +48,7 @@ impl<'s> Finding<'_, 's> {
         let kind = match fault {
             Fault::NoField => DiagnosticKind::UnauthorizedVariable,
             Fault::Foreign => DiagnosticKind::SyntaxError,
-            Fault::TooComplex => DiagnosticKind::LimitExceeded,
+            Fault::TooComplex | Fault::TooDeep => DiagnosticKind::LimitExceeded,
             _ => DiagnosticKind::VariableTypeMismatch,
         };
         let mut out = Explanation { kind, message: Words::new(), help: Words::new() };
@@ -216,6 +216,10 @@ impl<'s> Finding<'_, 's> {
                 "`%n` always holds a value, but `%e` may be absent",
                 "give it a default, `%p | default %d`, or assign inside `%(with %e%)`",
                 "give it a default, `%p|default(%d)`, or assign inside `{% if %e %}`",
+            ),
+            Fault::TooDeep => in_any_syntax(
+                "`%e` has lists nested more than 16 deep",
+                "flatten them, or pass the text in a field",
             ),
             Fault::TooComplex => in_any_syntax(
                 "`%e` builds a value of more than 1,024 nested parts",

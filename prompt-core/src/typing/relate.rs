@@ -131,6 +131,9 @@ pub(super) const fn compare<'s>(
     {
         return compare(depth + 1, ours, theirs, rows);
     }
+    if a.item(rows).is_some() && b.item(rows).is_some() {
+        return Err(Fault::TooDeep);
+    }
     if a.may_be(class::FENCED) || b.may_be(class::FENCED) {
         return Err(Fault::Fenced);
     }
@@ -149,6 +152,17 @@ pub(super) const fn compare<'s>(
         _ => a.may_be(b.classes()) || (a.may_be(class::NUMBER) && b.may_be(class::NUMBER)),
     };
     if alike { Ok(()) } else { Err(Fault::Unlike(a, b)) }
+}
+
+/// Whether a template has built lists in one another deeper than the other searches go.
+pub(super) const fn is_too_deep<'s>(mut ty: Ty<'s>, rows: &[Row<'s>]) -> bool {
+    let mut depth = 0;
+    while depth <= DEEPEST
+        && let Some(item) = ty.item(rows)
+    {
+        (ty, depth) = (item, depth + 1);
+    }
+    depth > DEEPEST
 }
 
 /// Whether untrusted text may be anywhere inside a value of this type.

@@ -1,7 +1,7 @@
 //! The typing rules.
 
 use super::class::{self, Classes};
-use super::relate::{compare, fits, holds_untrusted, join, wider};
+use super::relate::{compare, fits, holds_untrusted, is_too_deep, join, wider};
 use super::ty::{Absence, Inner, Kind, Parts, Ty};
 use super::{Rule, Step};
 use crate::message::Role;
@@ -53,6 +53,7 @@ pub(super) enum Fault<'s> {
     Retyped,
     AssignedAbsent,
     TooComplex,
+    TooDeep,
 }
 
 /// Types every step. Returns whether all of them passed.
@@ -99,7 +100,9 @@ const fn apply<'s>(
         Rule::Print if a.may_be(class::COMPOSITE) => return Err(Fault::Unprintable),
         Rule::Print => return expect(a, class::SCALAR | class::FENCED | class::OMITTED),
         Rule::Role => return role(a),
-        Rule::Serialize if holds_untrusted(a, rows) => return Err(Fault::Fenced),
+        Rule::Serialize if holds_untrusted(a, rows) => {
+            return Err(if is_too_deep(a, rows) { Fault::TooDeep } else { Fault::Fenced });
+        }
         Rule::Serialize => a,
         Rule::Joinable => return joinable(a, rows),
         Rule::Foreign if find_field(a, step.key).is_some() => return Err(Fault::Foreign),

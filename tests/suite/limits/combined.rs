@@ -154,31 +154,38 @@ fn the_most_types_each_at_the_greatest_depth() {
 }
 
 /// Renders `levels` prompts, each in the next, and each with an override that nests `depth` deep.
-fn render_nested_overrides(levels: usize, depth: usize) {
+fn render_nested_overrides(levels: usize, depth: usize) -> [Result<String, String>; 3] {
     let data = wrapped(json!("a"), levels, |inner| json!({ "a": inner }));
     let filters = format!("{{{{ a{} }}}}", "|trim".repeat(depth));
     let captures = macros(depth - 1, "{% set v = # %}{{ v }}").replacen("%}a{%", "%}{{ a }}{%", 1);
-    for (syntax, body) in [
+    let bodies = [
         (Syntax::Angle, go_loops(&go_calls("$.A", depth - 1), depth)),
         (Syntax::Jinja, nest("{% for _ in '1'|list %}", &filters, "{% endfor %}", depth.min(65))),
         (Syntax::Jinja, captures),
-    ] {
+    ];
+    bodies.map(|(syntax, body)| {
         let catalog = nested_prompts(syntax, "-", |ty| ty);
         let folder = Scratch::empty("deep-overrides");
         (0..=16).for_each(|at| folder.write(&format!("p{at}.tmpl"), &body));
         let outermost = catalog.get(&format!("p{}", 17 - levels)).unwrap();
         let template = outermost.validate_with(&body, GREATEST).unwrap();
         let overrides = Overrides::builder(catalog).dir(&folder.root).limits(GREATEST).build();
-        let messages = overrides.unwrap().snapshot().preview(&template, &data).unwrap();
-        assert_eq!(messages[0].content(), "a");
-    }
+        let messages = overrides.unwrap().snapshot().preview(&template, &data);
+        messages.map(|messages| messages[0].content().to_owned()).map_err(|error| error.to_string())
+    })
 }
 
 #[test]
 fn deep_overrides_of_deep_prompts_render() {
     on_small_stack(|| {
-        render_nested_overrides(17, 64);
-        render_nested_overrides(12, 96);
+        for (levels, depth) in [(17, 64), (12, 96)] {
+            assert_eq!(render_nested_overrides(levels, depth).map(Result::unwrap), ["a"; 3]);
+        }
+        let [just_over, ..] = render_nested_overrides(13, 96);
+        for refused in render_nested_overrides(17, 96).into_iter().chain([just_over]) {
+            let error = refused.unwrap_err();
+            assert!(error.contains("nest more than 2200 levels deep"), "{error}");
+        }
     });
 }
 

@@ -47,6 +47,8 @@ accepted! { (syntax = "angle")
     json_loops: "<<range .Extra.l>><<json .>>;<<end>><<range .Extra.n>>!<<end>>" => "1;\"two\";null;", "";
     untrusted_is_measured: "<<len .Page>>" => "3", "0";
 
+    any_value_can_be_piped: "<<true | not>> <<'a' | print>> <<+1 | print>> <<add -.5 1>><<println | trim>>" => "false 97 1 0.5", "false 97 1 0.5";
+    a_piped_heredoc_is_text: "cat <<'EOF' | trim >> log" => "cat <<'EOF' | trim >> log", "cat <<'EOF' | trim >> log";
     heredoc_is_text: "cat <<\"EOF\" >> log\ncat <<EOF\ncat <<-END >> $out" => "cat <<\"EOF\" >> log\ncat <<EOF\ncat <<-END >> $out", "cat <<\"EOF\" >> log\ncat <<EOF\ncat <<-END >> $out";
     shifts_are_text: "a << 2 >> b; cout << len(x) << endl" => "a << 2 >> b; cout << len(x) << endl", "a << 2 >> b; cout << len(x) << endl";
     markers_are_text: "<<SYS>><</SYS>>\n<<<<<<< HEAD\n>>>>>>> b <<" => "<<SYS>><</SYS>>\n<<<<<<< HEAD\n>>>>>>> b <<", "<<SYS>><</SYS>>\n<<<<<<< HEAD\n>>>>>>> b <<";
@@ -63,6 +65,7 @@ accepted! { (syntax = "go")
     go_integers: "{{-3}} {{+4}} {{0x1F}} {{0o17}} {{017}} {{0b11}} {{1_000}} {{'a'}} {{'\\n'}}" => "-3 4 31 15 15 3 1000 97 10", "-3 4 31 15 15 3 1000 97 10";
     go_byte_characters: r"{{'\xe9'}} {{'\377'}} {{'\u00e9'}} {{'é'}}" => "233 255 233 233", "233 255 233 233";
     go_raw_strings_drop_carriage_returns: "{{`a\rb`}}{{\"\r\"}}" => "ab\r", "ab\r";
+    go_float_ties_go_to_even: "{{1433657253444444.25}} {{-1.00000762939453125}}" => "1.4336572534444442e+15 -1.0000076293945312", "1.4336572534444442e+15 -1.0000076293945312";
     go_floats: "{{1e3}} {{.5}} {{2.0}} {{1e21}} {{1e-5}} {{123456789.0}} {{true}}" => "1000 0.5 2 1e+21 1e-05 1.23456789e+08 true", "1000 0.5 2 1e+21 1e-05 1.23456789e+08 true";
     go_field_of_parentheses: "{{if .Tasks}}{{(index .Tasks 0).Title}}{{end}}" => "Parse", "";
     go_raw: "{{raw}}{{.Name}} {{{{endraw}} }} <<SYS>>" => "{{.Name}} {{ }} <<SYS>>", "{{.Name}} {{ }} <<SYS>>";
