@@ -1,15 +1,24 @@
 /** @import { Detail, Diagnostic, Message, Mistake, Revision, Summary, User } from './types.js' */
+import { capitalized } from './text.js';
 import { currentToken } from './token.js';
 
 export class ApiError extends Error {
   /**
    * @param {{code: string, message: string, diagnostics?: Diagnostic[], mistakes?: Mistake[]}} error
+   * @param {number} [status] Of the response, if there was one.
    */
-  constructor({ code, message, diagnostics = [], mistakes = [] }) {
+  constructor({ code, message, diagnostics = [], mistakes = [] }, status) {
     super(message);
     this.code = code;
+    this.status = status;
     this.diagnostics = diagnostics;
     this.mistakes = mistakes;
+  }
+
+  /** What to tell the user: a refused template's first error, or else the message. */
+  get reason() {
+    const first = this.diagnostics.find(({ severity }) => severity === 'error');
+    return capitalized(first?.message ?? this.message);
   }
 
   /** @param {unknown} error */
@@ -22,31 +31,50 @@ export class ApiError extends Error {
 /** Fires `unauthenticated` when the server does not know the caller. */
 export const events = new EventTarget();
 
+/** @typedef {{json?: string, headers?: Record<string, string>, signal?: AbortSignal}} Options */
+
+/** @param {Response} response A proxy or the host application may answer in another format. */
+export function unreadable({ status }) {
+  const message = `The server's answer (status ${status}) could not be read.`;
+  return new ApiError({ code: 'unavailable', message }, status);
+}
+
 /**
+ * Gives the response if it is a success, with its body unread.
  * @param {string} method
  * @param {string} path
- * @param {{json?: string, base?: number, signal?: AbortSignal}} [options]
+ * @param {Options} [options]
  */
-async function call(method, path, { json, base, signal } = {}) {
-  const headers = new Headers();
+export async function send(method, path, { json, headers: given, signal } = {}) {
+  const headers = new Headers(given);
   const token = currentToken();
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (json) headers.set('Content-Type', 'application/json');
-  if (base !== undefined) headers.set('If-Match', `"${base}"`);
 
   const request = { method, headers, body: json, signal, cache: /** @type {const} */ ('no-store') };
   const response = await fetch(`api/v1/${path}`, request).catch(() => {
     throw new ApiError({ code: 'unavailable', message: 'The server cannot be reached.' });
   });
-  // A proxy or the host application may answer in another format.
-  const body = await response.json().catch(() => null);
-  if (response.ok && body) return body;
+  if (response.ok) return response;
   if (response.status === 401) {
     if (token === currentToken()) events.dispatchEvent(new Event('unauthenticated'));
     throw new ApiError({ code: 'unauthenticated', message: 'You are not signed in.' });
   }
-  const message = `The server's answer (status ${response.status}) could not be read.`;
-  throw new ApiError(body?.error?.code ? body.error : { code: 'unavailable', message });
+  const body = await response.json().catch(() => null);
+  throw body?.error?.code ? new ApiError(body.error, response.status) : unreadable(response);
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Omit<Options, 'headers'> & {base?: number}} [options]
+ */
+export async function call(method, path, { base, ...options } = {}) {
+  const headers = base === undefined ? undefined : { 'If-Match': `"${base}"` };
+  const response = await send(method, path, { ...options, headers });
+  const body = await response.json().catch(() => null);
+  if (!body) throw unreadable(response);
+  return body;
 }
 
 /** @param {string} type */

@@ -1,6 +1,6 @@
 /** @import { Detail, User } from './types.js' */
 import * as api from './api.js';
-import { slot } from './storage.js';
+import { DraftSlot, slot } from './storage.js';
 import { withLineFeeds } from './text.js';
 
 /**
@@ -9,8 +9,6 @@ import { withLineFeeds } from './text.js';
  */
 export class Draft extends EventTarget {
   #slot;
-  /** @type {string | null} What this tab last put in the slot, or found there. */
-  #stored = null;
   #writes = 0;
   #reads = 0;
   /** Whether a change is on its way to the server. */
@@ -30,10 +28,9 @@ export class Draft extends EventTarget {
     this.text = this.saved;
     /** The revision that the text started from. */
     this.base = this.revision;
-    this.#slot = slot('localStorage', 'draft', user.id, detail.type);
+    this.#slot = new DraftSlot('draft', user.id, detail.type);
     if (this.readOnly) return;
-    this.#stored = this.#slot.read();
-    Object.assign(this, parse(this.#stored));
+    Object.assign(this, parse(this.#slot.take()));
     this.#changed();
   }
 
@@ -87,16 +84,8 @@ export class Draft extends EventTarget {
 
   /** Stores unsaved text. Tabs share the slot, so this is called again as the page closes. */
   persist() {
-    if (this.dirty) {
-      const json = JSON.stringify({ text: this.text, base: this.base });
-      this.atRisk = !this.#slot.write(json);
-      if (!this.atRisk) this.#stored = json;
-    } else {
-      // Anything else in the slot is another tab's draft.
-      if (this.#stored !== null && this.#slot.read() === this.#stored) this.#slot.write(null);
-      this.#stored = null;
-      this.atRisk = false;
-    }
+    const json = this.dirty ? JSON.stringify({ text: this.text, base: this.base }) : null;
+    this.atRisk = !this.#slot.keep(json);
   }
 
   /** @param {() => Promise<Detail>} request */

@@ -1,8 +1,7 @@
-/** @import { Diagnostic, Syntax } from './types.js' */
+/** @import { Diagnostic } from './types.js' */
 /** @import { Range } from './text.js' */
 /** @import { Span } from './highlight.js' */
 import { h } from './dom.js';
-import { highlight } from './highlight.js';
 import { rangeOf, sharedEnds } from './text.js';
 
 /** Beyond this many characters, colouring on every key would make typing lag. */
@@ -13,7 +12,7 @@ const LONGEST_COLOURED = 200_000;
  * input methods and screen readers working, and lets Tab move on.
  */
 export class Editor {
-  #syntax;
+  #colour;
   #text = '';
   #height = 0;
   /** @type {Span[]} */
@@ -22,7 +21,6 @@ export class Editor {
   #painted = [];
   #lines = h('div', { class: 'lines', 'aria-hidden': 'true' });
   input = h('textarea', {
-    'aria-label': 'Template',
     spellcheck: 'false',
     autocapitalize: 'off',
     autocomplete: 'off',
@@ -30,11 +28,13 @@ export class Editor {
   element = h('div', { class: 'editor' }, h('div', { class: 'sheet' }, this.#lines, this.input));
 
   /**
-   * @param {Syntax} syntax
+   * @param {string} label
+   * @param {(text: string) => Span[]} colour
    * @param {(text: string) => void} onEdit
    */
-  constructor(syntax, onEdit) {
-    this.#syntax = syntax;
+  constructor(label, colour, onEdit) {
+    this.input.ariaLabel = label;
+    this.#colour = colour;
     this.#paint();
     this.input.addEventListener('input', () => onEdit(this.input.value));
     // The textarea scrolls itself in the moment before the copy grows.
@@ -102,7 +102,7 @@ export class Editor {
 
   #paint() {
     const text = this.#text;
-    const colours = text.length > LONGEST_COLOURED ? [] : highlight(text, this.#syntax);
+    const colours = text.length > LONGEST_COLOURED ? [] : this.#colour(text);
     const lines = layOut(text, colours, this.#marks);
     const keys = lines.map((line) => JSON.stringify(line));
     const { head, tail } = sharedEnds(this.#painted, keys);

@@ -4,6 +4,12 @@
 /** @typedef {Range & {kind: string}} Span */
 /** @typedef {Range & {code: string, codeStart: number, comment: boolean}} Tag */
 
+export const SYNTAX_NAMES = {
+  angle: 'Go style with << >>',
+  go: 'Go style with {{ }}',
+  jinja: 'Jinja',
+};
+
 /** @param {string} list */
 const words = (list) => new Set(list.split(' '));
 

@@ -4,9 +4,9 @@ import * as api from './api.js';
 import { diffView } from './diff-view.js';
 import { button, empty, fill, h } from './dom.js';
 import { Latest } from './latest.js';
+import { timeView } from './time.js';
 
 const PAGE = 20;
-const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** The user's revisions of a prompt, newest first. */
 export class History {
@@ -56,7 +56,7 @@ export class History {
    */
   #entry({ revision, author, created_at, prompt, restored_from }, newest) {
     const saved = restored_from === null ? 'Saved' : `Rolled back to ${restored_from}`;
-    const date = h('time', { datetime: created_at }, DATES.format(new Date(created_at)));
+    const date = timeView(new Date(created_at));
     const changes = h('div');
     const details = h(
       'details',

@@ -13,7 +13,7 @@ const OPERATOR_LAYERS = {
 };
 
 /**
- * @param {'info' | 'warning' | 'error'} tone
+ * @param {'info' | 'success' | 'warning' | 'error'} tone
  * @param {string} title
  * @param {string} text
  * @param {Child[]} rest
@@ -21,7 +21,10 @@ const OPERATOR_LAYERS = {
 export const notice = (tone, title, text, ...rest) =>
   h(
     'div',
-    { class: `notice ${tone}`, role: tone === 'error' ? 'alert' : 'note' },
+    {
+      class: `notice ${tone}`,
+      role: { error: 'alert', success: 'status', info: 'note', warning: 'note' }[tone],
+    },
     h('p', {}, h('strong', {}, title), ' ', prose(text)),
     rest,
   );
@@ -77,13 +80,19 @@ export function notices(draft, remedies) {
       operator &&
       notice('info', 'Set by the operator.', `Runs use ${operator}.`),
     draft.inConflict && conflict(draft, remedies),
-    draft.atRisk &&
-      notice(
-        'warning',
-        'This browser cannot store your draft.',
-        'Save it before you leave the page.',
-      ),
+    draft.atRisk && unstored(),
   ];
+}
+
+export const unstored = () =>
+  notice('warning', 'This browser cannot store your draft.', 'Save it before you leave the page.');
+
+/** @param {() => Child | Child[]} compare Called each time that it is opened. */
+export function comparison(compare) {
+  const diff = h('div', { class: 'comparison', tabindex: 0 });
+  const details = h('details', {}, h('summary', {}, 'Compare the two'), diff);
+  details.addEventListener('toggle', () => fill(diff, compare()));
+  return details;
 }
 
 /**
@@ -91,14 +100,9 @@ export function notices(draft, remedies) {
  * @param {Remedies} remedies
  */
 function conflict(draft, { keepMine, takeTheirs }) {
-  const diff = h('div', { class: 'comparison', tabindex: 0 });
-  const details = h('details', {}, h('summary', {}, 'Compare the two'), diff);
-  details.addEventListener('toggle', () => {
-    fill(
-      diff,
-      diffView({ label: 'Theirs', text: draft.saved }, { label: 'Mine', text: draft.text }),
-    );
-  });
+  const details = comparison(() =>
+    diffView({ label: 'Theirs', text: draft.saved }, { label: 'Mine', text: draft.text }),
+  );
   const change = draft.revision ? `Revision ${draft.revision} was saved` : 'It was reset';
   return notice(
     'error',

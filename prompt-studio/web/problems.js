@@ -16,7 +16,7 @@ export class Problems {
   element = h('div', { class: 'problems' }, this.#verdict, this.#list);
 
   /**
-   * @param {Draft} draft
+   * @param {Pick<Draft, 'detail' | 'text' | 'user'>} draft
    * @param {Editor} editor
    */
   constructor(draft, editor) {
@@ -72,17 +72,24 @@ export class Problems {
 
   /** @param {Diagnostic} diagnostic */
   #row(diagnostic) {
-    const { line, column, length, partial, severity, message, help } = diagnostic;
-    const place = [partial, length > 0 && `${line}:${column}`].filter(Boolean).join(' ');
-    const parts = [
-      h('span', { class: `severity ${severity}` }, severity),
-      h('span', { class: 'message' }, prose(message), help && h('small', {}, prose(help))),
-      h('span', { class: 'place' }, place),
-    ];
     const range = rangeOf(this.#draft.text, diagnostic);
-    const row = range
-      ? button(parts, () => this.#editor.select(range), { class: 'problem' })
-      : h('div', { class: 'problem' }, parts);
-    return h('li', {}, row);
+    return problemRow(diagnostic, range && (() => this.#editor.select(range)));
   }
+}
+
+/**
+ * @param {Diagnostic} diagnostic
+ * @param {(() => void) | null} select Shows the text at fault, if it is in an editor.
+ */
+export function problemRow({ line, column, length, partial, severity, message, help }, select) {
+  const place = [partial, length > 0 && `${line}:${column}`].filter(Boolean).join(' ');
+  const parts = [
+    h('span', { class: `severity ${severity}` }, severity),
+    h('span', { class: 'message' }, prose(message), help && h('small', {}, prose(help))),
+    h('span', { class: 'place' }, place),
+  ];
+  const row = select
+    ? button(parts, select, { class: 'problem' })
+    : h('div', { class: 'problem' }, parts);
+  return h('li', {}, row);
 }

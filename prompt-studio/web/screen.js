@@ -1,15 +1,14 @@
 /** @import { Detail, Field } from './types.js' */
 /** @import { Draft } from './draft.js' */
 import { ApiError } from './api.js';
-import { ask } from './dialog.js';
+import { ask, mayDiscard } from './dialog.js';
 import { badge, button, fill, h, prose } from './dom.js';
 import { Editor } from './editor.js';
+import { highlight, SYNTAX_NAMES } from './highlight.js';
 import { Inspector } from './inspector.js';
 import { notice, notices } from './notices.js';
 import { Problems } from './problems.js';
 import { snippet } from './snippet.js';
-
-const SYNTAX_NAMES = { angle: 'Go style with << >>', go: 'Go style with {{ }}', jinja: 'Jinja' };
 
 /** One prompt: its editor, its panels, and the actions that change it. */
 export class Screen {
@@ -32,11 +31,18 @@ export class Screen {
     'aria-keyshortcuts': 'Control+S Meta+S',
   });
 
-  /** @param {Draft} draft */
-  constructor(draft) {
+  /**
+   * @param {Draft} draft
+   * @param {(() => Promise<void>) | null} openInSandbox Null if the user cannot.
+   */
+  constructor(draft, openInSandbox) {
     const { type, description, syntax } = draft.detail;
     this.#draft = draft;
-    this.#editor = new Editor(syntax, (text) => draft.edit(text));
+    this.#editor = new Editor(
+      'Template',
+      (text) => highlight(text, syntax),
+      (text) => draft.edit(text),
+    );
     this.#problems = new Problems(draft, this.#editor);
     this.#inspector = new Inspector(draft, {
       insert: (field) => this.#insert(field),
@@ -46,6 +52,11 @@ export class Screen {
     const buttons = draft.readOnly
       ? draft.user.can_edit && draft.revision > 0 && this.#resetButton
       : [this.#discardButton, this.#resetButton, this.#saveButton];
+    const tryOut =
+      openInSandbox &&
+      button('Open in sandbox', () => this.#attempt('Not opened.', openInSandbox), {
+        class: 'button quiet',
+      });
     this.element = h(
       'div',
       { class: 'screen' },
@@ -58,7 +69,7 @@ export class Screen {
           h('div', { class: 'title' }, h('h1', {}, type), this.#badge),
           description && h('p', { class: 'description' }, prose(description)),
         ),
-        buttons && h('div', { class: 'actions' }, buttons),
+        (tryOut || buttons) && h('div', { class: 'actions' }, tryOut, buttons),
       ),
       this.#notices,
       this.#outcome,
@@ -162,20 +173,10 @@ export class Screen {
     try {
       await change();
     } catch (thrown) {
-      const { code, message, diagnostics } = ApiError.from(thrown);
+      const { code, reason } = ApiError.from(thrown);
       if (code === 'conflict' && draft.inConflict) return;
-      const reason =
-        code === 'conflict'
-          ? 'This prompt was changed elsewhere, and the page now shows that version.'
-          : (diagnostics.find(({ severity }) => severity === 'error')?.message ?? message);
-      fill(
-        this.#outcome,
-        notice(
-          'error',
-          title,
-          reason.replace(/^\p{Ll}/u, (first) => first.toUpperCase()),
-        ),
-      );
+      const overtaken = 'This prompt was changed elsewhere, and the page now shows that version.';
+      fill(this.#outcome, notice('error', title, code === 'conflict' ? overtaken : reason));
       if (draft.text === text) this.#problems.check();
     }
   }
@@ -189,8 +190,7 @@ export class Screen {
 
   /** @param {string} action */
   async #mayDropDraft(action) {
-    const text = 'They are not in the history, so they cannot be brought back.';
-    return !this.#draft.dirty || ask('Discard your unsaved changes?', text, action);
+    return !this.#draft.dirty || mayDiscard(action);
   }
 
   async #discard() {

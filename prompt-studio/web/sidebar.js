@@ -48,7 +48,9 @@ export class Sidebar {
     this.element = h('nav', { 'aria-label': 'Prompts' }, this.search, this.#list);
     this.#nothing.hidden = true;
     this.search.addEventListener('input', () => this.#filter());
-    this.element.addEventListener('keydown', (event) => this.#navigate(event));
+    this.element.addEventListener('keydown', (event) =>
+      navigate(event, [this.search, ...this.#shown()]),
+    );
   }
 
   /**
@@ -59,15 +61,9 @@ export class Sidebar {
     const entry = this.#entries.get(prompt.type);
     if (!entry) return;
     entry.prompt = prompt;
-    const dot = h('span', {
-      class: 'dot',
-      role: 'img',
-      'aria-label': 'unsaved',
-      hidden: !hasDraft,
-    });
     entry.link.replaceChildren(
       h('span', { class: 'name' }, prompt.type),
-      dot,
+      unsavedDot(hasDraft),
       badge(prompt.status),
     );
   }
@@ -93,18 +89,25 @@ export class Sidebar {
   #shown() {
     return [...this.#entries.values()].map(({ link }) => link).filter((link) => !link.hidden);
   }
+}
 
-  /** @param {KeyboardEvent} event */
-  #navigate(event) {
-    const stops = [this.search, ...this.#shown()];
-    const at = stops.findIndex((stop) => stop === event.target);
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) {
-      event.preventDefault();
-      stops[at + step]?.focus();
-    } else if (event.key === 'Enter' && at === 0) {
-      event.preventDefault();
-      stops[1]?.click();
-    }
+/** @param {boolean} shown */
+export const unsavedDot = (shown) =>
+  h('span', { class: 'dot', role: 'img', 'aria-label': 'unsaved', hidden: !shown });
+
+/**
+ * Lets the arrow keys move from a search through its matches, and Enter open the first.
+ * @param {KeyboardEvent} event
+ * @param {HTMLElement[]} stops The search, then the links on show.
+ */
+export function navigate(event, stops) {
+  const at = stops.findIndex((stop) => stop === event.target);
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    stops[at + step]?.focus();
+  } else if (event.key === 'Enter' && at === 0) {
+    event.preventDefault();
+    stops[1]?.click();
   }
 }

@@ -29,3 +29,32 @@ export function slot(area, ...names) {
     },
   };
 }
+
+/** Where a draft is kept. Tabs share it, so each clears only what it put or found there. */
+export class DraftSlot {
+  #slot;
+  /** @type {string | null} */
+  #own = null;
+
+  /** @param {string[]} names */
+  constructor(...names) {
+    this.#slot = slot('localStorage', ...names);
+  }
+
+  take() {
+    return (this.#own = this.#slot.read());
+  }
+
+  /**
+   * @param {string | null} draft Null if there is nothing to keep.
+   * @returns {boolean} False if the browser refused to store it.
+   */
+  keep(draft) {
+    if (draft !== null && !this.#slot.write(draft)) return false;
+    if (draft === null && this.#own !== null && this.#slot.read() === this.#own) {
+      this.#slot.write(null);
+    }
+    this.#own = draft;
+    return true;
+  }
+}

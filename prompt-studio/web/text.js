@@ -8,6 +8,9 @@
  */
 export const withLineFeeds = (text) => text.replace(/\r\n?/g, '\n');
 
+/** @param {string} text */
+export const capitalized = (text) => text.replace(/^\p{Ll}/u, (first) => first.toUpperCase());
+
 /**
  * @param {string} text
  * @param {number} offset

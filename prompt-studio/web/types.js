@@ -2,7 +2,7 @@
 
 /** @typedef {'angle' | 'go' | 'jinja'} Syntax */
 /** @typedef {'default' | 'custom' | 'outdated' | 'broken' | 'locked'} Status */
-/** @typedef {{id: string, can_view: boolean, can_edit: boolean}} User */
+/** @typedef {{id: string, can_view: boolean, can_edit: boolean, sandbox: boolean}} User */
 /** @typedef {{path: string, type: string, description: string, required: boolean}} Field */
 /** @typedef {{path: string, message: string, help: string | null}} Mistake */
 /** @typedef {{role: string, content: string, cache: boolean}} Message */

@@ -1,0 +1,86 @@
+/** @import { Branch, Tree } from './inline.js' */
+import { button, counted, h } from '../dom.js';
+import { sharedEnds } from '../text.js';
+import { parseMarkdown } from './blocks.js';
+
+/** Laying text out is what takes time, so a longer one is shown in parts of this many characters. */
+const PART = 40_000;
+/** Milliseconds between two paints of a growing text. */
+const PAUSE = 60;
+
+/** @type {(tree: Branch) => HTMLElement} */
+const build = ({ tag, attributes, children }) => h(tag, attributes, children.map(node));
+
+/** @type {(tree: Tree) => HTMLElement | string} */
+const node = (tree) => (typeof tree === 'string' ? tree : build(tree));
+
+/** @type {(text: string) => Branch[]} */
+export const verbatim = (text) => (text ? [{ tag: 'pre', children: [text] }] : []);
+
+/** A model's text, which may grow. Blocks that stay the same keep their nodes, and any selection. */
+export class TextView {
+  #parse;
+  #timer = 0;
+  #pause = PAUSE;
+  /** @type {string[]} */
+  #painted = [];
+  #formatted = '';
+  /** Where the text on show ends. */
+  #end = 0;
+  #blocks = h('div', { class: 'markdown' });
+  #more = button('', () => this.#showMore(), { class: 'fold', hidden: true });
+  element = h('div', { class: 'text-view' }, this.#blocks, this.#more);
+
+  /**
+   * @param {string} [text]
+   * @param {(text: string) => Branch[]} [parse]
+   */
+  constructor(text = '', parse = parseMarkdown) {
+    this.text = text;
+    this.#parse = parse;
+    this.paint();
+  }
+
+  /** @param {string} text */
+  append(text) {
+    this.text += text;
+    this.#timer ||= setTimeout(() => this.paint(), this.#pause);
+  }
+
+  paint() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    const start = this.text.slice(0, this.#cut(PART));
+    if (start !== this.#formatted) this.#format(start);
+    const left = this.text.length - this.#end;
+    this.#more.hidden = left === 0;
+    this.#more.textContent = left ? `Show more (${counted(left, 'character')} left)` : '';
+  }
+
+  /** @param {string} text */
+  #format(text) {
+    const began = performance.now();
+    const trees = this.#parse(text);
+    const keys = trees.map((tree) => JSON.stringify(tree));
+    const { head } = sharedEnds(this.#painted, keys);
+    for (const stale of Array.from(this.#blocks.children).slice(head)) stale.remove();
+    for (const tree of trees.slice(head)) this.#blocks.append(build(tree));
+    [this.#painted, this.#formatted, this.#end] = [keys, text, text.length];
+    // Text that is slow to paint is painted less often, which leaves time for typing and for Stop.
+    this.#pause = Math.max(PAUSE, 10 * (performance.now() - began));
+  }
+
+  #showMore() {
+    const end = this.#cut(this.#end + PART);
+    const part = h('pre', { tabindex: -1 }, this.text.slice(this.#end, end));
+    this.#more.before(part);
+    this.#end = end;
+    this.paint();
+    part.focus({ preventScroll: true });
+  }
+
+  /** @param {number} at Moved on if it would part the two halves of a character. */
+  #cut(at) {
+    return Math.min(this.text.length, (this.text.codePointAt(at - 1) ?? 0) > 0xffff ? at + 1 : at);
+  }
+}

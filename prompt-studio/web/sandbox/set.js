@@ -1,0 +1,89 @@
+// A prompt set as a value.
+
+/** @import { Fields, Prompts, PromptSet } from './types.js' */
+import { withLineFeeds } from '../text.js';
+import { canonical, isObject } from './json.js';
+
+export const PROMPT_KEYS = /** @type {const} */ (['system_prompt', 'user_prompt']);
+const LONGEST_NAME = 64;
+
+/** @type {Record<keyof Fields, string>} */
+export const LABELS = {
+  system_prompt: 'System prompt',
+  user_prompt: 'User wrapper',
+  test_script: 'Test script',
+  test_data: 'Test data',
+  model: 'Model',
+  catalog_prompt: 'Catalog prompt',
+  tools: 'Tools',
+};
+
+/** @param {unknown} value */
+const text = (value) => (typeof value === 'string' ? withLineFeeds(value) : '');
+
+/** @type {(set: PromptSet) => Fields} */
+export const fieldsOf = (set) => ({
+  system_prompt: text(set.system_prompt),
+  user_prompt: text(set.user_prompt),
+  model: text(set.model),
+  test_script: text(set.test_script),
+  test_data: text(set.test_data),
+  catalog_prompt: text(set.catalog_prompt) || null,
+  tools: isObject(set.tools) ? set.tools : {},
+});
+
+/**
+ * What to send. The server keeps the keys that this leaves out, and removes those that are null.
+ * @param {string} name
+ * @param {Fields} fields
+ */
+export const bodyOf = (name, fields) => ({
+  name,
+  ...fields,
+  test_script: fields.test_script || null,
+  test_data: fields.test_data || null,
+});
+
+/**
+ * @template {Partial<Fields>} Some
+ * @param {Some} some
+ * @param {Some} other
+ * @returns {(keyof Some)[]} The keys of `some` at which the two differ.
+ */
+export const differing = (some, other) =>
+  /** @type {(keyof Some)[]} */ (Object.keys(some)).filter(
+    (key) =>
+      some[key] !== other[key] &&
+      (key !== 'tools' || canonical(some[key]) !== canonical(other[key])),
+  );
+
+/**
+ * The prompts that a model's answer changes. It repeats the others, without their outer blank lines.
+ * @param {Prompts} sent What the model saw.
+ * @param {Prompts} answer
+ * @returns {Partial<Prompts>}
+ */
+export const changesIn = (sent, answer) =>
+  Object.fromEntries(
+    PROMPT_KEYS.map((key) => /** @type {const} */ ([key, text(answer[key])])).filter(
+      ([key, proposed]) => proposed.trim() !== sent[key].trim(),
+    ),
+  );
+
+/** @param {string} name */
+export const isName = (name) => /^[\w-]+$/.test(name) && name.length <= LONGEST_NAME;
+
+export const NAME_RULE = `A name has up to ${LONGEST_NAME} letters, digits, hyphens and underscores.`;
+
+/**
+ * A name like the wanted one that a new set can have.
+ * @param {string} wanted
+ * @param {string[]} taken Compared in any letter case, as some file systems do.
+ */
+export function freeName(wanted, taken) {
+  const used = new Set(taken.map((name) => name.toLowerCase()));
+  const stem = wanted.replace(/[^\w-]+/g, '-').slice(0, LONGEST_NAME - 6);
+  let name = stem;
+  for (let count = 2; used.has(name.toLowerCase()); count++) name = `${stem}-${count}`;
+  return name;
+}
