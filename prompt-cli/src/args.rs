@@ -14,13 +14,19 @@ use crate::report::Format;
 
 pub const PROGRAM: &str = "typed-prompt";
 pub const DEFAULT_MANIFEST: &str = "prompts.lock.json";
+/// The one user of `serve` without `--users`.
+pub const LOCAL_USER: &str = "local";
+const DEFAULT_DATA_DIR: &str = ".prompt-studio";
+/// No message quotes their values.
+const TAKE_A_URL: [&str; 3] = ["--database", "--llm-url", "--script"];
 
 /// Checks overrides, renders prompts and finds drift before a deploy.
 #[derive(Parser)]
 #[command(
     name = PROGRAM,
     version,
-    after_help = "Exit status: 0 fine, 1 findings, 2 wrong use or I/O. `-` is standard input."
+    after_help = "Exit status: 0 fine, 1 findings, 2 wrong use or I/O, 3 the model failed. \
+                  `-` is standard input."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -33,15 +39,14 @@ impl Cli {
         // not get as far as being one.
         let args = Vec::from_iter(env::args_os().map(|arg| arg.to_string_lossy().into_owned()));
         let is_stray = |pair: &[String]| {
-            pair[1].contains("://")
-                && pair[0] != "--database"
-                && !pair[1].starts_with("--database=")
+            let flags = [pair[0].as_str(), pair[1].split('=').next().unwrap_or_default()];
+            pair[1].contains("://") && !flags.iter().any(|flag| TAKE_A_URL.contains(flag))
         };
         match args.windows(2).position(is_stray) {
             None => Ok(Self::parse()),
             Some(at) => Err(Failure::usage(
                 format!("argument {} is a URL", at + 1),
-                "a database's URL follows `--database`, in `check`, `diff` or `serve`; nothing else takes one",
+                "a database's URL follows `--database`, and a model endpoint's `--llm-url`; nothing else takes one",
             )),
         }
     }
@@ -65,6 +70,9 @@ pub enum Command {
     Scaffold(Scaffold),
     /// Edit overrides in a browser, over REST and over GraphQL
     Serve(Serve),
+    /// Run a prompt set against a model, and stream the reply
+    #[command(mut_arg("llm_url", |url| url.required(true)))]
+    Test(Test),
     /// Print a completion script
     Completions {
         /// The shell that will load it
@@ -191,13 +199,56 @@ pub struct Scaffold {
     pub name: Option<String>,
 }
 
+/// What `serve` and `test` share, so that a set runs the same in both.
+#[derive(Args)]
+pub struct Studio {
+    #[command(flatten)]
+    pub catalog: Manifest,
+    /// Use the ready-made prompts of `agent-prompts` instead of a manifest
+    #[arg(long, conflicts_with = "manifest")]
+    pub demo: bool,
+    /// The folder of the prompt sets and the SQLite database
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_DATA_DIR, value_hint = ValueHint::DirPath)]
+    pub data_dir: PathBuf,
+    /// Use this store of overrides instead: sqlite:PATH or postgres://...
+    #[arg(long, value_name = "URL")]
+    pub database: Option<String>,
+    /// The operator's override folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub overrides: Option<PathBuf>,
+    /// An OpenAI-compatible API, like http://127.0.0.1:11434/v1; its key is in TYPED_PROMPT_LLM_KEY
+    #[arg(long, value_name = "URL")]
+    pub llm_url: Option<String>,
+    /// How long a reply may take to begin, or stand still [default: 120]
+    #[arg(long, value_name = "SECONDS", requires = "llm_url")]
+    pub llm_timeout: Option<u64>,
+    /// A JSON list of the tools that sets may offer to the model
+    #[arg(long, value_name = "FILE")]
+    pub tools: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// The name of a set in the data directory, or a set's file
+    #[arg(value_name = "NAME|FILE")]
+    pub set: PathBuf,
+    /// Use this model instead of the set's
+    #[arg(long, value_name = "ID")]
+    pub model: Option<String>,
+    /// Use this test script instead of the set's
+    #[arg(long, value_name = "TEXT")]
+    pub script: Option<String>,
+    /// The user whose sets and overrides these are
+    #[arg(long, value_name = "ID", default_value = LOCAL_USER)]
+    pub user: String,
+    #[command(flatten)]
+    pub studio: Studio,
+}
+
 #[derive(Args)]
 pub struct Serve {
     #[command(flatten)]
-    pub catalog: Manifest,
-    /// Serve the ready-made prompts of `agent-prompts` instead of a manifest
-    #[arg(long, conflicts_with = "manifest")]
-    pub demo: bool,
+    pub studio: Studio,
     /// The address or name to listen on
     #[arg(long, default_value = "127.0.0.1")]
     pub host: String,
@@ -207,15 +258,6 @@ pub struct Serve {
     /// A further name that browsers or a proxy reach the studio by; may be repeated
     #[arg(long, value_name = "NAME")]
     pub allow_host: Vec<String>,
-    /// The folder of the SQLite database, created if it is missing
-    #[arg(long, value_name = "DIR", default_value = ".prompt-studio", value_hint = ValueHint::DirPath)]
-    pub data_dir: PathBuf,
-    /// Use this store instead: sqlite:PATH or postgres://...
-    #[arg(long, value_name = "URL", conflicts_with = "data_dir")]
-    pub database: Option<String>,
-    /// The operator's override folder, reloaded when it changes
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub overrides: Option<PathBuf>,
     /// A JSON list of {"id", "token", "privileges"} [default: one user, with a random token]
     #[arg(long, value_name = "FILE")]
     pub users: Option<PathBuf>,

@@ -71,6 +71,21 @@ impl Failure {
         Self { status: 1, ..self }
     }
 
+    /// Both messages, with the first's status.
+    pub fn and(self, next: Self) -> Self {
+        Self { text: format!("{}\n\n{}", self.text, next.text), ..self }
+    }
+
+    /// The same, as a fault of the model's endpoint.
+    pub fn of_the_model(self) -> Self {
+        Self { status: 3, ..self }
+    }
+
+    /// Ctrl-C, with the status that shells give it.
+    pub fn interrupted() -> Self {
+        Self { text: "stopped".to_owned(), status: 130 }
+    }
+
     pub fn report(self) -> ExitCode {
         terminal::say(&self.text);
         ExitCode::from(self.status)

@@ -9,6 +9,7 @@ mod fields;
 mod input;
 mod overrides;
 mod report;
+mod studio;
 mod terminal;
 
 use std::process::ExitCode;
@@ -33,6 +34,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Diff(args) => commands::diff::run(&args),
         Command::Scaffold(args) => commands::scaffold::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
+        Command::Test(args) => commands::test::run(&args),
         Command::Completions { shell } => commands::completions::run(shell),
     }
 }

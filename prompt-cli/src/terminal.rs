@@ -76,6 +76,12 @@ pub fn visible(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// `text` with its lines and tabs, and otherwise harmless. A CR could overwrite a line.
+pub fn visible_lines(text: &str) -> String {
+    let shown = |c| if is_unsafe(c) && !matches!(c, '\t' | '\n') { '\u{FFFD}' } else { c };
+    text.chars().filter(|&c| c != '\r').map(shown).collect()
+}
+
 /// The same JSON value, with escapes for the unsafe characters that serde_json leaves bare.
 pub fn visible_json(json: serde_json::Result<String>) -> Result<String> {
     let json = json.map_err(|cause| Failure::explained(format!("cannot write JSON: {cause}")))?;

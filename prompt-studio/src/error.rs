@@ -29,6 +29,12 @@ pub enum Code {
     TooLarge,
     Busy,
     Unavailable,
+    #[cfg(feature = "sandbox")]
+    Damaged,
+    #[cfg(feature = "sandbox")]
+    NoModel,
+    #[cfg(feature = "sandbox")]
+    ModelFailed,
 }
 
 /// What went wrong and how to fix it.
@@ -47,9 +53,9 @@ pub struct Error {
 /// A place where data does not fit the prompt's fields.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Mistake {
-    path: String,
-    message: String,
-    help: String,
+    pub path: String,
+    pub message: String,
+    pub help: String,
 }
 
 /// The body of every response that is not a success.
@@ -70,6 +76,12 @@ impl Error {
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Code::Busy => StatusCode::TOO_MANY_REQUESTS,
             Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            #[cfg(feature = "sandbox")]
+            Code::Damaged => StatusCode::UNPROCESSABLE_ENTITY,
+            #[cfg(feature = "sandbox")]
+            Code::NoModel => StatusCode::SERVICE_UNAVAILABLE,
+            #[cfg(feature = "sandbox")]
+            Code::ModelFailed => StatusCode::BAD_GATEWAY,
         };
         Self {
             code,

@@ -22,6 +22,9 @@
 //! }
 //! ```
 //!
+//! With the feature `sandbox`, `router_with_sandbox` adds prompt sets that are kept in git, and
+//! runs of them against an OpenAI-compatible endpoint.
+//!
 //! # Trust model
 //!
 //! The application says who is calling, with a [`Caller`]; nothing that a client sends can name
@@ -30,11 +33,15 @@
 //! connection timeouts and the check of the `Host` header are the application's.
 
 mod caller;
+// Some of its items are reached through `__terminal`, which is no API.
+#[allow(missing_docs)]
 mod error;
 mod graphql;
 mod guard;
 mod page;
 mod rest;
+#[cfg(feature = "sandbox")]
+mod sandbox;
 mod service;
 
 use std::sync::Arc;
@@ -43,6 +50,12 @@ use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 pub use caller::{Caller, Privilege};
 use prompt_store::Store;
+#[cfg(feature = "sandbox")]
+#[doc(hidden)]
+pub use sandbox::terminal as __terminal;
+#[cfg(feature = "sandbox")]
+pub use sandbox::{Sandbox, SandboxBuilder, SandboxError};
+use service::Service;
 use typed_prompt::Overrides;
 
 /// The page at `/`, REST under `/api/v1`, and GraphQL at `/api/v1/graphql`. It needs a Tokio
@@ -51,14 +64,27 @@ use typed_prompt::Overrides;
 /// Mount it under a prefix with [`Router::nest_service`]. The page is at the prefix with a trailing
 /// slash, which [`Router::nest`] routes only if the prefix ends in one.
 pub fn router(overrides: Overrides, store: Store) -> Router {
-    let service = Arc::new(service::Service::new(overrides, store));
-    let api = rest::routes(Arc::clone(&service))
+    assemble(Arc::new(Service::new(overrides, store)), None)
+}
+
+/// The same as [`router`], with the [`Sandbox`]. Its Tokio runtime needs the I/O and time drivers.
+#[cfg(feature = "sandbox")]
+pub fn router_with_sandbox(overrides: Overrides, store: Store, sandbox: Sandbox) -> Router {
+    let service = Arc::new(Service::new(overrides, store));
+    let routes = sandbox::rest::routes(Arc::clone(&service), sandbox);
+    assemble(service, Some((routes, sandbox::rest::document)))
+}
+
+fn assemble(service: Arc<Service>, sandbox: Option<(Router, rest::openapi::Part)>) -> Router {
+    let (sandbox, its_document) = sandbox.unzip();
+    let api = rest::routes(Arc::clone(&service), sandbox.is_some())
+        .merge(sandbox.unwrap_or_default())
         .merge(graphql::routes(service))
         .method_not_allowed_fallback(guard::wrong_method)
         .layer(middleware::from_fn(guard::admit))
         .layer(DefaultBodyLimit::max(guard::REQUEST_BYTES));
     page::routes()
-        .merge(rest::openapi::routes())
+        .merge(rest::openapi::routes(its_document))
         .method_not_allowed_fallback(guard::wrong_method)
         .nest("/api/v1", api)
         .fallback(guard::no_route)

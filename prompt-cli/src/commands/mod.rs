@@ -8,3 +8,4 @@ pub mod export;
 pub mod render;
 pub mod scaffold;
 pub mod serve;
+pub mod test;

@@ -61,22 +61,23 @@ impl<S: Sync> FromRequestParts<S> for IfMatch {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        let values = parts.headers.get_all(header::IF_MATCH).iter();
-        let tags = values.flat_map(|value| value.to_str().unwrap_or_default().split(','));
-        let tags = Vec::from_iter(tags.map(str::trim));
-        if matches!(tags[..], [] | ["*"]) {
-            return Ok(Self(None));
-        }
-        let mut revisions = Vec::new();
-        for tag in tags {
-            // A proxy that compresses responses weakens their tags.
-            let quoted = tag.strip_prefix("W/").unwrap_or(tag);
-            let Some(tag) = quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
-                let message = "`If-Match` is not an ETag; send one with its quotes, like `\"3\"`";
-                return Err(Error::bad_request(message));
-            };
-            revisions.extend(tag.parse::<u64>());
-        }
-        Ok(Self(Some(revisions)))
+        let tags = if_match_tags(parts)?.filter(|tags| !tags.is_empty());
+        Ok(Self(tags.map(|tags| tags.iter().filter_map(|tag| tag.parse().ok()).collect())))
     }
+}
+
+/// The tags in `If-Match`, without their quotes: `None` if it is absent, and no tags for `*`.
+pub fn if_match_tags(parts: &Parts) -> Result<Option<Vec<&str>>> {
+    let values = parts.headers.get_all(header::IF_MATCH).iter();
+    let tags = values.flat_map(|value| value.to_str().unwrap_or_default().split(','));
+    let tags = Vec::from_iter(tags.map(str::trim));
+    if matches!(tags[..], [] | ["*"]) {
+        return Ok((!tags.is_empty()).then(Vec::new));
+    }
+    let bare = tags.into_iter().map(|tag| {
+        // A proxy that compresses responses weakens their tags.
+        tag.strip_prefix("W/").unwrap_or(tag).strip_prefix('"')?.strip_suffix('"')
+    });
+    let message = "`If-Match` is not an ETag; send one with its quotes, like `\"3\"`";
+    bare.collect::<Option<_>>().map(Some).ok_or_else(|| Error::bad_request(message))
 }

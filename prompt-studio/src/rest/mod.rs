@@ -3,7 +3,7 @@
 // What `utoipa::path` generates for `params` trips this lint.
 #![allow(unused_qualifications)]
 
-mod extract;
+pub mod extract;
 mod list;
 pub mod openapi;
 
@@ -27,9 +27,9 @@ use crate::service::{Editor, Service, Viewer};
 
 const MOST_REVISIONS: usize = 100;
 
-pub fn routes(service: Arc<Service>) -> Router {
+pub fn routes(service: Arc<Service>, has_sandbox: bool) -> Router {
     Router::new()
-        .route("/me", get(me))
+        .route("/me", get(move |caller| me(caller, has_sandbox)))
         .route("/prompts", get(list_prompts))
         .route("/prompts/", get(list_prompts))
         .route("/prompts/{type}", get(get_prompt).put(save_prompt).delete(reset_prompt))
@@ -54,6 +54,8 @@ struct Me {
     id: String,
     can_view: bool,
     can_edit: bool,
+    /// Whether the server has the sandbox's routes.
+    sandbox: bool,
 }
 
 /// A template.
@@ -98,9 +100,9 @@ struct History {
 
 /// Who is signed in, and what they may do.
 #[utoipa::path(get, path = "/me", responses((status = 200, description = "The caller", body = Me)))]
-async fn me(SignedIn(caller): SignedIn) -> Json<Me> {
+async fn me(SignedIn(caller): SignedIn, sandbox: bool) -> Json<Me> {
     let (can_view, can_edit) = (caller.has(Privilege::View), caller.has(Privilege::Edit));
-    Json(Me { id: caller.id, can_view, can_edit })
+    Json(Me { id: caller.id, can_view, can_edit, sandbox })
 }
 
 /// List the prompts.

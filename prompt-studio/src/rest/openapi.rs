@@ -30,18 +30,24 @@ use crate::service::model::{Detail, Status, Time};
 )]
 struct Api;
 
-pub fn routes() -> Router {
-    Router::new().route("/api/v1/openapi.json", get(async || Json(document())))
+/// Makes the part of the document that describes further routes.
+pub type Part = fn() -> utoipa::openapi::OpenApi;
+
+pub fn routes(more: Option<Part>) -> Router {
+    Router::new().route("/api/v1/openapi.json", get(async move || Json(document(more))))
 }
 
-fn document() -> utoipa::openapi::OpenApi {
+fn document(more: Option<Part>) -> utoipa::openapi::OpenApi {
     let mut document = Api::openapi();
+    if let Some(more) = more {
+        document.merge(more());
+    }
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("bearer", bearer);
     let meaning = "400 `bad_request`, 401 `unauthenticated`, 403 `forbidden` or `locked`, \
                    404 `unknown_type` or `not_found`, 412 `conflict`, 413 `too_large`, \
-                   415 `bad_request`, 422 `invalid_body` or `invalid_data`, 429 `busy`, \
-                   503 `unavailable`";
+                   415 `bad_request`, 422 `invalid_body`, `invalid_data` or `damaged`, \
+                   429 `busy`, 502 `model_failed`, 503 `unavailable` or `no_model`";
     let failure = json(meaning, "Failure").build();
     for path in document.paths.paths.values_mut() {
         let operations = [&mut path.get, &mut path.put, &mut path.post, &mut path.delete];
@@ -53,12 +59,17 @@ fn document() -> utoipa::openapi::OpenApi {
     document
 }
 
-fn json(description: &str, schema: &str) -> ResponseBuilder {
+pub fn json(description: &str, schema: &str) -> ResponseBuilder {
     let content = Content::new(Some(Ref::from_schema_name(schema)));
     ResponseBuilder::new().description(description).content("application/json", content)
 }
 
-fn text(name: &str, place: ParameterIn, required: Required, description: &str) -> Vec<Parameter> {
+pub fn text(
+    name: &str,
+    place: ParameterIn,
+    required: Required,
+    description: &str,
+) -> Vec<Parameter> {
     let parameter = ParameterBuilder::new().name(name).parameter_in(place).required(required);
     let schema = Object::with_type(Type::String);
     vec![parameter.description(Some(description)).schema(Some(schema)).build()]

@@ -2,7 +2,7 @@
 
 use prompt_store::{Change, Saved};
 use serde_json::Value;
-use typed_prompt::{DynamicPrompt, Limits, Prompter};
+use typed_prompt::{DynamicPrompt, DynamicTemplate, Limits, Messages, Prompter};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
 use super::queue::blocking;
@@ -31,14 +31,9 @@ impl Editor {
     pub async fn preview(&self, name: &str, body: String, data: Option<Value>) -> Result<Preview> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
-        let render = move |prompter: Prompter| {
+        let preview = move |prompter: Prompter| {
             let data = data.unwrap_or_else(|| prompt.sample_data());
-            let template = prompt.validate_with(&body, limits.output_bytes(PREVIEW_BYTES))?;
-            let messages = prompter.preview(&template, &data)?;
-            // Limits cannot be read back, and an application's own may be the lower one.
-            if limits != Limits::new() {
-                prompter.preview(&prompt.validate_with(&body, limits)?, &data)?;
-            }
+            let (template, messages) = render(&prompt, &body, &data, limits, &prompter)?;
             let messages = messages.into_iter().map(|message| Message {
                 role: message.role().as_str(),
                 cache: message.is_cache_breakpoint(),
@@ -51,7 +46,7 @@ impl Editor {
         let scope = self.0.clone();
         let work = async move {
             let prompter = scope.prompter().await?;
-            blocking(move || render(prompter)).await
+            blocking(move || preview(prompter)).await
         };
         service.queue.run(user, work).await
     }
@@ -136,8 +131,25 @@ impl Editor {
     }
 }
 
+/// Checks and renders a template that is not saved, within the limit of a preview.
+pub fn render(
+    prompt: &DynamicPrompt,
+    body: &str,
+    data: &Value,
+    limits: Limits,
+    prompter: &Prompter,
+) -> Result<(DynamicTemplate, Messages)> {
+    let template = prompt.validate_with(body, limits.output_bytes(PREVIEW_BYTES))?;
+    let messages = prompter.preview(&template, data)?;
+    // Limits cannot be read back, and an application's own may be the lower one.
+    if limits != Limits::new() {
+        prompter.preview(&prompt.validate_with(body, limits)?, data)?;
+    }
+    Ok((template, messages))
+}
+
 /// The store's own gate, with `errors` that were found beforehand.
-fn verdict(
+pub fn verdict(
     prompt: &DynamicPrompt,
     body: &str,
     limits: Limits,

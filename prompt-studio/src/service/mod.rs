@@ -12,8 +12,12 @@ mod view;
 use std::sync::Arc;
 
 pub use edit::{Base, Editor};
+#[cfg(feature = "sandbox")]
+pub use edit::{render, verdict};
 use prompt_store::Store;
 pub use queue::Queue;
+#[cfg(feature = "sandbox")]
+pub use queue::blocking;
 use typed_prompt::{Catalog, DynamicPrompt, Overrides};
 pub use view::Viewer;
 
@@ -21,8 +25,8 @@ use crate::error::{Error, Result};
 use crate::{Caller, Privilege};
 
 pub struct Service {
-    overrides: Overrides,
-    store: Store,
+    pub overrides: Overrides,
+    pub store: Store,
     pub queue: Queue,
 }
 

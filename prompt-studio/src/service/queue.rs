@@ -66,7 +66,7 @@ impl Queue {
     }
 
     /// Runs `work`, which does its own computing off the async threads, in its turn.
-    pub(super) async fn run<T: Send + 'static>(
+    pub async fn run<T: Send + 'static>(
         &self,
         user: &str,
         work: impl Future<Output = Result<T>> + Send + 'static,
@@ -101,7 +101,7 @@ impl Queue {
 }
 
 /// For a job that already has its turn.
-pub(super) async fn blocking<T: Send + 'static>(
+pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(failed)?

@@ -98,7 +98,8 @@ async fn each_call_needs_its_own_privilege() {
                 _ => reply.field_fails("forbidden"),
             });
         }
-        let me = json!({"id": "user-1", "can_view": may(View), "can_edit": may(Edit)});
+        let me =
+            json!({"id": "user-1", "can_view": may(View), "can_edit": may(Edit), "sandbox": false});
         assert_eq!(app.get("/me").await.ok(), me);
         assert_eq!(app.changes("plan").await > 1, may(Edit));
     }

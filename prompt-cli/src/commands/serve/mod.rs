@@ -5,7 +5,6 @@ mod users;
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,20 +13,22 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use hosts::Hosts;
 use prompt_store::Store;
+use prompt_studio::Sandbox;
 use tokio::net::TcpListener;
 use typed_prompt::Overrides;
 use users::Users;
 
 use crate::args::Serve;
 use crate::failure::{Failure, Outcome, Result};
-use crate::input;
+use crate::studio;
 use crate::terminal::{self, Output};
 
 /// How long running requests get to finish. It is less than container runtimes wait before a kill.
 const GRACE: Duration = Duration::from_secs(8);
 
 pub fn run(args: &Serve) -> Result<Outcome> {
-    let overrides = overrides(args)?;
+    let overrides = studio::overrides(&args.studio)?;
+    let sandbox = studio::sandbox(&args.studio)?;
     let (users, token) = match &args.users {
         Some(path) => (Users::read(path)?, None),
         None => Users::local().map(|(users, token)| (users, Some(token)))?,
@@ -39,33 +40,16 @@ pub fn run(args: &Serve) -> Result<Outcome> {
         .log_internal_errors(false)
         .init();
     let runtime = tokio::runtime::Runtime::new().map_err(cannot_start)?;
-    let outcome = runtime.block_on(serve(args, overrides, users, token));
+    let outcome = runtime.block_on(serve(args, overrides, sandbox, users, token));
     // A preview that is still rendering has nobody left to answer.
     runtime.shutdown_background();
     outcome
 }
 
-fn overrides(args: &Serve) -> Result<Overrides> {
-    let catalog =
-        if args.demo { agent_prompts::catalog() } else { input::manifest(&args.catalog.manifest)? };
-    let mut builder = Overrides::builder(catalog);
-    if let Some(folder) = &args.overrides {
-        if !folder.is_dir() {
-            let message = format!("{} is not a folder", folder.display());
-            return Err(Failure::usage(message, "correct `--overrides`, or create the folder"));
-        }
-        builder = builder.dir(folder);
-    }
-    let overrides = builder.build().map_err(Failure::in_template)?;
-    for notice in overrides.snapshot().notices() {
-        terminal::say(&format!("warning: {}", notice.message()));
-    }
-    Ok(overrides)
-}
-
 async fn serve(
     args: &Serve,
     overrides: Overrides,
+    sandbox: Sandbox,
     users: Users,
     token: Option<String>,
 ) -> Result<Outcome> {
@@ -77,10 +61,10 @@ async fn serve(
         )
     })?;
     let address = listener.local_addr().map_err(cannot_start)?;
-    let url = args.database.clone().map_or_else(|| sqlite_url(&args.data_dir), Ok)?;
+    let url = studio::database_url(&args.studio)?;
     let store = Store::open(&url).await.map_err(Failure::explained)?;
     let hosts = Hosts::new(address.ip(), args.allow_host.iter().chain([&args.host]));
-    let app = prompt_studio::router(overrides, store.clone())
+    let app = prompt_studio::router_with_sandbox(overrides, store.clone(), sandbox)
         .layer(middleware::from_fn_with_state(Arc::new((hosts, users)), identify));
 
     let stop = stop_signal().map_err(cannot_start)?;
@@ -123,20 +107,6 @@ async fn identify(
         request.extensions_mut().insert(caller);
     }
     next.run(request).await
-}
-
-fn sqlite_url(folder: &Path) -> Result<String> {
-    let refuse = |cause: &dyn std::fmt::Display| {
-        Failure::usage(
-            format!("cannot keep the database in {}: {cause}", folder.display()),
-            "give another folder with `--data-dir`",
-        )
-    };
-    std::fs::create_dir_all(folder).map_err(|cause| refuse(&cause))?;
-    // Absolute, so that no folder's name can pass for a part of the URL.
-    let file = std::path::absolute(folder.join("prompts.db")).map_err(|cause| refuse(&cause))?;
-    let file = file.to_str().ok_or_else(|| refuse(&"its path is not UTF-8"))?;
-    Ok(format!("sqlite:{}", file.replace('%', "%25").replace('?', "%3F").replace('@', "%40")))
 }
 
 /// Browsers refuse `0.0.0.0`.

@@ -10,6 +10,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
+use crate::args::LOCAL_USER;
 use crate::failure::{Failure, Result};
 use crate::{input, terminal};
 
@@ -34,7 +35,7 @@ impl Users {
             Failure::usage(format!("cannot make a token: {cause}"), "give one in `--users FILE`")
         })?;
         let token = format!("{:032x}", u128::from_be_bytes(bytes));
-        Ok((Self(vec![(digest(&token), Caller::new("local", [Privilege::Admin]))]), token))
+        Ok((Self(vec![(digest(&token), Caller::new(LOCAL_USER, [Privilege::Admin]))]), token))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
