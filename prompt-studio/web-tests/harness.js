@@ -47,17 +47,18 @@ class Server {
 
   constructor(folder) {
     this.#folder = folder;
+    this.dataDir = join(folder, 'data');
   }
 
   /** Serves the demo catalog unless given a manifest. A restart keeps the port and the data. */
-  async start({ manifest, users } = {}) {
+  async start({ manifest, users, tools, flags = [] } = {}) {
     await this.stop();
     const cli = process.env.TYPED_PROMPT_CLI;
     assert.ok(cli, 'set TYPED_PROMPT_CLI to the path of the typed-prompt program');
     const port = this.origin ? new URL(this.origin).port : '0';
-    const args = ['serve', '--port', port, '--data-dir', join(this.#folder, 'data')];
+    const args = ['serve', '--port', port, '--data-dir', this.dataDir, ...flags];
     if (!manifest) args.push('--demo');
-    for (const [name, content] of Object.entries({ manifest, users })) {
+    for (const [name, content] of Object.entries({ manifest, users, tools })) {
       if (!content) continue;
       const file = join(this.#folder, `${name}.json`);
       await writeFile(file, JSON.stringify(content), { mode: 0o600 });
@@ -79,8 +80,8 @@ class Server {
     assert.fail(`the server ended without printing its address:\n${log}`);
   }
 
-  async stop() {
-    if (this.#child?.kill()) await once(this.#child, 'exit');
+  async stop(signal) {
+    if (this.#child?.kill(signal)) await once(this.#child, 'exit');
     this.#child = undefined;
   }
 }

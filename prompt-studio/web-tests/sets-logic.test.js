@@ -25,7 +25,7 @@ test('line ends and the order of keys are not edits', () => {
 
 test('a prompt that the model only repeats is not a change', () => {
   const sent = { system_prompt: 'Be brief.\n', user_prompt: 'Q' };
-  const answer = { system_prompt: 'Be brief.', user_prompt: '' };
+  const answer = { system_prompt: 'Be brief.\r\n', user_prompt: '' };
   assert.deepEqual(changesIn(sent, answer), { user_prompt: '' });
 });
 

@@ -5,12 +5,11 @@ import { currentToken } from './token.js';
 export class ApiError extends Error {
   /**
    * @param {{code: string, message: string, diagnostics?: Diagnostic[], mistakes?: Mistake[]}} error
-   * @param {number} [status] Of the response, if there was one.
    */
-  constructor({ code, message, diagnostics = [], mistakes = [] }, status) {
+  constructor({ code, message, diagnostics = [], mistakes = [] }) {
     super(message);
     this.code = code;
-    this.status = status;
+
     this.diagnostics = diagnostics;
     this.mistakes = mistakes;
   }
@@ -36,7 +35,7 @@ export const events = new EventTarget();
 /** @param {Response} response A proxy or the host application may answer in another format. */
 export function unreadable({ status }) {
   const message = `The server's answer (status ${status}) could not be read.`;
-  return new ApiError({ code: 'unavailable', message }, status);
+  return new ApiError({ code: 'unavailable', message });
 }
 
 /**
@@ -61,7 +60,7 @@ export async function send(method, path, { json, headers: given, signal } = {}) 
     throw new ApiError({ code: 'unauthenticated', message: 'You are not signed in.' });
   }
   const body = await response.json().catch(() => null);
-  throw body?.error?.code ? new ApiError(body.error, response.status) : unreadable(response);
+  throw body?.error?.code ? new ApiError(body.error) : unreadable(response);
 }
 
 /**

@@ -12,9 +12,9 @@ const isFence = (line) => /^\s*(?:`{3}|~{3})/.test(line ?? '');
  */
 export function parseAnswer(text) {
   const lines = text.split(/\r?\n/);
-  const start = lines.findIndex((line) => line.trimStart().startsWith('---SYSTEM PROMPT--'));
+  const start = lines.findIndex((line) => /^[\s`*]*---SYSTEM PROMPT--/.test(line));
   if (start < 0) return parseMarkdown(text);
-  const end = lines.findLastIndex((line) => line.trim() === '---END---');
+  const end = lines.findLastIndex((line) => /^[\s`*]*---END--/.test(line));
   const fence = Number(isFence(lines[start - 1]));
   const before = parseMarkdown(lines.slice(0, start - fence).join('\n'));
   if (end < start) return [...before, { tag: 'pre', children: [lines.slice(start).join('\n')] }];

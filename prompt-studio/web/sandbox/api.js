@@ -1,5 +1,5 @@
 /** @import { Options } from '../api.js' */
-/** @import { Commit, Listing, PromptSet, Session, SessionSummary, Setup, Stored, StreamEvent } from './types.js' */
+/** @import { Commit, Damage, Listing, PromptSet, Session, SessionSummary, Setup, Stored, StreamEvent } from './types.js' */
 import { ApiError, call, send, unreadable } from '../api.js';
 import { jsonLines, parseExactly } from './json.js';
 
@@ -49,8 +49,9 @@ export const put = (name, set, etag) =>
 /** @type {(name: string, etag: string | null) => Promise<unknown>} */
 export const remove = (name, etag) => send('DELETE', pathOf(name), { headers: ifMatch(etag) });
 
-/** @type {(name: string, signal?: AbortSignal) => Promise<{history: Commit[]}>} */
-export const history = (name, signal) => call('GET', `${pathOf(name)}/history`, { signal });
+/** @type {(name: string, before: string | undefined, signal: AbortSignal) => Promise<{history: Commit[]}>} */
+export const history = (name, before, signal) =>
+  call('GET', `${pathOf(name)}/history${before ? `?before=${before}` : ''}`, { signal });
 
 /** @type {(name: string, id: string) => Promise<PromptSet>} */
 export const version = async (name, id) =>
@@ -63,7 +64,7 @@ export const restore = (name, id, etag) =>
     headers: ifMatch(etag),
   });
 
-/** @type {(set: string, hidden: boolean, signal: AbortSignal) => Promise<{sessions: SessionSummary[]}>} */
+/** @type {(set: string, hidden: boolean, signal: AbortSignal) => Promise<{sessions: SessionSummary[], damaged: Damage[]}>} */
 export const sessions = (set, hidden, signal) =>
   call('GET', `sandbox/sessions?set=${encodeURIComponent(set)}&hidden=${hidden}`, { signal });
 

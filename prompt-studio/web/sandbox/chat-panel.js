@@ -89,12 +89,16 @@ export class ChatPanel {
   #resume(session) {
     const { id, messages, model, outcome } = session;
     this.#begin(id);
-    messages.forEach((message, at) => {
-      if (message.role === 'user') this.#log.append(userMessage(message.content));
-      if (message.role !== 'assistant') return;
+    // A turn that failed before the model said anything has no reply to carry its outcome.
+    const all =
+      messages.at(-1)?.role === 'user'
+        ? [...messages, { role: 'assistant', content: '' }]
+        : messages;
+    all.forEach((message, at) => {
+      if (message.role === 'user') return this.#log.append(userMessage(message.content));
       const reply = new Reply('Creator', parseAnswer);
       reply.show(model, message);
-      if (at === messages.length - 1) reply.end(outcome, session);
+      if (at === all.length - 1) reply.end(outcome, session);
       this.#log.append(reply.element);
     });
     this.#sessions.fold();

@@ -7,14 +7,14 @@
 import { ApiError } from '../api.js';
 import { askName } from '../dialog.js';
 import * as api from './api.js';
-import { bodyOf, fieldsOf, freeName, isName, NAME_RULE } from './set.js';
+import { bodyOf, fieldsOf, freeName, isName, NAME_RULE, stemOf } from './set.js';
 
 /** @typedef {{name: string, unsaved: Partial<Fields>}} Created */
 
 /** @param {Listing} listing */
 const namesIn = ({ promptsets, damaged, deleted }) => [
   ...promptsets.map(({ name }) => name),
-  ...damaged.map(({ file }) => file.replace(/\.json$/i, '')),
+  ...damaged.map(({ file }) => stemOf(file)),
   ...deleted,
 ];
 
@@ -32,7 +32,8 @@ async function create(name, set, passing) {
     return { name, unsaved: {} };
   } catch (thrown) {
     const { code, diagnostics } = ApiError.from(thrown);
-    if (code === 'conflict') throw new ApiError({ code, message: 'A set has this name already.' });
+    if (code === 'conflict')
+      throw new ApiError({ code, message: 'A set has this name already; choose another.' });
     if (diagnostics.length === 0 || passing === undefined) throw thrown;
     await create(name, { ...set, system_prompt: passing });
     return { name, unsaved: { system_prompt: fields.system_prompt } };
@@ -46,7 +47,7 @@ async function create(name, set, passing) {
  */
 async function named(words, make) {
   let created = null;
-  await askName({ ...words, text: NAME_RULE }, async (name) => {
+  await askName({ ...words, text: 'The name is also that of its file.' }, async (name) => {
     created = await make(name);
   });
   return created;

@@ -90,9 +90,13 @@ export class SetDraft extends EventTarget {
     this.#changed();
   }
 
-  /** @param {string | null} [base] The tag of the version to replace. */
-  save(base = this.base) {
-    return this.#write(() => api.put(this.name, this.body, base));
+  save() {
+    return this.#write(() => api.put(this.name, this.body, this.base));
+  }
+
+  /** Saves over whatever was last found on the server. A damaged file has no tag. */
+  overwrite() {
+    return this.#write(() => api.put(this.name, this.body, this.damage ? '*' : this.etag));
   }
 
   remove() {
@@ -159,7 +163,7 @@ async function find(name) {
   } catch (thrown) {
     const error = ApiError.from(thrown);
     if (error.code === 'not_found') return { stored: null, damage: null };
-    if (error.status === 422) return { stored: null, damage: error.reason };
+    if (error.code === 'damaged') return { stored: null, damage: error.message };
     throw error;
   }
 }

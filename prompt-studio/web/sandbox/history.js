@@ -27,12 +27,15 @@ export class SetHistory {
     this.#restore = restore;
   }
 
-  load() {
-    this.#requests.run((signal) => api.history(this.#draft.name, signal), {
-      done: ({ history }) => this.#show(history, PAGE),
-      failed: ({ code, reason }) => {
-        if (code === 'not_found') return this.#show([], PAGE);
-        const retry = button('Try again', () => this.load());
+  /**
+   * @param {Commit[]} [newer] Those that are fetched already.
+   * @param {number} [count] How many to show.
+   */
+  load(newer = [], count = PAGE) {
+    this.#requests.run((signal) => api.history(this.#draft.name, newer.at(-1)?.id, signal), {
+      done: ({ history }) => this.#show([...newer, ...history], count),
+      failed: ({ reason }) => {
+        const retry = button('Try again', () => this.load(newer, count));
         fill(this.element, notice('error', 'Not loaded.', reason, retry));
       },
     });
@@ -47,16 +50,18 @@ export class SetHistory {
    * @param {number} count
    */
   #show(commits, count) {
-    const showOlder = () => {
-      this.#show(commits, count + PAGE);
-      this.element.querySelectorAll('summary')[count]?.focus();
-    };
+    // The last one on show needs the one before it, to tell what it changed.
+    const showOlder = () =>
+      commits.length > count + PAGE
+        ? this.#show(commits, count + PAGE)
+        : this.load(commits, count + PAGE);
     fill(
       this.element,
       commits.length === 0 && empty('Nothing is committed under this name.'),
       commits.slice(0, count).map((commit, at) => this.#entry(commit, commits[at + 1], at === 0)),
       commits.length > count && button('Show older', showOlder),
     );
+    if (count > PAGE) this.element.querySelectorAll('summary')[count - PAGE]?.focus();
   }
 
   /**

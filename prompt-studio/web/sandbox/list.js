@@ -4,7 +4,7 @@ import { button, empty, fill, h } from '../dom.js';
 import { linkToSet } from '../route.js';
 import { navigate, unsavedDot } from '../sidebar.js';
 import { fromUnix, timeView } from '../time.js';
-import { isName } from './set.js';
+import { isName, sameName, stemOf } from './set.js';
 
 /** The searchable list of sets, with the damaged files and the deleted sets below it. */
 export class SetList {
@@ -54,10 +54,11 @@ export class SetList {
       return this.#link(name, name, catalog_prompt && h('span', origin, 'catalog'), facts);
     });
     const damaged = listing.damaged.map(({ file, message }) => {
-      const name = file.replace(/\.json$/, '');
+      const name = stemOf(file);
+      const shadowed = listing.promptsets.some((set) => sameName(set.name, name));
       const badge = h('span', { class: 'badge broken' }, 'damaged');
-      // No route reaches a file whose name a set cannot have, so its fault is told here.
-      return name !== file && isName(name)
+      // No route reaches a file whose name is invalid or another set's, so its fault is told here.
+      return name !== file && isName(name) && !shadowed
         ? this.#link(name, file, badge)
         : h(
             'div',
@@ -67,9 +68,7 @@ export class SetList {
             h('small', {}, message),
           );
     });
-    const deleted = listing.deleted
-      .filter((name) => !this.#links.has(name))
-      .map((name) => this.#link(name, name));
+    const deleted = listing.deleted.map((name) => this.#link(name, name));
     const sections = Object.entries({ Sets: sets, 'Damaged files': damaged, Deleted: deleted })
       .filter(([, entries]) => entries.length > 0)
       .map(([title, entries]) =>

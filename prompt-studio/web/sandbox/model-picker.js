@@ -43,7 +43,7 @@ export class ModelPicker {
     this.#listed();
   }
 
-  focus() {
+  #focus() {
     (this.#input.hidden ? this.#select : this.#input).focus();
   }
 
@@ -51,7 +51,7 @@ export class ModelPicker {
   #type(typing) {
     this.#typing = typing;
     this.#offer();
-    this.focus();
+    this.#focus();
   }
 
   #listed() {
@@ -63,7 +63,7 @@ export class ModelPicker {
     // A late list must not take the field from someone who is typing in it.
     this.#typing ||= document.activeElement === this.#input;
     this.#offer();
-    if (hadFocus) this.focus();
+    if (hadFocus) this.#focus();
   }
 
   #offer() {

@@ -50,7 +50,7 @@ function conflict(draft, { keepMine, takeTheirs }) {
   const kept = 'Your edits are still in the editors, unsaved.';
   const mine = button('Keep mine', keepMine);
   if (draft.damage)
-    return notice('error', "This set's file is damaged.", `${draft.damage} ${kept}`, mine);
+    return notice('error', "This set's file is damaged.", `${kept} ${draft.damage}`, mine);
   if (!draft.stored) return notice('error', 'This set was deleted elsewhere.', kept, mine);
   return notice(
     'error',

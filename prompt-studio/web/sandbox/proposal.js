@@ -19,10 +19,10 @@ const editDiff = ({ before, after }) =>
   setDiff({ label: 'Before', fields: before }, { label: 'Proposed', fields: after });
 
 const WORDS = {
-  applied: ['The edit is in the editors.', 'Test it, then save or undo it.', 'Undo'],
-  undone: ['The edit is undone.', '', 'Apply again'],
+  applied: ['Applied to the editors.', 'Test it, then save or undo it.', 'Undo'],
+  undone: ['Undone.', '', 'Apply again'],
   held: [
-    'The edit is not applied.',
+    'Not applied.',
     'You changed the same text while the model was writing.',
     'Replace my text',
   ],
@@ -53,6 +53,7 @@ export class Proposal {
     this.#edit = edit;
     this.#state = state;
     this.#show();
+    draft.addEventListener('change', () => this.#follow());
   }
 
   /**
@@ -83,12 +84,19 @@ export class Proposal {
   async #toggle() {
     if (this.#state !== 'applied') return this.#apply();
     const { before, after } = this.#edit;
-    const { fields } = this.#draft;
+
     const text = 'This text has changed since the edit, and those changes will be lost too.';
-    const changed = differing(after, fields).length > 0 && differing(before, fields).length > 0;
+    const changed = differing(after, this.#draft.fields).length > 0;
     if (changed && !(await ask('Undo the edit?', text, 'Undo'))) return;
-    if (this.#draft.modelEdit === this.#edit) this.#draft.modelEdit = null;
     this.#draft.edit(before);
+  }
+
+  /** Discard, a restore or typing can undo the edit too. */
+  #follow() {
+    if (this.#state !== 'applied' || differing(this.#edit.before, this.#draft.fields).length > 0)
+      return;
+    if (this.#draft.modelEdit === this.#edit) this.#draft.modelEdit = null;
+    this.#draft.persist();
     this.#state = 'undone';
     this.#show();
   }

@@ -1,5 +1,6 @@
 /** @import { Child } from '../dom.js' */
 /** @import { Branch } from '../markdown/inline.js' */
+/** @import { Diagnostic } from '../types.js' */
 /** @import { Figures, Outcome, Said, StreamEvent, ToolCall } from './types.js' */
 import { ApiError } from '../api.js';
 import { button, counted, empty, fill, h } from '../dom.js';
@@ -8,16 +9,21 @@ import { TextView, verbatim } from '../markdown/view.js';
 import { notice } from '../notices.js';
 import { problemRow } from '../problems.js';
 import { messageView, mistakeList, MOST_MESSAGES } from '../rendered.js';
+import { capitalized } from '../text.js';
 import { duration } from '../time.js';
 import * as api from './api.js';
 
 const MOST_CALLS = 50;
 
-/** @type {Record<string, string | undefined>} */
-const CUT_OFF = {
-  length: 'The model reached its limit of tokens.',
-  content_filter: "The endpoint's content filter stopped it.",
-};
+const DOING = new Map([
+  ['delta', 'Writing…'],
+  ['reasoning', 'Thinking…'],
+  ['retry', 'Waiting for a correction…'],
+]);
+const CUT_OFF = new Map([
+  ['length', 'The model reached its limit of tokens.'],
+  ['content_filter', "The endpoint's content filter stopped it."],
+]);
 
 /** One reply of a model, as it streams or as it was stored. */
 export class Reply {
@@ -26,6 +32,8 @@ export class Reply {
   #calls = 0;
   /** @type {TextView | null} */
   #text = null;
+  /** @type {TextView | null} */
+  #lastText = null;
   /** @type {TextView | null} */
   #reasoning = null;
   #model = h('span', { class: 'hint name' });
@@ -109,14 +117,15 @@ export class Reply {
 
   /**
    * @param {Outcome} outcome
-   * @param {Figures} figures
+   * @param {Figures & {error?: string}} figures A stored reply has its error here.
    */
-  end(outcome, { elapsed_ms, first_token_ms, finish_reason, usage }) {
+  end(outcome, { elapsed_ms, first_token_ms, finish_reason, usage, error }) {
+    if (error) this.add(notice('error', 'Failed.', capitalized(error)));
     this.#text?.paint();
     const silent = !this.#content.querySelector(':scope > :not(.sent)');
     if (outcome === 'done' && silent) this.#content.append(empty('The reply is empty.'));
-    const cutOff = CUT_OFF[finish_reason ?? ''];
-    if (typeof cutOff === 'string') this.add(notice('warning', 'The reply is cut off.', cutOff));
+    const cutOff = CUT_OFF.get(finish_reason ?? '');
+    if (cutOff) this.add(notice('warning', 'The reply is cut off.', cutOff));
     const lead = { done: 'Done in', stopped: 'Stopped after', failed: 'Failed after' }[outcome];
     const parts = [
       typeof elapsed_ms === 'number' ? `${lead} ${duration(elapsed_ms)}` : lead.split(' ')[0],
@@ -136,12 +145,7 @@ export class Reply {
     if (event.type === 'reasoning') this.#reason(event.text);
     if (event.type === 'tool_call') this.#showCall(event);
     if (event.type === 'done') this.end('done', event);
-    const doing = {
-      delta: 'Writing…',
-      reasoning: 'Thinking…',
-      retry: 'Waiting for a correction…',
-      waiting: 'message' in event && event.message,
-    }[/** @type {string} */ (event.type)];
+    const doing = event.type === 'waiting' ? capitalized(event.message) : DOING.get(event.type);
     if (doing) this.#say(doing);
   }
 
@@ -155,18 +159,15 @@ export class Reply {
     if (!this.#text) {
       this.#text = new TextView('', this.#parse);
       this.#content.append(this.#text.element);
-      const view = this.#text;
-      this.#copied = () => view.text;
+      this.#lastText = this.#text;
       // Browsers offer the clipboard only on https and on the local machine.
       this.#copy.hidden = !navigator.clipboard;
     }
     this.#text.append(text);
   }
 
-  #copied = () => '';
-
   async #copyText() {
-    const copying = navigator.clipboard.writeText(this.#copied());
+    const copying = navigator.clipboard.writeText(this.#lastText?.text ?? '');
     this.#copy.textContent = await copying.then(
       () => 'Copied',
       () => 'Not copied',
@@ -184,7 +185,7 @@ export class Reply {
   }
 
   /** @param {ToolCall} call */
-  #showCall({ name, arguments: given }) {
+  #showCall({ name, arguments: given, options = {} }) {
     if (++this.#calls === MOST_CALLS + 1) this.add(empty('Further tool calls are not shown.'));
     if (this.#calls > MOST_CALLS) return;
     const title = h(
@@ -196,7 +197,11 @@ export class Reply {
     );
     const brief = given.length <= 2000;
     const view = () => new TextView(given, verbatim).element;
-    this.add(h('div', { class: 'card call' }, title, brief ? view() : folded('Arguments', view)));
+    const settings =
+      Object.keys(options).length > 0 && h('small', {}, `Options: ${JSON.stringify(options)}`);
+    this.add(
+      h('div', { class: 'card call' }, title, brief ? view() : folded('Arguments', view), settings),
+    );
   }
 }
 
@@ -233,7 +238,7 @@ export function sentView(messages, tools) {
   return folded(`Sent ${counted(messages.length, 'message')}${offered}`, cards, 'sent');
 }
 
-/** @param {import('../types.js').Diagnostic[]} diagnostics */
+/** @param {Diagnostic[]} diagnostics */
 export const problemList = (diagnostics) =>
   diagnostics.length > 0 &&
   h(

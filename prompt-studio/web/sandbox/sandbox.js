@@ -15,6 +15,7 @@ import { SetDraft } from './draft.js';
 import { Endpoint, howToConnect } from './endpoint.js';
 import { SetList } from './list.js';
 import { SetScreen } from './screen.js';
+import { sameName } from './set.js';
 import { TestPanel } from './test-panel.js';
 
 /**
@@ -143,8 +144,9 @@ export class Sandbox {
     const spared = (/** @type {unknown} */ error) =>
       this.#benches.get(named ?? '')?.draft.dirty ? this.#listing : Promise.reject(error);
     const [listing] = await Promise.all([this.#list().catch(spared), this.#connect()]);
-    const name = named ?? listing.promptsets.at(0)?.name;
-    if (name === undefined) return null;
+    const name =
+      listing.promptsets.find((set) => !named || sameName(set.name, named))?.name ?? named;
+    if (name === null) return null;
     const bench = await this.#bench(name);
     const shape = shapeOf(bench.draft);
     const type = bench.draft.fields.catalog_prompt;

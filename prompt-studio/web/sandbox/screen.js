@@ -134,7 +134,7 @@ export class SetScreen {
   #showNotices() {
     const hadFocus = this.#notices.contains(document.activeElement);
     const remedies = {
-      keepMine: () => this.#attempt('Not saved.', () => this.#draft.save(this.#draft.etag)),
+      keepMine: () => this.#attempt('Not saved.', () => this.#draft.overwrite()),
       takeTheirs: () => this.#discard(),
     };
     fill(this.#notices, notices(this.#draft, this.#prompt, remedies));

@@ -46,9 +46,12 @@ export class Sessions {
     if (!this.element.open) return;
     const { hidden, noun } = this.#kind;
     this.#requests.run((signal) => api.sessions(this.#draft.name, hidden, signal), {
-      done: ({ sessions }) => {
+      done: ({ sessions, damaged }) => {
         const rows = sessions.map((session) => this.#row(session));
-        fill(this.#fault);
+        fill(
+          this.#fault,
+          damaged.map(({ message }) => notice('warning', `A ${noun} is damaged.`, message)),
+        );
         fill(this.#list, rows.length > 0 ? rows : h('li', { class: 'hint' }, `No ${noun}s yet.`));
       },
       failed: ({ reason }) => fill(this.#fault, notice('error', 'Not loaded.', reason)),

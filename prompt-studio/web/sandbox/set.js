@@ -5,7 +5,7 @@ import { withLineFeeds } from '../text.js';
 import { canonical, isObject } from './json.js';
 
 export const PROMPT_KEYS = /** @type {const} */ (['system_prompt', 'user_prompt']);
-const LONGEST_NAME = 64;
+const LONGEST_NAME = 100;
 
 /** @type {Record<keyof Fields, string>} */
 export const LABELS = {
@@ -58,7 +58,7 @@ export const differing = (some, other) =>
   );
 
 /**
- * The prompts that a model's answer changes. It repeats the others, without their outer blank lines.
+ * The prompts that a model's answer changes.
  * @param {Prompts} sent What the model saw.
  * @param {Prompts} answer
  * @returns {Partial<Prompts>}
@@ -66,24 +66,30 @@ export const differing = (some, other) =>
 export const changesIn = (sent, answer) =>
   Object.fromEntries(
     PROMPT_KEYS.map((key) => /** @type {const} */ ([key, text(answer[key])])).filter(
-      ([key, proposed]) => proposed.trim() !== sent[key].trim(),
+      ([key, proposed]) => proposed !== sent[key],
     ),
   );
 
 /** @param {string} name */
 export const isName = (name) => /^[\w-]+$/.test(name) && name.length <= LONGEST_NAME;
 
-export const NAME_RULE = `A name has up to ${LONGEST_NAME} letters, digits, hyphens and underscores.`;
+export const NAME_RULE = `A name has up to ${LONGEST_NAME} letters from A to Z, digits, hyphens and underscores.`;
+
+/** @type {(one: string, other: string) => boolean} Letter case does not tell two sets apart. */
+export const sameName = (one, other) => one.toLowerCase() === other.toLowerCase();
+
+/** @param {string} file */
+export const stemOf = (file) => file.replace(/\.json$/i, '');
 
 /**
  * A name like the wanted one that a new set can have.
  * @param {string} wanted
- * @param {string[]} taken Compared in any letter case, as some file systems do.
+ * @param {string[]} taken
  */
 export function freeName(wanted, taken) {
-  const used = new Set(taken.map((name) => name.toLowerCase()));
   const stem = wanted.replace(/[^\w-]+/g, '-').slice(0, LONGEST_NAME - 6);
   let name = stem;
-  for (let count = 2; used.has(name.toLowerCase()); count++) name = `${stem}-${count}`;
+  for (let count = 2; taken.some((used) => sameName(used, name)); count++)
+    name = `${stem}-${count}`;
   return name;
 }

@@ -17,19 +17,20 @@
 
 /** @typedef {Partial<Fields> & Record<string, unknown>} PromptSet With any unknown keys. */
 /** @typedef {{set: PromptSet, etag: string}} Stored */
+/** @typedef {{file: string, message: string}} Damage */
 /** @typedef {{id: string, message: string, at: number, deleted: boolean}} Commit */
 
 /**
  * @typedef {object} Listing
  * @property {{name: string, model: string, updated_at: number, catalog_prompt?: string}[]} promptsets
- * @property {{file: string, message: string}[]} damaged
+ * @property {Damage[]} damaged
  * @property {string[]} deleted
  */
 
 /** @typedef {{name: string, description: string, parameters: unknown, enabled: boolean, options: Options}} Tool */
 /** @typedef {{connected: boolean, tools: Tool[], retention: string}} Setup */
 /** @typedef {{prompt_tokens: number, completion_tokens: number}} Usage */
-/** @typedef {{name: string, arguments: string}} ToolCall */
+/** @typedef {{name: string, arguments: string, options?: Options}} ToolCall */
 /** @typedef {{role: string, content: string, tool_calls?: ToolCall[]}} Said */
 /** @typedef {{id: string, model: string, title: string, updated_at: number}} SessionSummary */
 
@@ -42,7 +43,7 @@
  */
 
 /** @typedef {'done' | 'stopped' | 'failed'} Outcome */
-/** @typedef {SessionSummary & Figures & {messages: Said[], outcome: Outcome}} Session */
+/** @typedef {SessionSummary & Figures & {messages: Said[], outcome: Outcome, error?: string}} Session */
 
 /**
  * @typedef {{type: 'start', session: string, model: string, messages: Said[], tools: string[]}

@@ -1,0 +1,204 @@
+// From a catalog prompt to an override, by way of the model.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { shows } from './harness.js';
+import { edit } from './mock-model.js';
+import { sandboxParts, SET, setUpSandbox, TYPED_SET } from './sandbox-harness.js';
+
+test('open from the catalog, edit, test, accept a proposed edit, promote', async (t) => {
+  const { open, api, model, stored } = await setUpSandbox(t);
+  const ui = sandboxParts((await open('plan_question')).page);
+  await ui.button('Open in sandbox').click();
+  await shows(ui.system, 'How to <<.Goal>>?');
+
+  await ui.system.fill('Plan to <<.Gaol>>.');
+  await shows(ui.problems, /Gaol.*did you mean/s);
+  await ui.button('Test').click();
+  await shows(ui.failure, /does not pass the check.*Gaol/s);
+  assert.deepEqual(model.requests, []);
+
+  await ui.system.fill('Plan to <<.Goal>>.');
+  await ui.box('Test data').fill('{"goal": "rest"}');
+  await ui.page.getByRole('combobox', { name: 'Model' }).selectOption('large');
+  const asked = model.next();
+  await ui.button('Test').click();
+  const completion = (await asked).say('1. **Sit** down\n');
+  assert.equal(completion.request.model, 'large');
+  assert.deepEqual(completion.request.messages, [{ role: 'system', content: 'Plan to rest.' }]);
+  await shows(ui.reply.locator('ol strong'), 'Sit');
+  completion.say('2. Breathe').finish();
+  await shows(ui.figures, /^Done in \d.*first token.*1,200 tokens in, 34 out$/);
+  await shows(ui.reply.locator('li'), 'Sit downBreathe');
+
+  const proposed = 'Plan to <<.Goal>>, in three steps.';
+  model.script(edit(proposed));
+  await ui.ask('Ask for three steps');
+  await shows(ui.system, proposed);
+  await shows(ui.page.locator('.proposal ins'), proposed);
+  await shows(ui.state, 'Unsaved changes');
+  assert.equal((await stored('plan_question')).system_prompt, 'How to <<.Goal>>?');
+  await ui.button('Save').click();
+  await shows(ui.state, 'Saved');
+  assert.equal((await stored('plan_question')).test_data, '{"goal": "rest"}');
+
+  await ui.button('Promote').click();
+  await shows(ui.notices, /^Promoted/);
+  assert.equal((await api('GET', 'plan_question')).prompt, proposed);
+  await ui.page.getByRole('link', { name: 'See it in the catalog' }).click();
+  await shows(ui.editor, proposed);
+  await shows(ui.badge, 'custom');
+
+  // A set holds this text already, so no second one is made.
+  await ui.button('Open in sandbox').click();
+  await shows(ui.system, proposed);
+  await shows(ui.listed('Sets'), 'plan_question');
+});
+
+test('a template runs beside the default on the same data, and bad data is named', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets: { plan: TYPED_SET } });
+  const ui = await openSet('plan');
+  model.respond = (completion) =>
+    completion.say(`Got: ${completion.request.messages[0].content}`).finish();
+  await ui.system.fill('Mine: <<.Goal>>');
+  await ui.button('Compare with the default').click();
+  const reply = (name) => ui.page.getByRole('article', { name }).locator('.markdown');
+  await shows(reply('This set'), 'Got: Mine: ship');
+  await shows(reply('The default'), 'Got: How to ship?');
+  const [left, right] = [
+    await reply('This set').boundingBox(),
+    await reply('The default').boundingBox(),
+  ];
+  assert.ok(left.x + left.width <= right.x);
+
+  await ui.box('Test data').fill('{"gaol": "x"}');
+  await ui.button('Test').click();
+  await shows(ui.failure, /gaol.*no such field/);
+  await ui.button('Fill in the sample').click();
+  await ui.confirm('Replace');
+  await ui.tab('Preview').click();
+  await shows(ui.messages, 'Mine: ship');
+});
+
+test('promotion replaces no version that the user has not seen, and no locked prompt', async (t) => {
+  const { open, openSet, api } = await setUpSandbox(t, { sets: { plan: TYPED_SET } });
+  const ui = await openSet('plan');
+  await ui.system.fill('Mine: <<.Goal>>');
+  await api('PUT', 'plan_question', { prompt: 'Theirs: <<.Goal>>' });
+  await ui.button('Promote').click();
+  await ui.page.getByText('Compare the two').click();
+  await shows(ui.notices.locator('del'), 'Theirs: <<.Goal>>');
+  assert.equal((await api('GET', 'plan_question')).prompt, 'Theirs: <<.Goal>>');
+  await ui.button('Promote anyway').click();
+  await shows(ui.notices, /^Promoted.*revision 2/);
+
+  const locked = sandboxParts((await open('quote')).page);
+  await locked.button('Open in sandbox').click();
+  await shows(locked.notices, /^Locked.*not promote/);
+  assert.equal(await locked.system.isEditable(), true);
+  assert.equal(await locked.button('Promote').count(), 0);
+});
+
+test('text that fails the check is carried into the sandbox, unsaved', async (t) => {
+  const { open, stored } = await setUpSandbox(t);
+  const ui = sandboxParts((await open('plan_question')).page);
+  await ui.editor.fill('Half <<.Go');
+  await ui.button('Open in sandbox').click();
+  await shows(ui.system, 'Half <<.Go');
+  await ui.button('Save').click();
+  await shows(ui.notices, /^Not saved/);
+  assert.equal((await stored('plan_question')).system_prompt, 'How to <<.Goal>>?');
+});
+
+test('an edit that fails the check is retried in view, and never applied', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets: { plan: TYPED_SET } });
+  const ui = await openSet('plan');
+  model.script(edit('<<.First>>'), edit('<<.Second>>'), edit('<<.Third>>'));
+  await ui.ask('Break it');
+  await shows(ui.failure, /rejected.*Third/s);
+  await shows(ui.page.locator('.reply .notice.warning'), /retry 1.*First.*retry 2.*Second/s);
+  await shows(ui.system, TYPED_SET.system_prompt);
+  await shows(ui.state, 'Saved');
+
+  model.script(edit('<<.Gaol>>'), edit('Do <<.Goal>>'));
+  await ui.ask('Once more');
+  await shows(ui.system, 'Do <<.Goal>>');
+});
+
+test('an edit spares what was typed meanwhile, and can be undone after a reload', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets: { kind: SET } });
+  const ui = await openSet('kind');
+  let asked = model.next();
+  await ui.ask('Be stern');
+  await asked;
+  await ui.wrapper.fill('Typed: {{USER_MESSAGE}}');
+  (await asked).say(edit('Be stern.', SET.user_prompt)).finish();
+  await shows(ui.system, 'Be stern.');
+  await shows(ui.wrapper, 'Typed: {{USER_MESSAGE}}');
+  await ui.button('Undo').click();
+  await shows(ui.system, SET.system_prompt);
+  await shows(ui.wrapper, 'Typed: {{USER_MESSAGE}}');
+
+  asked = model.next();
+  await ui.ask('Be terse');
+  await asked;
+  await ui.system.fill('Typed meanwhile.');
+  (await asked).say(edit('Be terse.', 'Typed: {{USER_MESSAGE}}')).finish();
+  await shows(ui.page.locator('.proposal').last(), /Not applied/);
+  await shows(ui.system, 'Typed meanwhile.');
+  await ui.button('Replace my text').click();
+  await shows(ui.system, 'Be terse.');
+
+  await ui.page.reload();
+  await ui.tab('Creator').click();
+  await ui.button('Undo').click();
+  await shows(ui.system, 'Typed meanwhile.');
+});
+
+test('an edit lands in its own set while another is on show', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets: { one: SET, other: SET } });
+  const ui = await openSet('one');
+  const asked = model.next();
+  await ui.ask('Be stern');
+  await ui.link('other').click();
+  await ui.heading('other').waitFor();
+  (await asked).say(edit('Be stern.', SET.user_prompt)).finish();
+  await ui.link('one').getByRole('img', { name: 'unsaved' }).waitFor();
+  await shows(ui.system, SET.system_prompt);
+  await ui.link('one').click();
+  await shows(ui.system, 'Be stern.');
+});
+
+test('test runs are kept apart from chats, and a chat can be taken up again', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets: { kind: SET } });
+  const ui = await openSet('kind');
+  const sessions = ui.page.locator('.session');
+  model.script('Because.', 'It reads well.', 'Still.');
+  await ui.script.press('Control+Enter');
+  await shows(ui.figures, /^Done/);
+  await ui.ask('Is it good?');
+  await shows(ui.figures, /^Done/);
+  await shows(ui.state, 'Saved');
+
+  await ui.page.reload();
+  await ui.page.getByText('Recent test runs').click();
+  await sessions.click();
+  await shows(ui.reply, 'Because.');
+  await shows(ui.figures, /^Done in.*1,200 tokens in/);
+  await ui.tab('Creator').click();
+  await ui.page.getByText('Earlier chats').click();
+  await sessions.click();
+  await shows(ui.reply, 'It reads well.');
+  await ui.ask('Sure?');
+  await shows(ui.reply, 'It reads well.Still.');
+  const said = model.requests
+    .at(-1)
+    .messages.slice(1)
+    .map(({ content }) => content);
+  assert.deepEqual(said, ['Is it good?', 'It reads well.', 'Sure?']);
+
+  await ui.page.getByText('Earlier chats').click();
+  await ui.button(/^Delete the chat/).click();
+  await ui.confirm('Delete');
+  await shows(ui.page.locator('.sessions li'), 'No chats yet.');
+  await shows(ui.reply, '');
+});
