@@ -7,7 +7,13 @@ mod database;
 mod describe;
 mod diff;
 mod export;
+// These tests use a part of it.
+#[allow(dead_code)]
+#[path = "../../../prompt-studio/tests/api/sandbox/model.rs"]
+mod model;
+mod promptsets;
 mod render;
 mod sandbox;
 mod scaffold;
 mod serve;
+mod test;

@@ -54,16 +54,20 @@ impl Sandbox {
     }
 
     pub fn pipe(&self, input: &str, args: &str) -> Run {
-        let mut child = self.command(args).spawn().unwrap();
-        // A run that is refused may end before it reads.
-        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Run::of(&mut self.command(args), input)
     }
 }
 
 impl Run {
+    pub fn of(command: &mut Command, input: &str) -> Self {
+        let mut child = command.spawn().unwrap();
+        // A run that is refused may end before it reads.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
     #[track_caller]
     pub fn exits(self, status: i32) -> Self {
         assert_eq!(self.status, Some(status), "{}{}", self.out, self.err);

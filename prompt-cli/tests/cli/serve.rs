@@ -2,11 +2,11 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, utf16};
 
@@ -14,16 +14,20 @@ const ADMIN: &str = "admin-token-0123456789";
 const READER: &str = "reader-token-0123456789";
 const EDIT: &str = r#"{"prompt": "Mine: <<.Name>>"}"#;
 
-struct Server {
-    child: Child,
+pub struct Server {
+    pub child: Child,
     address: String,
     /// From the printed link; empty if it has none.
     token: String,
 }
 
 impl Server {
-    fn start(sandbox: &Sandbox, args: &str) -> Self {
-        let child = sandbox.command(format!("serve --port 0 {args}").trim()).spawn().unwrap();
+    pub fn start(sandbox: &Sandbox, args: &str) -> Self {
+        Self::of(&mut sandbox.command(format!("serve --port 0 {args}").trim()))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let child = command.spawn().unwrap();
         let mut server = Self { child, address: String::new(), token: String::new() };
         let mut line = String::new();
         BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
@@ -34,17 +38,12 @@ impl Server {
     }
 
     fn send(&self, route: &str, headers: &str, body: &str) -> (u16, String) {
-        let (method, path) = route.split_once(' ').unwrap();
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        let request = format!(
-            "{method} {path} HTTP/1.1\r\n{headers}\r\nconnection: close\r\n\
-             content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
-            body.len()
-        );
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut response = String::new();
-        stream.read_to_string(&mut response).unwrap();
-        (response[9..12].parse().unwrap(), response)
+        answer(request(&self.address, route, headers, body)).unwrap()
+    }
+
+    pub fn client(&self) -> Client {
+        let headers = format!("host: localhost\r\nauthorization: Bearer {}", self.token);
+        Client { address: self.address.clone(), headers }
     }
 
     fn identity(&self, method: &str, token: &str, body: &str) -> (u16, String) {
@@ -53,11 +52,46 @@ impl Server {
     }
 
     /// Ends the server, and returns its standard error.
-    fn log(mut self) -> String {
+    pub fn log(mut self) -> String {
         let (mut log, _) = (String::new(), self.child.kill());
         self.child.stderr.take().unwrap().read_to_string(&mut log).unwrap();
         log
     }
+}
+
+/// Signed in with the printed token.
+pub struct Client {
+    address: String,
+    headers: String,
+}
+
+impl Client {
+    /// `route` is a method and a path under `/api/v1`.
+    pub fn open(&self, route: &str, body: &Value) -> Option<TcpStream> {
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        request(&self.address, &route.replace(" /", " /api/v1/"), &self.headers, &body)
+    }
+
+    /// `None` if the server went away.
+    pub fn call(&self, route: &str, body: &Value) -> Option<(u16, String)> {
+        answer(self.open(route, body))
+    }
+}
+
+fn request(address: &str, route: &str, headers: &str, body: &str) -> Option<TcpStream> {
+    let mut stream = TcpStream::connect(address).ok()?;
+    let request = format!(
+        "{route} HTTP/1.1\r\n{headers}\r\nconnection: close\r\n\
+         content-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    stream.write_all(request.as_bytes()).ok().map(|()| stream)
+}
+
+fn answer(stream: Option<TcpStream>) -> Option<(u16, String)> {
+    let mut response = String::new();
+    stream?.read_to_string(&mut response).ok()?;
+    Some((response.get(9..12)?.parse().ok()?, response))
 }
 
 impl Drop for Server {
@@ -184,7 +218,7 @@ fn a_request_under_way_is_answered_before_it_stops() {
     // The interim response shows that the handler is waiting for the body.
     stream.read_exact(&mut [0; 12]).unwrap();
     let signal = format!("kill -TERM {}", server.child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
     stream.write_all(EDIT.as_bytes()).unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();

@@ -2,7 +2,7 @@
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
-use axum::http::{HeaderMap, HeaderName, Request};
+use axum::http::{HeaderMap, HeaderName, Request, Response};
 use prompt_store::Store;
 use prompt_studio::{Caller, Privilege};
 use serde_json::{Value, json};
@@ -64,7 +64,10 @@ impl App {
     }
 
     fn on(overrides: Overrides, store: Store) -> Self {
-        let studio = prompt_studio::router(overrides, store.clone());
+        Self::mounting(prompt_studio::router(overrides, store.clone()), store)
+    }
+
+    pub fn mounting(studio: Router, store: Store) -> Self {
         let router = Router::new().nest_service("/studio", studio);
         let caller = Some(Caller::new("user-1", [Privilege::Admin]));
         Self { router, store, caller, headers: Vec::new() }
@@ -85,7 +88,8 @@ impl App {
         app
     }
 
-    pub async fn raw(&self, method: &str, path: &str, body: String) -> Reply {
+    /// The response, with its body still to come.
+    pub async fn open(&self, method: &str, path: &str, body: String) -> Response<Body> {
         let mut request = Request::builder().method(method).uri(path).header("host", "app.test");
         if !body.is_empty() {
             request = request.header("content-type", "application/json");
@@ -97,7 +101,11 @@ impl App {
         if let Some(caller) = &self.caller {
             request.extensions_mut().insert(caller.clone());
         }
-        let (parts, body) = self.router.clone().oneshot(request).await.unwrap().into_parts();
+        self.router.clone().oneshot(request).await.unwrap()
+    }
+
+    pub async fn raw(&self, method: &str, path: &str, body: String) -> Reply {
+        let (parts, body) = self.open(method, path, body).await.into_parts();
         let text = String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap();
         let json = serde_json::from_str(&text).unwrap_or_default();
         Reply { status: parts.status.as_u16(), headers: parts.headers, text, json }

@@ -4,5 +4,7 @@ mod access;
 mod app;
 mod graphql;
 mod rest;
+#[cfg(feature = "sandbox")]
+mod sandbox;
 mod upgrades;
 mod web;

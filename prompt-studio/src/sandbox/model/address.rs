@@ -19,13 +19,18 @@ pub struct Address {
 impl Address {
     pub fn new(url: &str, key: Option<&str>) -> Result<(Self, Secrets), String> {
         let refuse = |fault: &str| {
-            format!("the model endpoint's URL {fault}; write it like `http://127.0.0.1:11434/v1`")
+            format!("the model endpoint's URL {fault}; a good one is `http://127.0.0.1:11434/v1`")
         };
         let base = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let base = base.ok_or_else(|| refuse("is not an http or https URL"))?;
-        // An unescaped `#` in a password would turn the user into the host.
-        if base.fragment().is_some() {
-            return Err(refuse("has a `#`, which in a password must be `%23`"));
+        // Unescaped in a password, these would turn the user into the host.
+        if base.fragment().is_some()
+            || [base.path(), base.query().unwrap_or_default()].concat().contains('@')
+        {
+            return Err(refuse(
+                "has a `#`, or an `@` after its host; in a password, write `/`, `?` and `#` as \
+                 `%2F`, `%3F` and `%23`, and elsewhere `@` as `%40`",
+            ));
         }
         if base.path().trim_end_matches('/').ends_with("/chat/completions") {
             return Err(refuse("must stop before `/chat/completions`"));
@@ -59,7 +64,7 @@ impl Address {
         // Some endpoints take their key in the query, beside harmless values such as a version.
         let pairs =
             base.query().unwrap_or_default().split('&').filter_map(|one| one.split_once('='));
-        for (_, value) in pairs.filter(|(name, _)| !name.ends_with("version")) {
+        for (_, value) in pairs.filter(|(name, _)| names_a_secret(name)) {
             secrets.extend([value.to_owned(), decoded(value)]);
         }
         Ok((Self { base, headers, key: key.into() }, Secrets::new(secrets)))
@@ -68,6 +73,11 @@ impl Address {
     pub fn is_https(&self) -> bool {
         self.base.scheme() == "https"
     }
+}
+
+fn names_a_secret(parameter: &str) -> bool {
+    let words = ["auth", "code", "key", "pass", "secret", "sig", "token"];
+    words.iter().any(|word| parameter.to_ascii_lowercase().contains(word))
 }
 
 impl Config for Address {

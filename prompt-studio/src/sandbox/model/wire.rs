@@ -149,6 +149,8 @@ impl Exchange {
         let line = str::from_utf8(line).map_err(|_| Fault::Garbled(String::new()))?;
         let line = line.trim_start_matches('\u{feff}');
         Ok(Some(match line.strip_prefix("data:") {
+            // A keep-alive, which the library would parse as a chunk. A comment ends as it does.
+            Some(data) if data.trim().is_empty() => format!(":{data}"),
             Some(data)
                 if data.trim() != "[DONE]" && serde_json::from_str::<Value>(data).is_err() =>
             {
