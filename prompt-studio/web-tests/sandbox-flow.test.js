@@ -202,3 +202,25 @@ test('test runs are kept apart from chats, and a chat can be taken up again', as
   await shows(ui.page.locator('.sessions li'), 'No chats yet.');
   await shows(ui.reply, '');
 });
+
+test('a long chat is reopened from its end, with the failure that ended it', async (t) => {
+  const { openSet, model, call } = await setUpSandbox(t, { sets: { kind: SET } });
+  let session;
+  for (let turn = 1; turn <= 7; turn++) {
+    if (turn === 7) model.respond = (completion) => completion.refuse(500, 'out of memory');
+    const events = await call('POST', 'sandbox/chat', {
+      set: { name: 'kind', ...SET },
+      message: `${turn}`,
+      session,
+    });
+    ({ session } = JSON.parse(events.split('\n')[0]));
+  }
+  const ui = await openSet('kind');
+  await ui.tab('Creator').click();
+  await ui.page.getByText('Earlier chats').click();
+  await ui.page.locator('.session').click();
+  await shows(ui.failure, /out of memory/);
+  await shows(ui.page.locator('.asked'), '34567');
+  await ui.button('Show earlier messages').click();
+  await shows(ui.page.locator('.asked'), '1234567');
+});

@@ -51,7 +51,7 @@ export async function setUpSandbox(t, { sets = {}, connected = true, flags = [],
   const openSet = async (name = '', root = server.origin) => {
     const ui = sandboxParts(await context.newPage());
     await ui.page.goto(`${root}/#token=${ADMIN.token}`);
-    await ui.editor.waitFor();
+
     await ui.page.goto(`${root}/#/sandbox/${name}`);
     await ui.heading(name || /^Try prompts/).waitFor();
     return ui;

@@ -48,7 +48,7 @@ test("a model's markup stays text, and nothing that it names is fetched", async 
 test('a huge reply of marks is shown in parts, and the page goes on working', async (t) => {
   const { openSet, model } = await setUpSandbox(t, { sets });
   const ui = await openSet('kind');
-  const text = ['> ', '*a ', '[', '- ', '`a``']
+  const text = ['> ', '*a ', '[', '- a\n', '`a``']
     .map((run) => run.repeat(2000))
     .join('\n\n')
     .padEnd(500_000, 'x');
@@ -56,6 +56,9 @@ test('a huge reply of marks is shown in parts, and the page goes on working', as
   await ui.button('Test').click();
   await shows(ui.figures, /^Done/);
   await shows(ui.page.locator('.reply .notice'), /cut off.*limit of tokens/);
+  const parts = await ui.reply.locator('pre > .part').allTextContents();
+  assert.equal(parts.join(''), text.slice(0, 40_000));
+  assert.ok(parts.every(({ length }) => length <= 3001));
   await ui.button('Show more (460,000 characters left)').click();
   await ui.button('Show more (420,000 characters left)').waitFor();
   assert.equal(
@@ -64,8 +67,24 @@ test('a huge reply of marks is shown in parts, and the page goes on working', as
   );
 });
 
+test('an edit that runs on and on waits to be asked for', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets });
+  const ui = await openSet('kind');
+  for (const text of [
+    'Again.\n'.repeat(3000),
+    'aא'.repeat(40_000),
+    `${'Again. '.repeat(100)}\n`.repeat(500),
+  ]) {
+    model.respond = (completion) => completion.say(edit(text), 5000).finish();
+    await ui.ask('Say more');
+    await ui.button('Apply anyway').waitFor();
+    await shows(ui.system, SET.system_prompt);
+    await ui.button('New chat').click();
+  }
+});
+
 test('each failure of the model is told, and keeps the edits and the message', async (t) => {
-  const { openSet, model } = await setUpSandbox(t, { sets, flags: ['--llm-timeout', '2'] });
+  const { openSet, model } = await setUpSandbox(t, { sets });
   const ui = await openSet('kind');
   await ui.system.fill('Unsaved.');
   const unfinished = '---SYSTEM PROMPT--\nHalf\n---USER PROMPT---\n';
@@ -73,7 +92,7 @@ test('each failure of the model is told, and keeps the edits and the message', a
     [(completion) => completion.refuse(401, 'bad key'), /TYPED_PROMPT_LLM_KEY/],
     [(completion) => completion.refuse(429, 'slow down', { 'Retry-After': '3600' }), /3,?600|hour/],
     [(completion) => completion.refuse(500, 'out of memory'), /500.*out of memory/],
-    [(completion) => completion.say(unfinished), /2 s/],
+
     [(completion) => completion.say(unfinished).cut(), /cut|ended|broke/],
   ]) {
     model.respond = respond;
@@ -91,6 +110,16 @@ test('each failure of the model is told, and keeps the edits and the message', a
   await shows(ui.system, 'Unsaved.');
   await ui.tab('Creator').click();
   await shows(ui.message, 'Shorten it');
+});
+
+test('a stall is told, and keeps the edits', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets, flags: ['--llm-timeout', '1'] });
+  const ui = await openSet('kind');
+  await ui.system.fill('Unsaved.');
+  model.respond = (completion) => completion.say('So far');
+  await ui.button('Test').click();
+  await shows(ui.failure, /1 s.*--llm-timeout/);
+  await shows(ui.system, 'Unsaved.');
 });
 
 test('a short Retry-After is waited out in view', async (t) => {

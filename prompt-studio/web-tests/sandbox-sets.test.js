@@ -164,6 +164,10 @@ test('a damaged file is named, hides no other set, and can be mended', async (t)
     .click();
   await shows(ui.system, SET.system_prompt);
 
+  await ui.tab('History').click();
+  await ui.page.locator('.revision summary').first().click();
+  await shows(ui.page.locator('ins').first(), SET.system_prompt);
+
   await ui.system.fill('Mine.');
   await writeFile(file, '[');
   await ui.button('Save').click();

@@ -12,7 +12,10 @@ const ROWS_AT_ONCE = 400;
  * @param {{label: string, text: string}} after
  */
 export function diffView(before, after) {
-  const rows = diffLines(withLineFeeds(before.text), withLineFeeds(after.text));
+  // An empty text has no lines, rather than one that is blank.
+  const rows = diffLines(withLineFeeds(before.text), withLineFeeds(after.text)).filter(
+    ({ kind }) => kind === 'same' || (kind === 'removed' ? before : after).text !== '',
+  );
   /** @param {Row['kind']} kind */
   const count = (kind) => rows.filter((row) => row.kind === kind).length;
   if (count('same') === rows.length) return empty('No differences.');

@@ -5,14 +5,33 @@ import { parseMarkdown } from './blocks.js';
 
 /** Laying text out is what takes time, so a longer one is shown in parts of this many characters. */
 const PART = 40_000;
+/** Text that would give more elements is shown as it was written. */
+const MOST_ELEMENTS = 3000;
 /** Milliseconds between two paints of a growing text. */
 const PAUSE = 60;
 
-/** @type {(tree: Branch) => HTMLElement} */
-const build = ({ tag, attributes, children }) => h(tag, attributes, children.map(node));
+/**
+ * Long text as several blocks, cut at line ends if it has any. Within one block, text that keeps
+ * changing its direction takes quadratic time to lay out.
+ * @param {string} text
+ */
+function inBlocks(text) {
+  const parts = text.match(/[^]{1,3000}(?:\n|$)|[^]{3000}/gu) ?? [];
+  return parts.length > 1 ? parts.map((part) => h('span', { class: 'part' }, part)) : [text];
+}
 
-/** @type {(tree: Tree) => HTMLElement | string} */
-const node = (tree) => (typeof tree === 'string' ? tree : build(tree));
+/** @type {(trees: Tree[]) => number} */
+const elementsIn = (trees) =>
+  trees.reduce(
+    (sum, tree) => (typeof tree === 'string' ? sum : sum + 1 + elementsIn(tree.children)),
+    0,
+  );
+
+/** @type {(tree: Branch) => HTMLElement} */
+const build = ({ tag, attributes, children }) => h(tag, attributes, children.flatMap(nodes));
+
+/** @type {(tree: Tree) => (HTMLElement | string)[]} */
+const nodes = (tree) => (typeof tree === 'string' ? inBlocks(tree) : [build(tree)]);
 
 /** @type {(text: string) => Branch[]} */
 export const verbatim = (text) => (text ? [{ tag: 'pre', children: [text] }] : []);
@@ -60,19 +79,21 @@ export class TextView {
   /** @param {string} text */
   #format(text) {
     const began = performance.now();
-    const trees = this.#parse(text);
+    const parsed = this.#parse(text);
+    const trees = elementsIn(parsed) > MOST_ELEMENTS ? verbatim(text) : parsed;
     const keys = trees.map((tree) => JSON.stringify(tree));
     const { head } = sharedEnds(this.#painted, keys);
     for (const stale of Array.from(this.#blocks.children).slice(head)) stale.remove();
     for (const tree of trees.slice(head)) this.#blocks.append(build(tree));
     [this.#painted, this.#formatted, this.#end] = [keys, text, text.length];
-    // Text that is slow to paint is painted less often, which leaves time for typing and for Stop.
+    // Text that is slow to lay out is painted less often, which leaves time for typing and for Stop.
+    this.#blocks.getBoundingClientRect();
     this.#pause = Math.max(PAUSE, 10 * (performance.now() - began));
   }
 
   #showMore() {
     const end = this.#cut(this.#end + PART);
-    const part = h('pre', { tabindex: -1 }, this.text.slice(this.#end, end));
+    const part = h('pre', { tabindex: -1 }, inBlocks(this.text.slice(this.#end, end)));
     this.#more.before(part);
     this.#end = end;
     this.paint();

@@ -9,12 +9,38 @@ import { Proposal, refusal } from './proposal.js';
 import { Reply } from './reply.js';
 import { Sessions } from './sessions.js';
 
+const MESSAGES_AT_ONCE = 10;
 const INVITATION =
   'Say how the prompts should change. The model sees both, and its edit lands in the editors, unsaved.';
 
 /** @param {string} text */
 const userMessage = (text) =>
   h('article', { class: 'asked', 'aria-label': 'You' }, new TextView(text, verbatim).element);
+
+/**
+ * A stored chat's last messages before `end`, led by a button for those before them.
+ * @param {Session} session
+ * @returns {HTMLElement[]}
+ */
+function transcript(session, end = session.messages.length) {
+  const { messages, model, outcome } = session;
+  const start = Math.max(0, end - MESSAGES_AT_ONCE);
+  const views = messages.slice(start, end).map((message) => {
+    if (message.role === 'user') return userMessage(message.content);
+    const reply = new Reply('Creator', parseAnswer);
+    reply.show(model, message);
+    if (message === messages.at(-1)) reply.end(outcome, session);
+    return reply.element;
+  });
+  const showEarlier = () => {
+    const earlier = transcript(session, start);
+    more.replaceWith(...earlier);
+    if (!earlier[0].matches('button')) earlier[0].tabIndex = -1;
+    earlier[0].focus({ preventScroll: true });
+  };
+  const more = button('Show earlier messages', showEarlier, { class: 'fold' });
+  return start > 0 ? [more, ...views] : views;
+}
 
 /** A chat with the prompt creator: a model that sees both prompts, and may propose new ones. */
 export class ChatPanel {
@@ -87,20 +113,11 @@ export class ChatPanel {
 
   /** @param {Session} session */
   #resume(session) {
-    const { id, messages, model, outcome } = session;
-    this.#begin(id);
+    const { id, messages } = session;
     // A turn that failed before the model said anything has no reply to carry its outcome.
-    const all =
-      messages.at(-1)?.role === 'user'
-        ? [...messages, { role: 'assistant', content: '' }]
-        : messages;
-    all.forEach((message, at) => {
-      if (message.role === 'user') return this.#log.append(userMessage(message.content));
-      const reply = new Reply('Creator', parseAnswer);
-      reply.show(model, message);
-      if (at === all.length - 1) reply.end(outcome, session);
-      this.#log.append(reply.element);
-    });
+    const silence = messages.at(-1)?.role === 'user' ? [{ role: 'assistant', content: '' }] : [];
+    this.#begin(id);
+    fill(this.#log, transcript({ ...session, messages: [...messages, ...silence] }));
     this.#sessions.fold();
   }
 

@@ -47,9 +47,12 @@ async function create(name, set, passing) {
  */
 async function named(words, make) {
   let created = null;
-  await askName({ ...words, text: 'The name is also that of its file.' }, async (name) => {
-    created = await make(name);
-  });
+  await askName(
+    { ...words, text: 'Use letters, digits, hyphens and underscores.' },
+    async (name) => {
+      created = await make(name);
+    },
+  );
   return created;
 }
 

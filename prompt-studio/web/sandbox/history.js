@@ -108,11 +108,14 @@ export class SetHistory {
    * @param {Commit | undefined} previous
    */
   async #changes(commit, previous) {
-    const [before, after] = await Promise.all(
-      [previous, commit].map(async (one) =>
-        fieldsOf(one && !one.deleted ? await api.version(this.#draft.name, one.id) : {}),
-      ),
+    /** @param {Commit | undefined} one */
+    const read = async (one) =>
+      fieldsOf(one && !one.deleted ? await api.version(this.#draft.name, one.id) : {});
+    // A file that was found damaged is committed too. The version after it is shown whole.
+    const readPrevious = read(previous).catch((error) =>
+      ApiError.from(error).code === 'damaged' ? fieldsOf({}) : Promise.reject(error),
     );
+    const [before, after] = await Promise.all([readPrevious, read(commit)]);
     return setDiff({ label: 'Before', fields: before }, { label: 'After', fields: after });
   }
 }

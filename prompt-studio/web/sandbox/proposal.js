@@ -4,7 +4,7 @@
 /** @import { ModelEdit, SetDraft } from './draft.js' */
 /** @import { Prompts } from './types.js' */
 import { ask } from '../dialog.js';
-import { button, fill, h } from '../dom.js';
+import { button, empty, fill, h } from '../dom.js';
 import { notice } from '../notices.js';
 import { folded, problemList } from './reply.js';
 import { setDiff } from './set-diff.js';
@@ -14,9 +14,32 @@ import { changesIn, differing, PROMPT_KEYS } from './set.js';
 const pick = (from, like) =>
   Object.fromEntries(PROMPT_KEYS.filter((key) => key in like).map((key) => [key, from[key]]));
 
+/** @param {string} text */
+function measure(text = '') {
+  const lines = text.split('\n');
+  const longest = lines.reduce((most, { length }) => Math.max(most, length), 0);
+  return { characters: text.length, lines: lines.length, longest };
+}
+
+/**
+ * An editor lays out all its text, so a model that runs on could stall the page on each visit.
+ * @param {ModelEdit} edit
+ */
+const isHuge = ({ before, after }) =>
+  PROMPT_KEYS.some((key) => {
+    const [old, grown] = [measure(before[key]), measure(after[key])];
+    return (
+      grown.characters - old.characters > 100_000 ||
+      grown.lines - old.lines > 2000 ||
+      grown.longest - old.longest > 10_000
+    );
+  });
+
 /** @param {ModelEdit} edit */
-const editDiff = ({ before, after }) =>
-  setDiff({ label: 'Before', fields: before }, { label: 'Proposed', fields: after });
+const editDiff = (edit) =>
+  isHuge(edit)
+    ? empty('The change is too large to show as a diff.')
+    : setDiff({ label: 'Before', fields: edit.before }, { label: 'Proposed', fields: edit.after });
 
 const WORDS = {
   applied: ['Applied to the editors.', 'Test it, then save or undo it.', 'Undo'],
@@ -26,6 +49,7 @@ const WORDS = {
     'You changed the same text while the model was writing.',
     'Replace my text',
   ],
+  huge: ['Not applied.', 'It adds so much text that the editor may be slow.', 'Apply anyway'],
 };
 
 /** An edit that passed any check, with its diff and the button that applies or undoes it. */
@@ -39,8 +63,8 @@ export class Proposal {
   element = h(
     'div',
     { class: 'proposal' },
-    h('div', { class: 'notice' }, this.#words, this.#button),
     this.#diff,
+    h('div', { class: 'notice' }, this.#words, this.#button),
   );
 
   /**
@@ -57,7 +81,7 @@ export class Proposal {
   }
 
   /**
-   * Applies what an answer changes, unless that would replace something typed since it was asked for.
+   * Applies what an answer changes, unless that is huge or would replace what was typed meanwhile.
    * @param {SetDraft} draft
    * @param {Prompts} sent
    * @param {Prompts} answer
@@ -68,8 +92,9 @@ export class Proposal {
       return notice('info', 'Nothing changed.', 'The model gave the prompts back as they were.');
     }
     const before = pick(draft.fields, after);
-    const proposal = new Proposal(draft, { before, after }, 'held');
-    if (differing(before, sent).length === 0) proposal.#apply();
+    const overtaken = differing(before, sent).length > 0;
+    const proposal = new Proposal(draft, { before, after }, overtaken ? 'held' : 'huge');
+    if (!overtaken && !isHuge({ before, after })) proposal.#apply();
     return proposal.element;
   }
 

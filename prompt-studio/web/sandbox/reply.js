@@ -134,7 +134,11 @@ export class Reply {
         ? `${counted(usage.prompt_tokens, 'token')} in, ${usage.completion_tokens.toLocaleString('en')} out`
         : outcome === 'done' && 'tokens not reported',
     ];
-    this.#say(parts.filter(Boolean).join(' · '));
+    const pieces = parts.filter(Boolean).map((part) => h('span', {}, part));
+    fill(
+      this.#status,
+      pieces.flatMap((piece, at) => (at > 0 ? [' · ', piece] : piece)),
+    );
     this.element.dataset.outcome = outcome;
   }
 
@@ -192,7 +196,7 @@ export class Reply {
       'p',
       {},
       h('span', { class: 'role' }, 'Tool call'),
-      h('code', { class: 'name' }, name.slice(0, 200)),
+      h('code', {}, name.slice(0, 200)),
       h('span', { class: 'badge' }, 'not run'),
     );
     const brief = given.length <= 2000;
