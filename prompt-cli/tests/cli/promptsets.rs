@@ -135,7 +135,9 @@ fn only_the_operators_url_gets_a_request_and_no_log_has_the_key() {
         let (_, response) = server.client().call(route, body).unwrap();
         assert!(response.contains("bad key [hidden]"), "{response}");
     }
-    assert!(!server.log().contains("Zq7"));
+    // The client library logs the event that it cannot parse.
+    let log = server.log();
+    assert!(log.contains("bad key [hidden]") && !log.contains("Zq7"), "{log}");
     assert_eq!((model.requests().len(), decoy.requests().len()), (4, 0));
     for request in model.requests() {
         assert!(request.head.contains(&format!("Bearer {key}\r\n")), "{request:?}");

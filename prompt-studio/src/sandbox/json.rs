@@ -22,9 +22,25 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], most: usize, shape: &str) -> Resu
         format!("line {}: {message}; {}", cause.line(), cause.help().unwrap_or_default())
     })?;
     serde_json::from_str(&text).map_err(|cause| {
-        let fix = if cause.is_data() { None } else { why_not_json(&text) };
-        format!("{}; {}", shortened(&cause.to_string()), fix.unwrap_or(shape))
+        let fix = match cause.is_data() {
+            true => shape,
+            false => why_not_json(&text).unwrap_or_else(|| fix_at(&text, &cause)),
+        };
+        format!("{}; {fix}", shortened(&cause.to_string()))
     })
+}
+
+/// What the parser's "expected value" leaves unsaid about text that was pasted or generated.
+fn fix_at(text: &str, cause: &serde_json::Error) -> &'static str {
+    let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
+    match line.get(cause.column().saturating_sub(1)..).unwrap_or_default() {
+        rest if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
+            "JSON has no NaN or Infinity; write a finite number, or null"
+        }
+        rest if rest.starts_with(['“', '”', '\'']) => "JSON takes straight double quotes only",
+        rest if rest.starts_with('\u{a0}') => "replace the no-break space there with a plain one",
+        _ => "correct the JSON there",
+    }
 }
 
 /// serde quotes a misplaced string whole, and ends with the part that helps.
@@ -54,7 +70,13 @@ impl Members {
         wanted: &str,
     ) -> Result<Option<T>, String> {
         let value = self.take(key).map_or(Ok(None), |value| serde_json::from_str(value.get()));
-        value.map_err(|_| format!("`{key}` has another kind of value; make it {wanted}"))
+        value.map_err(|cause| match cause.is_data() {
+            true => format!("`{key}` has another kind of value; make it {wanted}"),
+            // All that JSON allows and Rust's types cannot hold.
+            false => format!(
+                "`{key}` has half of a surrogate pair, a huge number or very deep nesting; remove it"
+            ),
+        })
     }
 }
 

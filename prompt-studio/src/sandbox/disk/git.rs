@@ -99,7 +99,9 @@ impl History {
             let (lock, start) = (self.0.path().join(format!("{name}.lock")), Instant::now());
             while let Some(made) = modified(&lock) {
                 if made.elapsed().unwrap_or_default().max(start.elapsed()) >= STALE {
-                    fs::remove_file(&lock)?;
+                    // Its owner may remove it first.
+                    fs::remove_file(&lock)
+                        .or_else(|cause| modified(&lock).map_or(Ok(()), |_| Err(cause)))?;
                 } else {
                     std::thread::sleep(Duration::from_millis(10));
                 }

@@ -9,6 +9,8 @@ use crate::error::{Code, Error};
 #[derive(Debug)]
 pub enum Fault {
     Unreachable(String),
+    /// The TLS handshake failed.
+    Untrusted(String),
     Status {
         code: u16,
         retry_after: Option<Duration>,
@@ -41,6 +43,11 @@ impl fmt::Display for Fault {
                 f,
                 "the model endpoint cannot be reached: {cause}; start it, or have an operator \
                  check its URL (`--llm-url`)"
+            ),
+            Self::Untrusted(cause) => write!(
+                f,
+                "TLS to the model endpoint failed: {cause}; an operator must add its certificate \
+                 authority to the system's, or use an `http` URL (`--llm-url`) if it has no TLS"
             ),
             Self::Status { code, retry_after, said } => {
                 let (what, fix) = meaning(*code);

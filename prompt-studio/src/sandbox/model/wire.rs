@@ -2,7 +2,7 @@
 //! safe to hand on. The library logs what it cannot parse, and its event parser panics on a BOM
 //! and reads a long line again with every packet.
 
-use std::error::Error as _;
+use std::error::Error;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -178,9 +178,21 @@ impl Exchange {
     /// The innermost cause is the one that helps, and has no URL.
     fn unsent(&self, error: reqwest::Error) -> Fault {
         let error = error.without_url();
-        let causes = std::iter::successors(error.source(), |&cause| cause.source());
-        let cause = causes.last().map_or_else(|| error.to_string(), ToString::to_string);
-        Fault::Unreachable(self.secrets.quote_text(&cause))
+        let cause = innermost(&error);
+        let words = self.secrets.quote_text(&cause.to_string());
+        if cause.is::<rustls::Error>() {
+            Fault::Untrusted(words)
+        } else {
+            Fault::Unreachable(words)
+        }
+    }
+}
+
+/// `source` passes over the error that an `io::Error` wraps.
+fn innermost<'e>(error: &'e (dyn Error + 'static)) -> &'e (dyn Error + 'static) {
+    match error.downcast_ref().and_then(io::Error::get_ref) {
+        Some(wrapped) => innermost(wrapped),
+        None => error.source().map_or(error, innermost),
     }
 }
 

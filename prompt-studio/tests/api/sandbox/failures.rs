@@ -137,6 +137,24 @@ async fn a_refused_connection_says_so() {
 }
 
 #[tokio::test]
+async fn an_https_url_never_falls_back_to_plain_text() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("https://{}/v1", listener.local_addr().unwrap());
+    let studio = Studio::with(|sandbox| sandbox.llm_url(url).llm_key(KEY)).await;
+    let endpoint = async {
+        let (mut stream, mut received) = (listener.accept().await.unwrap().0, Vec::new());
+        stream.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").await.unwrap();
+        let _ = stream.read_to_end(&mut received).await;
+        received
+    };
+    let (reply, received) = tokio::join!(studio.get("/sandbox/models"), endpoint);
+    reply.says(502, "model_failed", "TLS to the model endpoint failed");
+    assert!(!String::from_utf8_lossy(&received).contains(KEY));
+}
+
+#[tokio::test]
 async fn a_list_that_fails_is_explained() {
     for (answer, part) in [
         (Answer::error(401, "", "Bad key"), "refused the key"),

@@ -78,7 +78,7 @@ async fn sets_read_the_same_however_an_editor_saved_them() {
 async fn each_damaged_file_is_named_and_hides_no_other() {
     let studio = Studio::new().await;
     let edited = |from, to| MINIMAL.replace(from, to).into_bytes();
-    let damaged: [(_, Vec<u8>, _); 13] = [
+    let damaged: [(_, Vec<u8>, _); 16] = [
         ("cut.json", MINIMAL[..40].into(), "line 3"),
         ("empty.json", vec![], "the file is empty"),
         ("fenced.json", format!("```json\n{MINIMAL}```").into(), "code fence"),
@@ -88,6 +88,9 @@ async fn each_damaged_file_is_named_and_hides_no_other() {
         ("twice.json", edited("user_prompt", "system_prompt"), "`system_prompt` is repeated"),
         ("camel.json", edited("system_prompt", "systemPrompt"), "write `system_prompt`"),
         ("date.json", edited("1700000000", "\"today\""), "Unix seconds"),
+        ("nan.json", edited("1700000000", "NaN"), "no NaN"),
+        ("curly.json", edited("\"model\"", "“model”"), "straight double quotes"),
+        ("half.json", edited("French", "\\ud83d"), "half of a surrogate pair"),
         ("deep.json", "[".repeat(100_000).into(), "expected an object"),
         ("huge.json", vec![b' '; 3 << 20], "over 2 MiB"),
         ("good copy.json", MINIMAL.into(), "rename it"),
