@@ -21,9 +21,7 @@ fn document(checkout: &Path) -> Outcome<()> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["doc", "--locked", "--no-deps", "--all-features", "--target-dir=target"]);
     cargo.args(LIBRARIES.iter().chain([&CORE]).map(|package| format!("--package={package}")));
-    // JSON output is unstable. Naming the crates spares their dependencies a rebuild.
-    let crates = Vec::from_iter(LIBRARIES.iter().chain([&CORE]).map(|name| name.replace('-', "_")));
-    cargo.env("RUSTC_BOOTSTRAP", crates.join(","));
+    cargo.env("RUSTDOC", checkout.join("api/rustdoc"));
     cargo.env("RUSTDOCFLAGS", "-Zunstable-options --output-format=json");
     match cargo.current_dir(checkout).status()?.success() {
         true => Ok(()),
@@ -101,8 +99,14 @@ fn present(checkout: &Path, package: &str) -> Outcome<Lines> {
             reachable(&items(checkout, CORE)?, &reexported(&own)).into_iter().map(shortened),
         );
     }
-    // These follow from private fields, and nothing stable can name the last two.
-    let unpromised = ["::Unpin for", "UnwindSafe for", "::Freeze for", "::UnsafeUnpin for"];
+    // These follow from private fields and derives, and most have no stable name.
+    let unpromised = [
+        "::Unpin for",
+        "UnwindSafe for",
+        "::Freeze for",
+        "::UnsafeUnpin for",
+        "::StructuralPartialEq for",
+    ];
     lines.retain(|line| !unpromised.iter().any(|marker| line.contains(marker)));
     Ok(lines)
 }
