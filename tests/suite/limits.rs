@@ -213,7 +213,7 @@ const JINJA_BLOCKS: [(&str, &str); 5] = [
     ("{% for _ in a|list %}", "{% endfor %}"),
     ("{% with v = 1 %}", "{% endwith %}"),
     ("{% set v %}", "{% endset %}{{ v }}"),
-    ("{% macro m() %}", "{% endmacro %}{{ m }}"),
+    ("{% macro m() %}", "{% endmacro %}{{ m() }}"),
 ];
 
 /// Sets each of `v1` to `v{depth}` to a list that holds the one before.
@@ -227,12 +227,15 @@ fn jinja_blocks() {
     on_small_stack(|| {
         let [(_, usual), (_, greatest)] =
             NESTINGS.map(|(most, limits)| (most, Subject::new(Syntax::Jinja, limits)));
-        for (open, close) in &JINJA_BLOCKS[..4] {
+        for (open, close) in JINJA_BLOCKS {
             usual.stops_after(64, &too_deep("blocks", 64), |n| nest(open, "a", close, n));
             greatest.stops_after(65, TOGETHER, |n| nest(open, "a", close, n));
         }
         usual.stops_after(64, &too_deep("blocks", 64), |n| macros(n - 1, "{{ # }}"));
         greatest.stops_after(96, &too_deep("blocks", 96), |n| macros(n - 1, "{{ # }}"));
+        usual.stops_after(32, &too_deep("expressions", 64), |n| {
+            nest("{% filter trim %}", "a", "{% endfilter %}", n)
+        });
         usual.stops_after(64 * 8, TOGETHER, |n| {
             format!("{{% if 0 %}}{}{{% else %}}a{{% endif %}}", "{% elif 0 %}".repeat(n))
         });
@@ -407,14 +410,14 @@ fn output_size() {
     on_small_stack(|| {
         const OVER: &str =
             "rendering_failed: the output, with the values made on the way, is larger than";
-        let mebibyte_in_64 = "a".repeat(1 << 14);
+        let piece = "a".repeat(1 << 14);
         for syntax in SYNTAXES {
             let looping =
                 either(syntax, "<<range 4096>>#<<end>>", "{% for _ in range(4096) %}#{% endfor %}");
-            let full = looping.replace('#', &mebibyte_in_64);
+            let full = looping.replace('#', &piece);
             let subject = Subject::new(syntax, Limits::new());
             // The range itself may take a few bytes.
-            let nearly = full.replace("4096", "4095") + &mebibyte_in_64[100..];
+            let nearly = full.replace("4096", "4095") + &piece[100..];
             assert_eq!(subject.run(&nearly).map(|text| text.len()), Ok((64 << 20) - 100));
             subject.refuses(&format!("{full}a"), &format!("{OVER} 64 MiB"));
 
@@ -467,6 +470,17 @@ fn the_depth_of_a_serialized_field() {
             assert_eq!(template.render(&prompt).unwrap(), expected);
         }
     });
+}
+
+#[test]
+fn cache_breakpoints_in_anthropics_shape() {
+    let request = |marks: usize| {
+        let body = "<<role \"user\">>a<<cache>>".repeat(marks);
+        let template = Subject::new(Syntax::Angle, Limits::new()).prompt.validate(body).unwrap();
+        serde_json::to_string(&template.messages(&json!({ "a": "" })).unwrap().anthropic())
+    };
+    assert_eq!(request(4).unwrap().matches("cache_control").count(), 4);
+    assert!(request(5).unwrap_err().to_string().contains("Anthropic's API allows 4"));
 }
 
 fn wrapped(innermost: Value, times: usize, wrap: impl Fn(Value) -> Value) -> Value {

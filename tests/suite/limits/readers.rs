@@ -225,3 +225,32 @@ fn the_number_of_mistakes_in_data() {
     };
     assert_eq!([99, 100, 101].map(count), [99, 100, 100]);
 }
+
+#[test]
+fn the_list_of_fields_stops_early() {
+    on_small_stack(|| {
+        let listed = |types: Value| {
+            let catalog =
+                Catalog::from_manifest(manifest(json!({ "p": entry(Syntax::Angle, "-", types) })));
+            exercise(catalog.unwrap().get("p").unwrap())
+        };
+        let chain = |levels: usize| {
+            listed((1..=levels).map(|at| holding(json!({ "struct": at % levels }))).collect())
+        };
+        assert_eq!([64, 65, 66].map(chain), [64, 65, 65]);
+
+        let with = |types: Vec<Value>| {
+            let fields = types
+                .iter()
+                .enumerate()
+                .map(|(n, ty)| json!({ "name": format!("f{n}"), "type": ty }));
+            json!({ "name": "T", "fields": Value::from_iter(fields) })
+        };
+        // Each of the 99 structs is a field that has 100 more.
+        let wide = |more: usize| {
+            let outer = [vec![json!({ "struct": 1 }); 99], vec![json!("text"); more]].concat();
+            listed(json!([with(outer), with(vec![json!("text"); 100])]))
+        };
+        assert_eq!([0, 1, 2].map(wide), [9_999, 10_000, 10_000]);
+    });
+}
