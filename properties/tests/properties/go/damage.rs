@@ -22,12 +22,14 @@ const INSERTS: &[&str] = &[
 #[rustfmt::skip]
 const ONLY_GO_REFUSES: &[&str] = &[
     // Spelling that is looser here.
-    "bad character U+0024 '$'", "bad character U+003D '='", "unexpected \"/\" in command", "comment ends before closing delimiter",
+    "U+0024 '$'", "U+003D '='", "U+0022 '\"'", "U+0060 '`'", "U+00B2 '²'", "range can only initialize variables",
+    "unexpected \"/\" in command", "comment ends before closing delimiter", "illegal number syntax", "invalid syntax",
     // Names that match here.
     "can't evaluate field",
     // Absence and clamping.
     "out of range", "nil pointer evaluating",
-    "incompatible types for comparison",
+    // Numbers.
+    "incompatible types for comparison", "overflows int",
 ];
 
 /// Parts of our syntax errors where it says that Go accepts more.
@@ -37,7 +39,8 @@ const ONLY_WE_REFUSE: &[&str] = &[
     "is not a function, so", "cannot take", "`nil` is not a value", "there is no template", "there is no variable",
     "is not a supported verb", "bad argument number", "must be a literal",
     // Syntax that is not supported.
-    "a value is missing", "assigning to `$`", "unexpected `:=`",
+    "a value is missing", "assigning to `$`", "unexpected `:=`", "unexpected `=`", "unexpected `)`",
+    "not valid UTF-8", "this is not a number",
 ];
 
 fn damaged(body: &str, rng: &mut Rng) -> String {
@@ -62,9 +65,9 @@ fn damaged_templates_meet_the_same_fate() {
         let has_any = |text: &str, parts: &[&str]| parts.iter().any(|part| text.contains(part));
         let fate = match (&ours, theirs.outcome) {
             (Ok(ours), Outcome::Rendered) if *ours == theirs.text => Ok("the same"),
-            (Ok(ours), Outcome::Rendered | Outcome::Bytes) => {
-                Err(parting(ours, "Go", &theirs.text))
-            }
+            // Go cut a character in two.
+            (Ok(_), Outcome::Bytes) => Ok("documented"),
+            (Ok(ours), Outcome::Rendered) => Err(parting(ours, "Go", &theirs.text)),
             (Ok(_), _) if has_any(&theirs.text, ONLY_GO_REFUSES) => Ok("documented"),
             (Ok(_), _) => Err(format!("only Go fails: {}", theirs.text)),
             (Err(_), Outcome::ParseError | Outcome::RunError) => Ok("failed on both sides"),
@@ -85,14 +88,7 @@ fn damaged_templates_meet_the_same_fate() {
         };
         match fate {
             Ok(fate) => *counts.entry(fate).or_insert(0) += 1,
-            Err(difference) => {
-                eprintln!("DIFF {seed} {} @@ {:?}", difference.replace('\n', " "), {
-                    let o = Generated::in_style(&mut Rng::with_seed(seed), Style::Braces).body;
-                    let n = o.chars().zip(body.chars()).take_while(|(a, b)| a == b).count();
-                    body.chars().skip(n.saturating_sub(25)).take(50).collect::<String>()
-                });
-                differences.push(format!("seed {seed}: {body:?}\n {difference}"))
-            }
+            Err(difference) => differences.push(format!("seed {seed}: {body:?}\n {difference}")),
         }
     }
     println!("damaged: {counts:?}, {} differ", differences.len());

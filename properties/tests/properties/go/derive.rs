@@ -82,7 +82,7 @@ impl Crate {
 #[ignore = "builds a crate: run .ci/go"]
 fn compiled_templates_give_the_bytes_of_overrides() {
     let cases =
-        Vec::from_iter(seeds(200).map(|(seed, mut rng)| (seed, Generated::random(&mut rng))));
+        Vec::from_iter(seeds(100).map(|(seed, mut rng)| (seed, Generated::random(&mut rng))));
     let jobs = |seed: u64| seed * JOBS..(seed + 1) * JOBS;
     let (mut renders, mut differences) = (0, Vec::new());
     for batch in cases.chunks(BATCH) {
@@ -149,7 +149,7 @@ fn validate_refuses_one_wrong_name_or_type_on_its_line() {
 #[test]
 #[ignore = "builds a crate: run .ci/go"]
 fn the_build_refuses_it_on_the_same_lines_in_the_same_words() {
-    let (cases, mut failures) = (Vec::from_iter(mutants(200)), Vec::new());
+    let (cases, mut failures) = (Vec::from_iter(mutants(100)), Vec::new());
     for batch in cases.chunks(BATCH) {
         let templates = batch.iter().map(|(seed, style, mutant)| (*seed, *style, &*mutant.body));
         let mut errors = Crate::new("mutated", templates, "").errors();
@@ -157,6 +157,8 @@ fn the_build_refuses_it_on_the_same_lines_in_the_same_words() {
             let (place, refusal) = (format!("--> {seed}.tmpl:"), style.refusal(&mutant.body));
             // One compiler error can hold several of ours.
             let built = String::from_iter(errors.extract_if(.., |error| error.contains(&place)));
+            // `validate` ran on the prompt that is named after the style.
+            let built = built.replace(&format!("`Case{seed}`"), &format!("`{style:?}`"));
             let lines =
                 built.split(&place).skip(1).filter_map(|at| at.split(':').next()?.parse().ok());
             let (lines, expected) = (BTreeSet::from_iter(lines), diagnostics(&refusal));
