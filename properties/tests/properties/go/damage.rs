@@ -24,6 +24,7 @@ const ONLY_GO_REFUSES: &[&str] = &[
     // Spelling that is looser here.
     "U+0024 '$'", "U+003D '='", "U+0022 '\"'", "U+0060 '`'", "U+00B2 '²'", "range can only initialize variables",
     "unexpected \"/\" in command", "comment ends before closing delimiter", "illegal number syntax", "invalid syntax",
+    "unexpected <with>", "unexpected <if>",
     // Names that match here.
     "can't evaluate field",
     // Absence and clamping.
@@ -63,10 +64,14 @@ fn damaged_templates_meet_the_same_fate() {
         let (ours, theirs) =
             (Style::Braces.render(&body, &job), go.render(Style::Braces, &body, &job));
         let has_any = |text: &str, parts: &[&str]| parts.iter().any(|part| text.contains(part));
+        let broken = |text: &str| text.matches(char::REPLACEMENT_CHARACTER).count();
         let fate = match (&ours, theirs.outcome) {
             (Ok(ours), Outcome::Rendered) if *ours == theirs.text => Ok("the same"),
-            // Go cut a character in two.
+            // Go's `slice` cut a character in two, and its `js` may have replaced the pieces.
             (Ok(_), Outcome::Bytes) => Ok("documented"),
+            (Ok(ours), Outcome::Rendered) if broken(ours) < broken(&theirs.text) => {
+                Ok("documented")
+            }
             (Ok(ours), Outcome::Rendered) => Err(parting(ours, "Go", &theirs.text)),
             (Ok(_), _) if has_any(&theirs.text, ONLY_GO_REFUSES) => Ok("documented"),
             (Ok(_), _) => Err(format!("only Go fails: {}", theirs.text)),

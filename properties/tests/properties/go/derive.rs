@@ -133,7 +133,9 @@ fn validate_refuses_one_wrong_name_or_type_on_its_line() {
     for (seed, style, mutant) in mutants(500) {
         let refusal = style.refusal(&mutant.body);
         let is_it = |found: &Diagnostic| {
-            found.kind().as_str() == mutant.mistake.kind() && mutant.lines.contains(&found.line())
+            found.kind().as_str() == mutant.mistake.kind()
+                && mutant.lines.contains(&found.line())
+                && mutant.column.is_none_or(|column| column == found.column())
         };
         *counts.entry(mutant.mistake).or_default() += 1;
         if !diagnostics(&refusal).iter().any(is_it) {

@@ -102,6 +102,13 @@ impl Generator<'_> {
                         text += &term;
                     }
                 }
+                '.' if rest.as_str().starts_with(char::is_uppercase) => {
+                    let length = rest.as_str().find(|c: char| !c.is_alphabetic());
+                    let (field, after) =
+                        rest.as_str().split_at(length.unwrap_or(rest.as_str().len()));
+                    text = text + "." + &site(Mistake::Field, field, &format!("{field}z"));
+                    rest = after.chars();
+                }
                 _ => text.push(c),
             }
         }

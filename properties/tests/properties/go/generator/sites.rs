@@ -11,6 +11,7 @@ pub const TAG: char = '\u{f0000}';
 const SITE: char = '\u{f0001}';
 const PART: char = '\u{f0002}';
 
+/// The wrong names, and then the wrong types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mistake {
     Field,
@@ -49,6 +50,8 @@ pub struct Mutant {
     pub mistake: Mistake,
     /// One line; for a comparison, which is wrong as a whole, those from its tag's start.
     pub lines: RangeInclusive<usize>,
+    /// Where a wrong name starts on its line.
+    pub column: Option<usize>,
 }
 
 /// `right`, marked as a place where `wrong` would be a mistake. The sites within are dropped.
@@ -94,5 +97,8 @@ pub fn mutate(marked: &str, rng: &mut Rng) -> Option<Mutant> {
     let line = |text: &str| text.matches('\n').count() + 1;
     let start = if mistake == Mistake::Comparison { before.rfind(TAG)? } else { before.len() };
     let lines = line(&before[..start])..=line(&before);
-    Some(Mutant { body: [&before, wrong, &after].concat().replace(TAG, ""), mistake, lines })
+    let indentation = before.rsplit('\n').next()?.chars().filter(|&c| c != TAG).count();
+    let column = (mistake <= Mistake::Template).then_some(indentation + 1);
+    let body = [&before, wrong, &after].concat().replace(TAG, "");
+    Some(Mutant { body, mistake, lines, column })
 }
