@@ -18,7 +18,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ExprKind::Invalid => self.builder.invalid(span),
             ExprKind::Dot => self.context(self.dot, span),
             ExprKind::Variable("$") => self.context(self.dollar, span),
-            ExprKind::Variable(text) => match self.variable(Name { text, span }) {
+            ExprKind::Variable(text) => match self.variable(self.variable_name(text, span)) {
                 Some(variable) => self.builder.read(self.builder.binding(variable), span),
                 None => self.builder.invalid(span),
             },
@@ -44,6 +44,12 @@ impl<'a> Lowering<'a, '_, '_> {
                 Operand { span, ..value }
             }
         }
+    }
+
+    /// `span` takes in any parentheses, which may open on an earlier line.
+    fn variable_name(&self, text: &'a str, span: Span) -> Name<'a> {
+        let start = span.start + self.builder.text_of(span).find('$').unwrap_or(0) as u32;
+        Name { text, span: Span { start, end: start + text.len() as u32, ..span } }
     }
 
     fn literal(&mut self, literal: Literal<'a>, span: Span) -> Operand {

@@ -28,6 +28,7 @@ accepted! { (syntax = "angle")
     variable_outlives_a_loop: "<<$s := \"\">><<range .Tags>><<$s = print . $s>><<end>>[<<$s>>]" => "[zyx]", "[]";
     variable_is_a_copy: "<<$a := .Count>><<$b := $a>><<$a = 7>><<$a>><<$b>>" => "73", "70";
     variable_in_a_condition: "<<if $n := len .Tags>><<$n>><<else>>no <<$n>><<end>>" => "3", "no 0";
+    item_outlives_an_assignment: "<<range $t := .Tags>><<$t = \"-\">><<.>><<$t>><<end>>" => "x-y-z-", "";
     dot_outlives_an_assignment: "<<$x := .Name>><<with $x>><<$x = \"new\">><<.>><<end>><<$x>>" => "Adanew", "";
 
     guard_if: "<<if .Nick>><<.Nick>><<end>>" => "ace", "";

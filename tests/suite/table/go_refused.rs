@@ -40,6 +40,7 @@ pub const BLOCKS: &[Refused] = &[
         "a\n<<printf \"%z\" 1>>" => syntax_error, 2, "%d";
         "<<$item := 1>>\n<<$itme>>" => syntax_error, 2, "`$item`";
         "<<if .Done>><<$x := 1>><<end>>\n<<$x>>" => syntax_error, 2, ":=";
+        "<<$item := 1>><<print (\n$itme)>>" => syntax_error, 2, "`$item`";
         "a\n<<$x = 1>>" => syntax_error, 2, ":=";
         "<<$x := 1>><<define \"t\">>\n<<$x>><<end>><<template \"t\">>" => syntax_error, 2, ":=";
         "<<define \"t\">>\n<<template \"t\">><<end>><<template \"t\">>" => syntax_error, 2, "flatten";
