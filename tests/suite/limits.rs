@@ -320,7 +320,7 @@ fn jinja_has_fixed_limits() {
                 lists(n) + &format!("{{{{ a if v#{filter} }}}}").replace('#', &n.to_string())
             };
             subject.prints(&body(16), "a");
-            subject.refuses(&body(17), "`v17");
+            subject.refuses(&body(17), "has lists nested more than 16 deep");
         }
         // The tuple itself is one part.
         let tuple = |parts: usize| format!("{{{{ ({})[0] }}}}", "a, ".repeat(parts - 1));

@@ -168,6 +168,9 @@ fn a_damaged_manifest_is_refused_with_its_cause() {
         (FORMAT_1.replacen('\n', "\n<<<<<<< HEAD\n", 1), "merge conflict"),
         (format!("```json\n{FORMAT_1}```"), "code fence"),
         (" \n".to_owned(), "is empty"),
+        (r#"{"format": NaN}"#.to_owned(), "no NaN"),
+        ("{“format”: 1}".to_owned(), "straight double quotes"),
+        ("{\u{a0}}".to_owned(), "no-break space"),
         ("[".repeat(100_000), "128 deep"),
         (" ".repeat((64 << 20) + 1), "larger than 64 MiB"),
         (

@@ -157,14 +157,17 @@ pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json,
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
         let rule =
             "it must be JSON, without comments or trailing commas, nested less than 128 deep";
-        let help = why_not_json(&text).unwrap_or(rule);
+        let help = why_not_json(&text, &cause).unwrap_or(rule);
         Path::ROOT.error(format!("the {what} cannot be read: {cause}"), help)
     })
 }
 
 /// The fix for a file that did not parse, if it has a fault that the parser's message would hide.
-pub fn why_not_json(text: &str) -> Option<&'static str> {
-    let lines = || text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
+pub fn why_not_json(text: &str, cause: &serde_json::Error) -> Option<&'static str> {
+    let text = text.trim_start_matches('\u{feff}');
+    let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
+    let fault = line.get(cause.column().saturating_sub(1)..).unwrap_or_default();
+    let lines = || text.lines().map(str::trim_start);
     let has_line = |start: &str| lines().any(|line| line.starts_with(start));
     Some(if lines().all(str::is_empty) {
         "the file is empty; check that it is the right one, and that it was saved"
@@ -174,6 +177,12 @@ pub fn why_not_json(text: &str) -> Option<&'static str> {
         "remove the lines of the Markdown code fence (```) around it"
     } else if has_line("//") || has_line("/*") || has_line("#") {
         "JSON has no comments; remove them"
+    } else if fault.starts_with("NaN") || fault.starts_with("Infinity") {
+        "JSON has no NaN or Infinity; write a finite number, or null"
+    } else if fault.starts_with(['“', '”', '\'']) {
+        "JSON takes straight double quotes only"
+    } else if fault.starts_with('\u{a0}') {
+        "replace the no-break space there with a plain one"
     } else {
         return None;
     })

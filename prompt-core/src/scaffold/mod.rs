@@ -52,10 +52,10 @@ pub fn scaffold(
         Input { body: File { name: "", label: path, text: &text }, options, limits, fields: &[] };
     let analysis = analyze_with_any_fields(&arena, &shapes, input, partials)?;
 
-    let mut places = Places::demanded_by(&analysis.steps);
+    let mut places = Places::demanded_by(analysis.steps);
     let faults = |places: &Places<'_>| {
         let (mut rows, shapes) = (vec![Row::BLANK; analysis.steps.len()], Bump::new());
-        infer(&analysis.steps, places.link(ROOT, &shapes), &mut rows);
+        infer(analysis.steps, places.link(ROOT, &shapes), &mut rows);
         rows.iter().filter(|row| row.is_faulty()).count()
     };
     // What the template guards becomes an `Option`, if it is guarded everywhere.

@@ -24,23 +24,10 @@ pub fn read<T: DeserializeOwned>(bytes: &[u8], most: usize, shape: &str) -> Resu
     serde_json::from_str(&text).map_err(|cause| {
         let fix = match cause.is_data() {
             true => shape,
-            false => why_not_json(&text).unwrap_or_else(|| fix_at(&text, &cause)),
+            false => why_not_json(&text, &cause).unwrap_or("correct the JSON there"),
         };
         format!("{}; {fix}", shortened(&cause.to_string()))
     })
-}
-
-/// What the parser's "expected value" leaves unsaid about text that was pasted or generated.
-fn fix_at(text: &str, cause: &serde_json::Error) -> &'static str {
-    let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
-    match line.get(cause.column().saturating_sub(1)..).unwrap_or_default() {
-        rest if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
-            "JSON has no NaN or Infinity; write a finite number, or null"
-        }
-        rest if rest.starts_with(['“', '”', '\'']) => "JSON takes straight double quotes only",
-        rest if rest.starts_with('\u{a0}') => "replace the no-break space there with a plain one",
-        _ => "correct the JSON there",
-    }
 }
 
 /// serde quotes a misplaced string whole, and ends with the part that helps.

@@ -47,8 +47,9 @@ impl Users {
         }
         let text = to_unicode(&bytes).map_err(|_| refuse("it is not text", "save it as UTF-8"))?;
         let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-        let json = serde_json::from_str(text)
-            .map_err(|cause| refuse(&cause.to_string(), why_not_json(text).unwrap_or(SHAPE)))?;
+        let json = serde_json::from_str(text).map_err(|cause| {
+            refuse(&cause.to_string(), why_not_json(text, &cause).unwrap_or(SHAPE))
+        })?;
         let entries = match json {
             Value::Array(entries) if !entries.is_empty() => entries,
             _ => return Err(refuse("it is not a list of one or more users", SHAPE)),
