@@ -96,7 +96,8 @@ fn is_unmistakable(content: &str) -> bool {
         return name.starts_with(starts_name);
     }
     if let Some(name) = content.strip_prefix('$') {
-        return name[leading_word(name).len()..].trim_start_matches(' ').starts_with(":=");
+        let rest = name[leading_word(name).len()..].trim_start_matches(' ');
+        return rest.starts_with(":=") || (name.starts_with(starts_name) && rest.starts_with("= "));
     }
     let word = leading_word(content);
     let rest = &content[word.len()..];

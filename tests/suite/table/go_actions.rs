@@ -49,6 +49,7 @@ accepted! { (syntax = "angle")
     untrusted_is_measured: "<<len .Page>>" => "3", "0";
 
     any_value_can_be_piped: "<<true | not>> <<'a' | print>> <<+1 | print>> <<add -.5 1>><<println | trim>>" => "false 97 1 0.5", "false 97 1 0.5";
+    an_assignment_may_hold_an_opener: "<<$s := \"a\">><<$s = print $s \"<<\">><<$s>> 1<<$n == 2" => "a<< 1<<$n == 2", "a<< 1<<$n == 2";
     a_piped_heredoc_is_text: "cat <<'EOF' | trim >> log" => "cat <<'EOF' | trim >> log", "cat <<'EOF' | trim >> log";
     heredoc_is_text: "cat <<\"EOF\" >> log\ncat <<EOF\ncat <<-END >> $out" => "cat <<\"EOF\" >> log\ncat <<EOF\ncat <<-END >> $out", "cat <<\"EOF\" >> log\ncat <<EOF\ncat <<-END >> $out";
     shifts_are_text: "a << 2 >> b; cout << len(x) << endl" => "a << 2 >> b; cout << len(x) << endl", "a << 2 >> b; cout << len(x) << endl";
