@@ -32,8 +32,7 @@ fn lists_prompt(syntax: Syntax) -> DynamicPrompt {
 fn validate(syntax: Syntax, body: String, is_valid: bool) -> Work {
     let prompt = lists_prompt(syntax);
     Box::new(move || {
-        let outcome =
-            prompt.validate_with(&body, limits()).map_err(|error| error.to_string());
+        let outcome = prompt.validate_with(&body, limits()).map_err(|error| error.to_string());
         assert_eq!(outcome.is_ok(), is_valid, "{:?}", outcome.err());
     })
 }
@@ -89,13 +88,17 @@ fn cases(scale: usize) -> Vec<(&'static str, Work)> {
     ]
 }
 
-fn median_seconds(work: &Work, calls: usize) -> f64 {
-    let mut times = [0.0; ROUNDS].map(|_| {
-        let start = Instant::now();
-        (0..calls).for_each(|_| work());
-        start.elapsed().as_secs_f64() / calls as f64
-    });
-    *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
+/// The scales take turns of equal size, so that a slow moment costs each the same.
+fn median_seconds(works: [&Work; 3]) -> [f64; 3] {
+    let mut times = [[0.0; ROUNDS]; 3];
+    for round in 0..ROUNDS {
+        for ((work, scale), times) in works.iter().zip(SCALES).zip(&mut times) {
+            let (calls, start) = (SCALES[2] / scale, Instant::now());
+            (0..calls).for_each(|_| work());
+            times[round] = start.elapsed().as_secs_f64() / calls as f64;
+        }
+    }
+    times.map(|mut times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1)
 }
 
 fn main() {
@@ -111,7 +114,7 @@ fn main() {
         });
         print!("{name:<32} {:>8.1}{:>8.1}", peaks[1] / peaks[0], peaks[2] / peaks[0]);
         if is_timed {
-            let times = [0, 1, 2].map(|at| median_seconds(works[at], SCALES[2] / SCALES[at]));
+            let times = median_seconds(works);
             print!(" {:>8.1}{:>8.1}", times[1] / times[0], times[2] / times[0]);
         }
         println!();

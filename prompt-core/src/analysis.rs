@@ -11,7 +11,7 @@ pub use crate::lower::{Idle, NoPartial, Partials};
 use crate::shape::Field;
 use crate::source::{File, Span};
 use crate::spec::{Options, Syntax};
-use crate::typing::{Step, StepId, pack_site};
+use crate::typing::{Step, StepId};
 
 /// Holds what an [`Analysis`] borrows.
 pub struct Arena(pub(crate) Bump);
@@ -137,5 +137,16 @@ impl Analysis<'_> {
         problems.truncate(MOST_DIAGNOSTICS);
         let mut locator = Locator::new(&self.files);
         problems.into_iter().map(|problem| locator.diagnostic(problem)).collect()
+    }
+}
+
+/// Adds a place at which `step` is applied to the `sites` of `report`, with the text there and
+/// its excerpt. They are packed because only a failed build reads them, and one literal costs every
+/// other build much less than an expression for each.
+fn pack_site(sites: &mut Vec<u8>, step: StepId, text: &str, excerpt: &str) {
+    sites.extend(step.to_le_bytes());
+    for part in [text, excerpt] {
+        sites.extend((part.len() as u32).to_le_bytes());
+        sites.extend(part.as_bytes());
     }
 }

@@ -8,18 +8,26 @@
 //! and the prompt's [`Shape`](shape::Shape): in const evaluation for the derive, in [`validate`]
 //! for an override. Generated code and the interpreter share [`runtime`] and [`functions`].
 
+// The derives' own copy of this crate is on the critical path of a cold build, so it leaves out
+// what they never call.
+#![cfg_attr(not(feature = "run-time"), allow(dead_code, unused_imports))]
+
 pub mod analysis;
+#[cfg(feature = "run-time")]
 pub mod data;
 pub mod diagnostic;
+#[cfg(feature = "run-time")]
 pub mod dynamic;
 pub mod functions;
 mod go;
+#[cfg(feature = "run-time")]
 mod interpret;
 pub mod ir;
 #[cfg(feature = "jinja")]
 mod jinja;
 pub mod limits;
 mod lower;
+#[cfg(feature = "run-time")]
 pub mod message;
 pub mod names;
 pub mod runtime;
@@ -29,4 +37,5 @@ pub mod shape;
 pub mod source;
 pub mod spec;
 pub mod typing;
+#[cfg(feature = "run-time")]
 pub mod validate;

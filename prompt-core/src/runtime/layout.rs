@@ -2,21 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Scratch, Value};
+use super::{Scratch, Structure, Value};
 use crate::message::{Message, Messages, Role};
 
 const BLANK_LINE: &str = "\n\n";
-
-/// Which structural tags a template has anywhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Structure {
-    /// None: the output is left as it is.
-    Plain,
-    /// `section`, but no `role`.
-    Sections,
-    /// `role`.
-    Roles,
-}
 
 /// Tracks the open message and section of one render.
 ///

@@ -10,6 +10,7 @@ use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 use super::{List, Value};
 use crate::diagnostic::RenderError;
 use crate::limits::Limits;
+#[cfg(feature = "run-time")]
 use crate::validate::{Replacements, Validated};
 
 const BYTES_PER_STEP: usize = 32;
@@ -27,6 +28,7 @@ pub struct Scratch {
     /// The levels of nesting in the interpreted prompts that are running, each inside the last.
     pub(crate) depth: Cell<usize>,
     /// The overrides of nested prompts.
+    #[cfg(feature = "run-time")]
     replacements: Option<Arc<Replacements>>,
     /// Why a nested prompt gave up.
     failure: OnceCell<RenderError>,
@@ -48,6 +50,7 @@ impl Scratch {
             bytes_left: Cell::new(i64::MAX),
             steps_left: Cell::new(i64::MAX),
             depth: Cell::new(0),
+            #[cfg(feature = "run-time")]
             replacements: None,
             failure: OnceCell::new(),
         }
@@ -66,12 +69,14 @@ impl Scratch {
     /// Makes nested prompts use their overrides.
     #[inline]
     #[must_use]
+    #[cfg(feature = "run-time")]
     pub fn replacing(self, replacements: Arc<Replacements>) -> Self {
         Self { replacements: Some(replacements), ..self }
     }
 
     /// The override of the nested prompt with this id.
     #[inline]
+    #[cfg(feature = "run-time")]
     pub fn replacement(&self, id: u64) -> Option<&Validated> {
         self.replacements.as_ref()?.get(id)
     }

@@ -1,6 +1,7 @@
 //! The borrowed view of data that templates compute with.
 
 use super::{Scratch, Style, write_value};
+#[cfg(feature = "run-time")]
 use crate::interpret::{Flow, Machine};
 use crate::ir::PrintedField;
 
@@ -90,6 +91,7 @@ pub trait Record {
     /// The interpreter's inner loop. As a provided method it is compiled for each struct, so it
     /// makes one dynamic call for a run of fields and none for each.
     #[doc(hidden)]
+    #[cfg(feature = "run-time")]
     fn __print_fields<'a>(&'a self, machine: &mut Machine<'a, '_>, run: &[PrintedField]) -> Flow {
         machine.print_fields_of(self, run)
     }

@@ -349,10 +349,3 @@ const fn is_one_operand(text: &str) -> bool {
     }
     true
 }
-
-/// A field's name as templates in `syntax` usually write it.
-pub(crate) fn spelled(name: &str, syntax: Syntax) -> String {
-    let mut words = Words::<256>::new();
-    words.push_field(name, syntax);
-    words.as_str().to_owned()
-}

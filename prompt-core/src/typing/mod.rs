@@ -5,24 +5,36 @@
 //! nested types first become visible, and `validate` runs it at run time.
 
 pub(crate) mod class;
+#[cfg(feature = "run-time")]
 mod explain;
+#[cfg(feature = "run-time")]
 mod reach;
+#[cfg(feature = "run-time")]
 mod relate;
+#[cfg(feature = "run-time")]
 mod report;
+#[cfg(feature = "run-time")]
 mod rules;
+#[cfg(feature = "run-time")]
 mod suggest;
+#[cfg(feature = "run-time")]
 mod ty;
 mod wording;
 
 use std::hash::{Hash, Hasher};
 
 use crate::names::same;
-pub(crate) use explain::{Finding, spelled};
+#[cfg(feature = "run-time")]
+pub(crate) use explain::Finding;
+#[cfg(feature = "run-time")]
 pub(crate) use reach::holds_untrusted;
+#[cfg(feature = "run-time")]
 pub use reach::{contains_itself, require_distinct_names};
-pub(crate) use report::pack_site;
+#[cfg(feature = "run-time")]
 pub use report::{Verdict, example_fits, report};
+#[cfg(feature = "run-time")]
 pub(crate) use rules::{Row, infer};
+pub(crate) use wording::spelled;
 
 /// The position of a step in its list.
 pub type StepId = u32;

@@ -2,7 +2,7 @@
 
 use super::ty::{Kind, Ty};
 use super::wording::Words;
-use super::{Finding, Row, Step, StepId, infer};
+use super::{Finding, Row, Step, infer};
 use crate::diagnostic::MOST_DIAGNOSTICS;
 use crate::names::is_among;
 use crate::shape::{Example, Link, Shape};
@@ -28,17 +28,6 @@ impl<const N: usize> Verdict<N> {
             at += 1;
         }
         Self { resolved, clean }
-    }
-}
-
-/// Adds a place at which `step` is applied to the `sites` of [`report`], with the text there and
-/// its excerpt. They are packed because only a failed build reads them, and one literal costs every
-/// other build much less than an expression for each.
-pub(crate) fn pack_site(sites: &mut Vec<u8>, step: StepId, text: &str, excerpt: &str) {
-    sites.extend(step.to_le_bytes());
-    for part in [text, excerpt] {
-        sites.extend((part.len() as u32).to_le_bytes());
-        sites.extend(part.as_bytes());
     }
 }
 

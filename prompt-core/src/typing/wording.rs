@@ -1,6 +1,7 @@
 //! Putting words together in const code, which has no `String` and no `format!`.
 
 use super::class::{self, Classes};
+#[cfg(feature = "run-time")]
 use super::ty::{Kind, Ty};
 use crate::spec::Syntax;
 
@@ -74,6 +75,7 @@ impl<const N: usize> Words<N> {
         }
     }
 
+    #[cfg(feature = "run-time")]
     pub const fn push_type(&mut self, ty: Ty<'_>) {
         let (before, name) = match ty.kind {
             Kind::Struct(link) => ("the struct `", link.get().name),
@@ -122,4 +124,11 @@ impl<const N: usize> Words<N> {
             at += 1;
         }
     }
+}
+
+/// A field's name as templates in `syntax` usually write it.
+pub(crate) fn spelled(name: &str, syntax: Syntax) -> String {
+    let mut words = Words::<256>::new();
+    words.push_field(name, syntax);
+    words.as_str().to_owned()
 }
