@@ -114,14 +114,14 @@ impl<'a> Machine<'a, '_> {
         Flow::Next
     }
 
-    /// Checking both ends of each piece would take a tenth of a render.
+    /// Testing both ends of a piece takes about as many instructions as a short copy.
     #[allow(unsafe_code)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn write(&mut self, piece: Piece) {
         let range = piece.start as usize..piece.end as usize;
         debug_assert!(self.text.get(range.clone()).is_some());
         // SAFETY: the builder makes each piece from a `str` in this program's text, which only
-        // grows while it builds and which `Validated` never changes or gives out.
+        // grows while it builds and which `Validated` never changes.
         self.out.push(unsafe { self.text.get_unchecked(range) });
     }
 
