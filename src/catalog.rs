@@ -3,10 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
+use prompt_core::base::names::{nearest, same_prompt_name};
 use prompt_core::dynamic::{Declaration, reflect};
-use prompt_core::names::{nearest, same_prompt_name};
-use prompt_core::spec::Spec;
+use prompt_core::types::spec::Spec;
 
 use crate::{Diagnostic, DiagnosticKind, DynamicPrompt, ValidationError};
 

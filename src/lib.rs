@@ -56,15 +56,16 @@ pub use overrides::{
     Layer, Notice, NoticeKind, Origin, Overrides, OverridesBuilder, OverridesError, Prompter,
 };
 pub use prompt::Prompt;
-pub use prompt_core::data::{PromptData, Untrusted};
-pub use prompt_core::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
+pub use prompt_core::base::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
+pub use prompt_core::base::limits::Limits;
+pub use prompt_core::base::options::Syntax;
 pub use prompt_core::dynamic::FieldInfo;
 #[cfg(feature = "json")]
 pub use prompt_core::dynamic::{DataError, DataMistake};
-pub use prompt_core::limits::Limits;
+pub use prompt_core::runtime::data::{PromptData, Untrusted};
 #[cfg(feature = "json")]
-pub use prompt_core::message::AnthropicMessages;
-pub use prompt_core::message::{Message, Messages, Role};
-pub use prompt_core::spec::{Overridable, Syntax};
+pub use prompt_core::runtime::message::AnthropicMessages;
+pub use prompt_core::runtime::message::{Message, Messages, Role};
+pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData};
 pub use template::Template;

@@ -6,16 +6,19 @@ pub use std::string::String;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub use prompt_core::data::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
-pub use prompt_core::functions;
+pub use prompt_core::base::options::{Options, Syntax};
+pub use prompt_core::runtime::data::{
+    Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer,
+};
+pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{Items, Layout, Out, Record, Scratch, Structure, Style, Value};
-pub use prompt_core::shape::{Definition, Example, Field, Link, Shape, Variants};
-pub use prompt_core::spec::{Options, Overridable, Spec, Syntax};
-pub use prompt_core::typing::{
+pub use prompt_core::types::shape::{Definition, Example, Field, Link, Shape, Variants};
+pub use prompt_core::types::spec::{Overridable, Spec};
+pub use prompt_core::types::{
     Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };
 
-use prompt_core::validate::{Validated, validate};
+use prompt_core::interpret::validate::{Validated, validate};
 
 use crate::Limits;
 pub use crate::overrides::FileName;

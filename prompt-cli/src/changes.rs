@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use prompt_core::names::fold;
+use prompt_core::base::names::fold;
 use serde::Serialize;
 use typed_prompt::{Catalog, DynamicPrompt, FieldInfo};
 

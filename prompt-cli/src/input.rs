@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use prompt_core::source::most_encoded_bytes;
+use prompt_core::base::source::most_encoded_bytes;
 use typed_prompt::{Catalog, Limits};
 
 use crate::args::DEFAULT_MANIFEST;

@@ -4,10 +4,10 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use prompt_core::analysis::{NoPartial, Partials};
-use prompt_core::limits::Limits;
-use prompt_core::names::nearest;
-use prompt_core::source::{decode, most_encoded_bytes};
+use prompt_core::base::limits::Limits;
+use prompt_core::base::names::nearest;
+use prompt_core::base::source::{decode, most_encoded_bytes};
+use prompt_core::compile::analysis::{NoPartial, Partials};
 
 pub struct Files {
     /// The folder of the crate's Cargo.toml.

@@ -1,7 +1,7 @@
 //! A type's fields and variants, as templates will see them.
 
 use proc_macro2::{Ident, TokenStream};
-use prompt_core::names::{continues_name, fold, starts_name};
+use prompt_core::base::names::{continues_name, fold, starts_name};
 use syn::ext::IdentExt;
 use syn::{DataEnum, Fields, Member, Type};
 

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use proc_macro2::{Span, TokenStream};
-use prompt_core::analysis::NoPartial;
-use prompt_core::limits::Limits;
-use prompt_core::source::decode;
-use prompt_core::spec::{Options, Overridable, Syntax};
+use prompt_core::base::limits::Limits;
+use prompt_core::base::options::{Options, Syntax};
+use prompt_core::base::source::decode;
+use prompt_core::compile::analysis::NoPartial;
+use prompt_core::types::spec::Overridable;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, LitStr};
 

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use prompt_core::dynamic::Declaration;
+use prompt_core::interpret::validate::{Replacements, Validated, check_budget};
 use prompt_core::runtime::{Layout, Scratch};
-use prompt_core::validate::{Replacements, Validated, check_budget};
 
 use super::{Layer, Notice};
 use crate::{

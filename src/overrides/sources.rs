@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use prompt_core::source::most_encoded_bytes;
+use prompt_core::base::source::most_encoded_bytes;
 
 use super::Layer;
 use crate::Limits;

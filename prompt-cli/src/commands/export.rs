@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, process};
 
-use prompt_core::names::same_prompt_name;
+use prompt_core::base::names::same_prompt_name;
 use typed_prompt::{DynamicPrompt, Overridable, Syntax};
 
 use crate::args::Export;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use prompt_core::names::is_prompt_name;
+use prompt_core::base::names::is_prompt_name;
 use typed_prompt::{DynamicError, DynamicPrompt, Limits};
 
 use crate::args::Render;

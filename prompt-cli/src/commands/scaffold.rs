@@ -2,10 +2,10 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use prompt_core::analysis::{NoPartial, Partials};
-use prompt_core::names::starts_name;
+use prompt_core::base::names::starts_name;
+use prompt_core::base::source::decode;
+use prompt_core::compile::analysis::{NoPartial, Partials};
 use prompt_core::scaffold::scaffold;
-use prompt_core::source::decode;
 use typed_prompt::{Limits, Syntax};
 
 use crate::args::Scaffold;

@@ -6,7 +6,7 @@ mod tree;
 use std::path::Path;
 
 use clap::ValueEnum;
-use prompt_core::source::decode;
+use prompt_core::base::source::decode;
 use serde_json::{Map, Value};
 use serde_saphyr::{UserMessageFormatter, alias_limits, budget, options};
 use typed_prompt::Limits;

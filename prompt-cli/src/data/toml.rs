@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
 use serde_json::{Number, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};

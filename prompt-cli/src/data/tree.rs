@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};

@@ -9,11 +9,11 @@ use serde_json::Value as Json;
 use super::fields::one_of;
 use super::mistakes::{DataError, Mistakes, Path, in_words};
 use super::{Declaration, Field, Type};
-use crate::data::{PromptData, Untrusted};
-use crate::diagnostic::quoted;
-use crate::names::{fold, nearest};
+use crate::base::diagnostic::quoted;
+use crate::base::names::{fold, nearest};
+use crate::runtime::data::{PromptData, Untrusted};
 use crate::runtime::{Record, Scratch, Value};
-use crate::shape::Shape;
+use crate::types::shape::Shape;
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
 const DEEPEST: usize = 128;

@@ -8,12 +8,13 @@ use serde_json::{Map, Value as Json, json};
 use super::mistakes::{DataError, Path, in_words, parse};
 use super::schema_reader::{MOST_DEFINITIONS, check_fields};
 use super::{Declaration, Definition, Field, Type, fresh_id};
-use crate::data::PromptData;
-use crate::diagnostic::quoted;
-use crate::names::is_prompt_name;
+use crate::base::diagnostic::quoted;
+use crate::base::names::is_prompt_name;
+use crate::base::options::{Options, Syntax};
+use crate::base::source::normalize;
+use crate::runtime::data::PromptData;
 use crate::runtime::{JsonStyle, Scratch, to_json};
-use crate::source::normalize;
-use crate::spec::{Options, Overridable, Syntax};
+use crate::types::spec::Overridable;
 
 const FORMAT: u64 = 1;
 const MOST_BYTES: usize = 64 << 20;

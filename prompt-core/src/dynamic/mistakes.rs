@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::{MOST_DIAGNOSTICS, harmless, quoted};
-use crate::limits::size_in_words;
-use crate::source::to_unicode;
+use crate::base::diagnostic::{MOST_DIAGNOSTICS, harmless, quoted};
+use crate::base::limits::size_in_words;
+use crate::base::source::to_unicode;
 
 /// One mistake in JSON data, a JSON Schema or a manifest.
 #[derive(Clone, Debug, PartialEq, Eq)]

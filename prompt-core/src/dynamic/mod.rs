@@ -29,12 +29,13 @@ pub use reflect::reflect;
 #[cfg(feature = "json")]
 pub use sample::Sample;
 
-use crate::diagnostic::ValidationError;
-use crate::limits::Limits;
-use crate::shape::{self, Link, Shape, Variants};
-use crate::spec::{Options, Overridable, Spec};
-use crate::typing::holds_untrusted;
-use crate::validate::{Validated, validate};
+use crate::base::diagnostic::ValidationError;
+use crate::base::limits::Limits;
+use crate::base::options::Options;
+use crate::interpret::validate::{Validated, validate};
+use crate::types::holds_untrusted;
+use crate::types::shape::{self, Link, Shape, Variants};
+use crate::types::spec::{Overridable, Spec};
 
 /// All that a prompt declares.
 pub struct Declaration {
@@ -116,7 +117,7 @@ static WITH_UNTRUSTED: shape::Definition<'static> = shape::Definition {
         description: "",
         required: false,
         example: None,
-        shape: Shape::Untrusted,
+        shape: Shape::Untrusted(&Shape::Text),
     }],
     prompt: None,
 };
@@ -206,7 +207,7 @@ impl Declaration {
             Type::Int => Shape::Int,
             Type::Float => Shape::Float,
             Type::Json => Shape::Json,
-            Type::Untrusted => Shape::Untrusted,
+            Type::Untrusted => Shape::Untrusted(&Shape::Text),
             Type::Enum { name, variants, is_role } => {
                 let variants = arena.alloc_slice_fill_iter(variants.iter().map(String::as_str));
                 Shape::Enum(arena.alloc(Variants { name, variants, is_role: *is_role }))

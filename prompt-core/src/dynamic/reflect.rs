@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::{Declaration, Definition, Field, Type};
-use crate::shape::{Link, Shape};
-use crate::spec::Spec;
+use crate::types::shape::{Link, Shape};
+use crate::types::spec::Spec;
 
 /// Adds a prompt, and those nested in it, to `known`, unless it is there.
 pub fn reflect(spec: &Spec<'_>, known: &mut Vec<Arc<Declaration>>) -> Arc<Declaration> {
@@ -96,7 +96,7 @@ impl Types<'_> {
             Shape::Text => Type::Text,
             // A build with an unknown shape does not finish.
             Shape::Json | Shape::Unknown => Type::Json,
-            Shape::Untrusted => Type::Untrusted,
+            Shape::Untrusted(_) => Type::Untrusted,
             Shape::Enum(variants) => Type::Enum {
                 name: variants.name.to_owned(),
                 variants: variants.variants.iter().map(|&name| name.to_owned()).collect(),
@@ -118,8 +118,8 @@ impl Types<'_> {
 }
 
 #[cfg(feature = "json")]
-fn example(literal: &crate::shape::Example<'_>) -> serde_json::Value {
-    use crate::shape::Example;
+fn example(literal: &crate::types::shape::Example<'_>) -> serde_json::Value {
+    use crate::types::shape::Example;
     match *literal {
         Example::Bool(flag) => flag.into(),
         Example::Int(int) => {

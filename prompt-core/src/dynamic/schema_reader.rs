@@ -8,10 +8,11 @@ use serde_json::{Map, Value as Json};
 use super::mistakes::{DataError, Path, in_words, parse};
 use super::schema_writer::EXTENSION;
 use super::{Declaration, Definition, Field, Type, fresh_id};
-use crate::diagnostic::quoted;
-use crate::message::Role;
-use crate::names::fold;
-use crate::spec::{Options, Overridable, Syntax};
+use crate::base::diagnostic::quoted;
+use crate::base::names::fold;
+use crate::base::options::{Options, Syntax};
+use crate::runtime::message::Role;
+use crate::types::spec::Overridable;
 
 const MOST_BYTES: usize = 4 << 20;
 /// These bound the work of checking a template, for manifests too.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Scratch, Structure, Value};
-use crate::message::{Message, Messages, Role};
+use crate::runtime::message::{Message, Messages, Role};
 
 const BLANK_LINE: &str = "\n\n";
 

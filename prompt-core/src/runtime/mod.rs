@@ -1,10 +1,15 @@
 //! What a running template needs, whether it is generated Rust or interpreted.
 
 mod compare;
+#[cfg(feature = "run-time")]
+pub mod data;
+pub mod functions;
 mod items;
 mod json;
 #[cfg(feature = "run-time")]
 mod layout;
+#[cfg(feature = "run-time")]
+pub mod message;
 mod out;
 mod print;
 mod scratch;

@@ -63,7 +63,7 @@ fn write_go_float(out: &mut impl Write, float: f64) -> fmt::Result {
         write!(out, "{float}")
     } else {
         let mut text = String::from(if float < 0.0 { "-" } else { "" });
-        crate::functions::write_general(&mut text, float.abs(), None)?;
+        crate::runtime::functions::write_general(&mut text, float.abs(), None)?;
         out.write_str(&text)
     }
 }

@@ -8,10 +8,10 @@ use bumpalo::Bump;
 use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 
 use super::{List, Value};
-use crate::diagnostic::RenderError;
-use crate::limits::Limits;
+use crate::base::diagnostic::RenderError;
+use crate::base::limits::Limits;
 #[cfg(feature = "run-time")]
-use crate::validate::{Replacements, Validated};
+use crate::interpret::validate::{Replacements, Validated};
 
 const BYTES_PER_STEP: usize = 32;
 

@@ -1,9 +1,9 @@
 //! The borrowed view of data that templates compute with.
 
 use super::{Scratch, Style, write_value};
+use crate::compile::ir::PrintedField;
 #[cfg(feature = "run-time")]
-use crate::interpret::{Flow, Machine};
-use crate::ir::PrintedField;
+use crate::interpret::machine::{Flow, Machine};
 
 /// A value in a running template.
 ///

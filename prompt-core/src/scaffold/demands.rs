@@ -3,11 +3,11 @@
 use bumpalo::Bump;
 use foldhash::HashMap;
 
-use crate::message::Role;
-use crate::names::{continues_name, starts_name};
-use crate::shape::{Definition, Field, Link, Shape, Variants};
-use crate::typing::class::{self, Classes};
-use crate::typing::{Rule, Step, StepId};
+use crate::base::names::{continues_name, starts_name};
+use crate::runtime::message::Role;
+use crate::types::class::{self, Classes};
+use crate::types::shape::{Definition, Field, Link, Shape, Variants};
+use crate::types::{Rule, Step, StepId};
 
 pub(super) type PlaceId = usize;
 pub(super) const ROOT: PlaceId = 0;

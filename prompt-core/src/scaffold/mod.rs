@@ -9,15 +9,16 @@ mod rust;
 
 use bumpalo::Bump;
 
-use crate::analysis::{Analysis, Arena, Input, Partials, analyze};
-use crate::diagnostic::{Diagnostic, DiagnosticKind, ValidationError};
-use crate::limits::Limits;
-use crate::names::fold;
-use crate::shape::{Field, Shape};
-use crate::source::{File, decode};
-use crate::spec::{Options, Overridable, Spec, Syntax};
-use crate::typing::{Row, infer};
-use crate::validate::validate;
+use crate::base::diagnostic::{Diagnostic, DiagnosticKind, ValidationError};
+use crate::base::limits::Limits;
+use crate::base::names::fold;
+use crate::base::options::{Options, Syntax};
+use crate::base::source::{File, decode};
+use crate::compile::analysis::{Analysis, Arena, Input, Partials, analyze};
+use crate::interpret::validate::validate;
+use crate::types::shape::{Field, Shape};
+use crate::types::spec::{Overridable, Spec};
+use crate::types::{Row, infer};
 use demands::{Places, ROOT};
 
 /// Each guess costs one check of the template.
@@ -130,7 +131,7 @@ fn analyze_with_any_fields<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::NoPartial;
+    use crate::compile::analysis::NoPartial;
 
     struct NoFiles;
 

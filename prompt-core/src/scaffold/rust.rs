@@ -5,8 +5,8 @@ use std::fmt::Write;
 use foldhash::HashSet;
 
 use super::demands::{Chosen, PlaceId, Places, ROOT};
-use crate::spec::Syntax;
-use crate::typing::class;
+use crate::base::options::Syntax;
+use crate::types::class;
 
 /// Names that the module uses for something else, or that a struct should not hide.
 const TAKEN: [&str; 10] =

@@ -3,7 +3,7 @@
 mod example;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use prompt_core::names::nearest;
+use prompt_core::base::names::nearest;
 use quote::ToTokens;
 use syn::{Attribute, Expr, Lit, LitStr, Meta};
 

@@ -1,9 +1,9 @@
 //! The constants that run the type check while the user's crate compiles.
 
 use proc_macro2::{Literal, Span, TokenStream};
-use prompt_core::analysis::{Analysis, Idle};
-use prompt_core::diagnostic::DiagnosticKind;
-use prompt_core::typing::Step;
+use prompt_core::base::diagnostic::DiagnosticKind;
+use prompt_core::compile::analysis::{Analysis, Idle};
+use prompt_core::types::Step;
 use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 use syn::spanned::Spanned;

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use proc_macro2::TokenStream;
-use prompt_core::analysis::{Analysis, Arena, Input, analyze};
-use prompt_core::limits::Limits;
+use prompt_core::base::limits::Limits;
+use prompt_core::base::source::File;
+use prompt_core::compile::analysis::{Analysis, Arena, Input, analyze};
 use prompt_core::runtime::Structure;
-use prompt_core::shape::{self, Shape};
-use prompt_core::source::File;
+use prompt_core::types::shape::{self, Shape};
 use quote::quote;
 use syn::{Data, DeriveInput, Fields, GenericParam};
 

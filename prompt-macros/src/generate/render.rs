@@ -1,7 +1,9 @@
 //! A program as Rust statements. They mirror the interpreter, node for node.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use prompt_core::ir::{Access, Block, Expr, Loop, Node, Piece, Program, ROOT_SLOT, Slot, Turns};
+use prompt_core::compile::ir::{
+    Access, Block, Expr, Loop, Node, Piece, Program, ROOT_SLOT, Slot, Turns,
+};
 use prompt_core::runtime::Structure;
 use quote::quote;
 use syn::Lifetime;

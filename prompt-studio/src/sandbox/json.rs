@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
+use prompt_core::base::source::decode;
 use prompt_core::dynamic::why_not_json;
-use prompt_core::source::decode;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;

@@ -1,9 +1,9 @@
 //! From a set to the messages of a test run.
 
-use prompt_core::analysis::{Arena, Input, NoPartial, Partials, analyze};
+use prompt_core::base::options::Options;
+use prompt_core::base::source::File;
+use prompt_core::compile::analysis::{Arena, Input, NoPartial, Partials, analyze};
 use prompt_core::runtime::Structure;
-use prompt_core::source::File;
-use prompt_core::spec::Options;
 use serde::Deserialize;
 use serde_json::Value;
 use typed_prompt::{DynamicPrompt, Limits, Overrides, Prompter, Role};

@@ -1,6 +1,6 @@
 //! From the names of sets and the ids of users to names that every file system keeps apart.
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use prompt_core::diagnostic::quoted;
-use prompt_core::names::fold;
+use prompt_core::base::diagnostic::quoted;
+use prompt_core::base::names::fold;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;

@@ -1,6 +1,6 @@
 //! The operator's definitions of tools, and a set's choices among them.
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use axum::http::{HeaderMap, header};
+use prompt_core::base::source::to_unicode;
 use prompt_core::dynamic::why_not_json;
-use prompt_core::source::to_unicode;
 use prompt_studio::{Caller, Privilege};
 use serde_json::Value;
 use sha2::{Digest, Sha256};

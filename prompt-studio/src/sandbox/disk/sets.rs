@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
-use prompt_core::diagnostic::quoted;
+use prompt_core::base::diagnostic::quoted;
 use serde::Serialize;
 use utoipa::ToSchema;
 

@@ -1,0 +1,127 @@
+//! From byte spans to lines, columns and excerpts.
+
+use std::fmt::Write;
+
+use super::{Diagnostic, Place, Problem, harmless};
+use crate::base::source::{File, Span};
+
+/// How many characters of a long line are shown on each side of the fault.
+const CONTEXT: usize = 70;
+
+/// Finds positions. Asked in the order of the text, it reads each file once.
+pub(crate) struct Locator<'f> {
+    files: &'f [File<'f>],
+    last: Position,
+    last_via: Position,
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    file: u32,
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl Position {
+    const START: Self = Self { file: 0, offset: 0, line: 1, column: 1 };
+
+    fn move_to(&mut self, span: Span, text: &str) {
+        let offset = text.floor_char_boundary(span.start as usize);
+        if span.file != self.file || offset < self.offset {
+            *self = Self { file: span.file, ..Self::START };
+        }
+        let mut passed = &text[self.offset..offset];
+        if let Some(newline) = memchr::memrchr(b'\n', passed.as_bytes()) {
+            self.line += memchr::memchr_iter(b'\n', passed.as_bytes()).count();
+            self.column = 1;
+            passed = &passed[newline + 1..];
+        }
+        self.column += passed.chars().count();
+        self.offset = offset;
+    }
+}
+
+impl<'f> Locator<'f> {
+    pub fn new(files: &'f [File<'f>]) -> Self {
+        Self { files, last: Position::START, last_via: Position::START }
+    }
+
+    pub fn diagnostic(&mut self, problem: Problem) -> Diagnostic {
+        let place = match problem.span {
+            Some(span) => self.place(span, problem.via),
+            None => {
+                let excerpt = format!("  --> {}:1:1\n   ", harmless(self.files[0].label.into()));
+                Place { partial: None, line: 1, column: 1, length: 0, excerpt }
+            }
+        };
+        let (message, help) = (harmless(problem.message), harmless(problem.help));
+        Diagnostic { kind: problem.kind, message, help, place }
+    }
+
+    pub fn place(&mut self, span: Span, via: Option<Span>) -> Place {
+        let File { label, text, .. } = self.files[span.file as usize];
+        self.last.move_to(span, text);
+        let Position { offset, line, column, .. } = self.last;
+
+        let mut before: Vec<char> =
+            text[..offset].chars().rev().take(CONTEXT.min(column - 1)).map(visible).collect();
+        if column - 1 > CONTEXT {
+            before.push('…');
+        }
+        before.reverse();
+        let mut rest_of_line = text[offset..].char_indices().take_while(|&(_, c)| c != '\n');
+        let (mut after, mut length, mut carets) = (String::new(), 0, 0);
+        for (at, c) in rest_of_line.by_ref().take(2 * CONTEXT) {
+            after.push(visible(c));
+            if offset + at < span.end as usize {
+                length += 1;
+                carets += width(c);
+            }
+        }
+        if rest_of_line.next().is_some() {
+            after.push('…');
+        }
+
+        let digits = line.to_string().len().max(2);
+        let margin = " ".repeat(digits);
+        let indent = " ".repeat(before.iter().copied().map(width).sum());
+        let shown = String::from_iter(before) + &after;
+        let mut excerpt = format!(
+            "{margin}--> {}:{line}:{column}\n{margin} |\n{line:>digits$} | {}\n\
+             {margin} | {indent}{}\n{margin} ",
+            harmless(label.into()),
+            shown.trim_end(),
+            "^".repeat(carets.max(1)),
+        );
+        if let Some(via) = via {
+            let File { label, text, .. } = self.files[via.file as usize];
+            self.last_via.move_to(via, text);
+            let Position { line, column, .. } = self.last_via;
+            let label = harmless(label.into());
+            let _ = write!(excerpt, "= note: used from {label}:{line}:{column}\n{margin} ");
+        }
+        let partial = (span.file != 0).then(|| label.to_owned());
+        Place { partial, line, column, length: length.max(1), excerpt }
+    }
+}
+
+/// Keeps escape sequences and direction overrides in a template out of terminals and logs.
+pub(super) fn visible(c: char) -> char {
+    match c {
+        '\t' | '\n' => ' ',
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
+        _ if c.is_control() => '\u{FFFD}',
+        _ => c,
+    }
+}
+
+/// Terminal cells, closely enough to put a caret under the right word.
+fn width(c: char) -> usize {
+    match c as u32 {
+        0x300..=0x36F | 0x200B..=0x200F | 0xFE00..=0xFE0F => 0,
+        0x1100..=0x115F | 0x2E80..=0xA4CF | 0xAC00..=0xD7A3 | 0xF900..=0xFAFF => 2,
+        0xFF00..=0xFF60 | 0x1F300..=0x1FAFF | 0x20000..=0x3FFFD => 2,
+        _ => 1,
+    }
+}

@@ -1,0 +1,225 @@
+//! Building operands.
+
+use super::guards::FactsMark;
+use super::terms::{Form, ROOT, TermId};
+use super::{Builder, Operand};
+use crate::base::diagnostic::Problem;
+use crate::base::source::Span;
+use crate::compile::ir::{Access, Expr};
+use crate::runtime::functions::{Function, Proof, Returns};
+use crate::types::class::{ABSENT, Classes};
+use crate::types::{Rule, Step, StepId};
+
+/// An `and` or `or` under construction. Each operand is lowered knowing how the earlier ones went.
+pub(crate) struct Chain {
+    is_and: bool,
+    facts: FactsMark,
+    operands: Vec<Operand>,
+}
+
+impl<'a> Builder<'a, '_> {
+    /// Every operand is made here, so that each gets what guards proved of it.
+    #[inline]
+    pub(super) fn operand(
+        &mut self,
+        expr: Expr,
+        term: TermId,
+        step: StepId,
+        span: Span,
+    ) -> Operand {
+        self.count_operation();
+        let step = if term == ROOT { step } else { self.narrow(term, step, span) };
+        Operand { expr, term, step, span }
+    }
+
+    /// A value of which only the type is known.
+    pub fn opaque(&mut self, expr: Expr, step: StepId, span: Span) -> Operand {
+        let term = self.terms.opaque(step);
+        self.operand(expr, term, step, span)
+    }
+
+    /// Stands in for an expression whose error is already reported.
+    pub fn invalid(&mut self, span: Span) -> Operand {
+        let step = self.constant(Rule::Unknown);
+        self.opaque(Expr::Absent, step, span)
+    }
+
+    pub fn refuse(&mut self, problem: Problem) -> Operand {
+        let span = problem.span.unwrap_or_default();
+        self.report(problem);
+        self.invalid(span)
+    }
+
+    pub fn boolean(&mut self, flag: bool, span: Span) -> Operand {
+        let step = self.constant(Rule::Bool);
+        let term = self.terms.literal(flag, flag, None, step);
+        self.operand(Expr::Bool(flag), term, step, span)
+    }
+
+    pub fn integer(&mut self, int: i128, span: Span) -> Operand {
+        let Ok(magnitude) = u64::try_from(int.unsigned_abs()) else {
+            let help = "write at most 64 bits, or pass the number in a field";
+            return self.refuse(Problem::syntax(span, "the integer is too large", help));
+        };
+        let step = self.number_step(Rule::Int, int != 0);
+        let term = self.terms.literal(int, int != 0, i64::try_from(int).ok(), step);
+        self.operand(Expr::Int(int < 0, magnitude), term, step, span)
+    }
+
+    pub fn float(&mut self, float: f64, span: Span) -> Operand {
+        if !float.is_finite() {
+            return self.refuse(Problem::syntax(
+                span,
+                "the number is too large",
+                "write at most 1e308",
+            ));
+        }
+        let step = self.number_step(Rule::Float, float != 0.0);
+        let zero = (float == 0.0).then_some(0);
+        let term = self.terms.literal(("float", float.to_bits()), float != 0.0, zero, step);
+        self.operand(Expr::Float(float), term, step, span)
+    }
+
+    fn number_step(&mut self, rule: Rule, is_nonzero: bool) -> StepId {
+        let step = self.constant(rule);
+        if is_nonzero { self.derive(Rule::Filled, step, 0) } else { step }
+    }
+
+    pub fn string(&mut self, text: &'a str, span: Span) -> Operand {
+        let step = self.intern(Step::new(Rule::Literal, 0, 0, text, ""));
+        let term = self.terms.literal((), !text.is_empty(), None, step);
+        self.operand(Expr::Text(text.into()), term, step, span)
+    }
+
+    /// Reads a field or key. `hint` is the type of `$`, if `of` is the dot.
+    pub fn field(
+        &mut self,
+        of: Operand,
+        name: &'a str,
+        name_span: Span,
+        hint: Option<StepId>,
+    ) -> Operand {
+        let key = self.key_of(name);
+        let step = Step::new(Rule::Field, of.step, hint.unwrap_or(of.step), name, key);
+        let step = self.check_step(step, name_span);
+        let term = self.terms.field(of.term, name, key, step);
+        if of.term != ROOT {
+            self.usage.flow(term, of.term);
+        } else if let Some(index) = self.root_field(key) {
+            self.usage.read(index, term, name_span);
+        }
+        let is_as_written = std::ptr::eq(self.text_of(name_span), name);
+        let name = if is_as_written { self.piece_at(name_span) } else { self.pooled(name) };
+        let access = Access { step, name };
+        let expr = match of.expr {
+            Expr::Slot(slot) => Expr::SlotField(slot, access),
+            other => Expr::Field(Box::new(other), access),
+        };
+        self.operand(expr, term, step, of.span.to(name_span))
+    }
+
+    /// Requires `value` to be in `classes`, for the function or tag `name`.
+    pub fn expect(&mut self, value: &Operand, classes: Classes, name: &'a str) -> StepId {
+        self.check_step(Step::new(Rule::Expect, value.step, classes, name, ""), value.span)
+    }
+
+    /// Calls a function, subject first. `name` is what the template calls it.
+    pub fn call(
+        &mut self,
+        function: &'static Function,
+        name: &'a str,
+        mut arguments: Vec<Operand>,
+        span: Span,
+    ) -> Operand {
+        let signature = &function.signature;
+        for (at, argument) in arguments.iter_mut().enumerate() {
+            let passes = if at == 0 && signature.passes_absence { ABSENT } else { 0 };
+            let classes = signature.takes[at.min(signature.takes.len() - 1)] | passes;
+            argument.step = self.expect(argument, classes, name);
+        }
+        let subject = arguments.first().map_or(0, |subject| subject.step);
+        if let Some(rule) = signature.relation {
+            for other in &arguments[usize::from(arguments.len() > 1)..] {
+                self.check(rule, subject, other.step, span);
+            }
+        }
+        let mut step = self.result_type(signature.returns, &arguments, span);
+        // The length of what is not empty can divide.
+        if matches!(
+            (signature.proof, signature.returns),
+            (Proof::Truth, Returns::Always(Rule::Int))
+        ) {
+            step = self.derive(Rule::FilledLike, step, subject);
+        }
+        if signature.passes_absence {
+            step = self.derive(Rule::AbsentLike, step, subject);
+        }
+        let terms =
+            self.arena.alloc_slice_fill_iter(arguments.iter().map(|argument| argument.term));
+        let term = self.terms.compound(Form::Call(function, terms), step);
+        if signature.reveals {
+            terms.iter().for_each(|&argument| self.usage.flow(term, argument));
+        }
+        let arguments = arguments.into_iter().map(|argument| argument.expr).collect();
+        self.operand(Expr::Call(function, arguments), term, step, span)
+    }
+
+    fn result_type(&mut self, returns: Returns, arguments: &[Operand], span: Span) -> StepId {
+        let subject = arguments.first().map_or(0, |subject| subject.step);
+        match returns {
+            Returns::Always(rule) => self.constant(rule),
+            Returns::OfSubject(rule) => self.check(rule, subject, 0, span),
+            Returns::ItemAt(at) => self.check(Rule::Position, subject, at as u32, span),
+            Returns::OfAll(rule) => arguments[1..].iter().fold(subject, |so_far, next| {
+                match (rule, self.terms.constant_int(next.term).map(i32::try_from)) {
+                    (Rule::Index, Some(Ok(at))) => {
+                        self.check(Rule::Position, so_far, at as u32, span)
+                    }
+                    (Rule::Quotient, Some(Ok(0))) => {
+                        self.refuse(Problem::mismatch(
+                            next.span,
+                            "division by zero",
+                            "divide by another number",
+                        ))
+                        .step
+                    }
+                    _ => self.check(rule, so_far, next.step, span),
+                }
+            }),
+        }
+    }
+
+    pub fn begin_chain(&self, is_and: bool) -> Chain {
+        Chain { is_and, facts: self.mark_facts(), operands: Vec::new() }
+    }
+
+    pub fn extend_chain(&mut self, chain: &mut Chain, operand: Operand) {
+        self.assume(&operand, chain.is_and);
+        chain.operands.push(operand);
+    }
+
+    /// Ends a chain with its last operand.
+    pub fn end_chain(&mut self, chain: Chain, last: Operand, span: Span) -> Operand {
+        let Chain { is_and, facts, mut operands } = chain;
+        self.forget_facts(facts);
+        // An earlier operand of `or` is the result only when it is true, and so present.
+        let step = operands.iter().rev().fold(last.step, |later, earlier| {
+            let earlier = match self.terms.get(earlier.term).form {
+                _ if is_and => earlier.step,
+                Form::All(_, if_true) => self.derive(Rule::Filled, if_true, 0),
+                _ => self.derive(Rule::Filled, earlier.step, 0),
+            };
+            self.derive(Rule::Join, earlier, later)
+        });
+        let if_true = last.step;
+        operands.push(last);
+        let terms = &*self.arena.alloc_slice_fill_iter(operands.iter().map(|operand| operand.term));
+        let term = self
+            .terms
+            .compound(if is_and { Form::All(terms, if_true) } else { Form::Any(terms) }, step);
+        let revealed = if is_and { &terms[terms.len() - 1..] } else { terms };
+        revealed.iter().for_each(|&operand| self.usage.flow(term, operand));
+        let exprs = operands.into_iter().map(|operand| operand.expr).collect();
+        self.operand(if is_and { Expr::All(exprs) } else { Expr::Any(exprs) }, term, step, span)
+    }
+}

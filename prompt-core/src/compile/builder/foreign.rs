@@ -1,0 +1,146 @@
+//! Text that was meant to be a tag: another syntax's delimiters, or a forgotten dot.
+
+use foldhash::HashSet;
+use memchr::{memchr2_iter, memmem};
+
+use super::{Builder, ROOT_STEP};
+use crate::base::diagnostic::{Problem, quoted};
+use crate::base::names::{continues_name, leading_word, starts_name};
+use crate::base::options::Syntax;
+use crate::base::source::Span;
+use crate::syntax::go;
+use crate::types::{Rule, Step, StepId, spelled};
+
+/// A closing delimiter further away than this is not looked for, which keeps the scan linear.
+const LONGEST_TAG: usize = 200;
+
+/// A dotless tag, which is a mistake only if its field is used nowhere else.
+pub(super) struct Lookalike<'a> {
+    key: &'a str,
+    path: &'a str,
+    dot: StepId,
+    span: Span,
+    via: Option<Span>,
+}
+
+impl<'a> Builder<'a, '_> {
+    /// The template's own text at `span`, outside raw blocks. `dot` is the type of the dot there.
+    pub fn prose(&mut self, span: Span, dot: Option<StepId>) {
+        let text = self.text_of(span);
+        self.text(span);
+        for at in memchr2_iter(b'<', b'{', text.as_bytes()) {
+            let (open, close) = match text.as_bytes()[at..] {
+                [b'<', b'<', ..] => ("<<", ">>"),
+                [b'{', b'{', ..] => ("{{", "}}"),
+                [b'{', b'%', ..] => ("{%", "%}"),
+                _ => continue,
+            };
+            let rest = &text[at + 2..text.floor_char_boundary(at + 2 + LONGEST_TAG)];
+            if rest.starts_with(['<', '{']) || self.is_stopped() {
+                continue;
+            }
+            if let Some(length) = memmem::find(rest.as_bytes(), close.as_bytes()) {
+                let start = span.start as usize + at;
+                let tag = Span::new(span.file, start, start + length + 4);
+                self.inspect(open, &rest[..length], tag, dot.unwrap_or(ROOT_STEP));
+            }
+        }
+    }
+
+    fn inspect(&mut self, open: &str, inside: &'a str, span: Span, dot: StepId) {
+        let content = inside.trim_matches(['-', '+']).trim();
+        let word = leading_word(content);
+        if content.contains('\n') || content.contains(open) {
+            return;
+        }
+        if open == "{%" {
+            let mut words = content[word.len()..].split(|c| !continues_name(c));
+            if ["if", "elif", "for", "set", "with"].contains(&word)
+                && words.any(|word| self.root_field(self.key_of(word)).is_some())
+            {
+                let (open, close) = self.options.syntax.delimiters();
+                let fix = format!(
+                    "write `{open}if .Field{close}` or `{open}range .Field{close}`, ending in `{open}end{close}`"
+                );
+                self.report_foreign(span, &fix);
+            }
+        } else if (content.starts_with(['.', '$', '(']) || go::is_reserved(word))
+            && let Some(first) = go::field_reads(content).next()
+        {
+            let fix = match self.options.syntax {
+                Syntax::Jinja => format!("write Jinja, as in `{}`", self.tag_for(&quoted(first))),
+                syntax => format!(
+                    "write `{}{}{}`",
+                    syntax.delimiters().0,
+                    quoted(inside),
+                    syntax.delimiters().1
+                ),
+            };
+            if go::field_reads(content).any(|name| self.root_field(self.key_of(name)).is_some()) {
+                self.report_foreign(span, &fix);
+            } else {
+                self.refuse_if_field(self.key_of(first), dot, span, &fix);
+            }
+        } else if word.starts_with(starts_name) {
+            let path = &content
+                [..content.find(|c| !continues_name(c) && c != '.').unwrap_or(content.len())];
+            let after = content[path.len()..].trim_start();
+            if after.is_empty() || after.starts_with(['|', '[']) {
+                self.lookalikes.push(Lookalike {
+                    key: self.key_of(word),
+                    path,
+                    dot,
+                    span,
+                    via: self.via,
+                });
+            }
+        }
+    }
+
+    pub(super) fn report_lookalikes(&mut self) {
+        if self.lookalikes.is_empty() {
+            return;
+        }
+        let reads = self.steps.iter().filter(|step| step.rule == Rule::Field);
+        let read_keys: HashSet<&str> = reads.map(|step| step.key).collect();
+        for Lookalike { key, path, dot, span, via } in std::mem::take(&mut self.lookalikes) {
+            let field = self.root_field(key);
+            if field.map_or(dot == ROOT_STEP || read_keys.contains(key), |field| {
+                self.usage.is_used(field)
+            }) {
+                continue;
+            }
+            let names =
+                Vec::from_iter(path.split('.').map(|name| spelled(name, self.options.syntax)));
+            let fix = format!("write `{}`", self.tag_for(&names.join(".")));
+            self.via = via;
+            match field {
+                Some(_) => self.report_foreign(span, &fix),
+                None => self.refuse_if_field(key, dot, span, &fix),
+            }
+        }
+    }
+
+    fn report_foreign(&mut self, span: Span, fix: &str) {
+        let tag = quoted(self.text_of(span));
+        let message = format!("`{tag}` is not a tag in this template, and would be sent as text");
+        self.report(Problem::syntax(span, message, self.foreign_help(fix)));
+    }
+
+    /// Only the types can tell whether `key` is a field of the dot.
+    fn refuse_if_field(&mut self, key: &'a str, dot: StepId, span: Span, fix: &str) {
+        if dot != ROOT_STEP {
+            let help = self.arena.alloc_str(&self.foreign_help(fix));
+            self.check_step(Step::new(Rule::Foreign, dot, 0, help, key), span);
+        }
+    }
+
+    fn foreign_help(&self, fix: &str) -> String {
+        let raw = match self.options.syntax {
+            Syntax::Angle => "`<<raw>>…<<endraw>>`",
+            Syntax::Go => "`{{raw}}…{{endraw}}`",
+            Syntax::Jinja => "`{% raw %}…{% endraw %}`",
+        };
+        format!("{fix}; to send it as it is, put it in {raw}")
+    }
+}

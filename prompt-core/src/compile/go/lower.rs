@@ -1,0 +1,342 @@
+//! Lowering statements.
+
+use std::mem;
+
+use foldhash::HashMap;
+
+use crate::base::diagnostic::{Problem, quoted};
+use crate::base::names::nearest;
+use crate::base::source::Span;
+use crate::compile::builder::{Binding, Builder, Operand};
+use crate::compile::ir;
+use crate::syntax::go::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
+use crate::syntax::go::parse::parse;
+
+pub(super) struct Lowering<'a, 'b, 'p> {
+    pub builder: &'b mut Builder<'a, 'p>,
+    /// The dot and `$`; `None` in a template that was given no value.
+    pub dot: Option<Binding>,
+    pub dollar: Option<Binding>,
+    /// Each `define` and `block` seen so far, and whether it has been used.
+    definitions: Vec<(Definition<'a>, bool)>,
+    by_name: HashMap<&'a str, usize>,
+    partials: HashMap<u32, Definition<'a>>,
+    /// The names of the definitions that are being inlined.
+    active: Vec<Span>,
+    any_assignment: bool,
+    /// A tag could not be read and may have declared a variable.
+    is_unsure_of_variables: bool,
+}
+
+pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
+    let mut lowering = Lowering {
+        builder,
+        dot: Some(Binding::ROOT),
+        dollar: Some(Binding::ROOT),
+        definitions: Vec::new(),
+        by_name: HashMap::default(),
+        partials: HashMap::default(),
+        active: Vec::new(),
+        any_assignment: false,
+        is_unsure_of_variables: false,
+    };
+    let body = lowering.parse_file(0);
+    lowering.builder.expand(body.bytes, body.name.span);
+    lowering.nodes(body.body);
+    lowering.unused_definitions();
+}
+
+impl<'a> Lowering<'a, '_, '_> {
+    fn parse_file(&mut self, file: u32) -> Definition<'a> {
+        let parsed = parse(self.builder, file);
+        self.any_assignment |= parsed.assigns;
+        for definition in parsed.definitions {
+            let Name { text, span } = definition.name;
+            match self.by_name.get(text).map(|&known| self.definitions[known].0.name.span.file) {
+                Some(earlier) if earlier == file => {
+                    let message = format!("`{}` is defined twice", quoted(text));
+                    self.builder.report(Problem::syntax(span, message, "rename or remove one"));
+                }
+                // The first definition wins, so a template can replace a `block` of its partial.
+                Some(_) => {}
+                None => {
+                    self.by_name.insert(text, self.definitions.len());
+                    self.definitions.push((definition, false));
+                }
+            }
+        }
+        parsed.file
+    }
+
+    fn nodes(&mut self, nodes: &[Node<'a>]) {
+        for node in nodes {
+            if self.builder.is_stopped() {
+                return;
+            }
+            match *node {
+                Node::Branch { arms, otherwise } => self.branch(arms, otherwise),
+                Node::Range { arm, otherwise } => self.range(arm, otherwise),
+                Node::Template { name, argument } => self.template(name, argument),
+                _ => self.leaf(node),
+            }
+        }
+    }
+
+    fn leaf(&mut self, node: &Node<'a>) {
+        match *node {
+            Node::Text(span) => self.builder.prose(span, self.dot.map(|dot| dot.step)),
+            Node::Raw(span) => self.builder.text(span),
+            Node::Field(name) => {
+                let dot = Span { start: name.span.start - 1, end: name.span.start, ..name.span };
+                let (of, hint) = (self.context(self.dot, dot), self.dollar.map(|root| root.step));
+                let value = self.builder.field(of, name.text, name.span, hint);
+                self.builder.print(value);
+            }
+            Node::Action(pipeline) => self.action(pipeline),
+            Node::Break => self.builder.jump(ir::Node::Break),
+            Node::Continue => self.builder.jump(ir::Node::Continue),
+            Node::Role(role) => {
+                let role = self.expr(role);
+                self.builder.role(role);
+            }
+            Node::Section(separator) => {
+                let separator = separator.map(|separator| self.expr(separator));
+                self.builder.section(separator);
+            }
+            _ => self.builder.push(ir::Node::Cache),
+        }
+    }
+
+    /// The dot or `$`.
+    pub(super) fn context(&mut self, binding: Option<Binding>, span: Span) -> Operand {
+        match binding {
+            Some(binding) => self.builder.read(binding, span),
+            None => self.builder.refuse(Problem::mismatch(
+                span,
+                "this template is used without a value, so there is nothing to read here",
+                "pass one where it is used: `template \"name\" .`",
+            )),
+        }
+    }
+
+    pub(super) fn variable(&mut self, name: Name<'a>) -> Option<usize> {
+        let found = self.builder.find_variable(name.text);
+        if found.is_none() && !self.is_unsure_of_variables {
+            let shown = quoted(name.text);
+            let help = match nearest(name.text, self.builder.variable_names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if self.builder.root_field(self.builder.key_of(&name.text[1..])).is_some() => {
+                    format!("for the prompt's field, write `$.{}`", &shown[1..])
+                }
+                None => format!(
+                    "declare it first, `{shown} := …`; a variable lasts until its block's `end`"
+                ),
+            };
+            self.builder.report(Problem::syntax(
+                name.span,
+                format!("there is no variable `{shown}`"),
+                help,
+            ));
+        }
+        found
+    }
+
+    fn value(&mut self, pipeline: &Pipeline<'a>) -> Operand {
+        self.is_unsure_of_variables |= matches!(pipeline.value.kind, ExprKind::Invalid)
+            && self.builder.text_of(pipeline.value.span).contains(":=");
+        self.expr(&pipeline.value)
+    }
+
+    fn action(&mut self, pipeline: &Pipeline<'a>) {
+        let value = self.value(pipeline);
+        match pipeline.variables.first() {
+            None => self.builder.print(value),
+            Some(name) if pipeline.declares => {
+                let binding = self.builder.hold(value);
+                self.builder.declare(name.text, binding);
+            }
+            Some(&name) => self.assign(name, value),
+        }
+    }
+
+    fn assign(&mut self, name: Name<'a>, value: Operand) {
+        if let Some(variable) = self.variable(name) {
+            let slot = self.builder.assign(variable, &value);
+            self.builder.push(ir::Node::Set(slot, value.expr));
+        }
+    }
+
+    /// The variables in scope that these arms or this `else` may assign.
+    fn assigned(&self, arms: &[Arm<'a>], otherwise: &[Node<'a>]) -> Vec<usize> {
+        if !self.any_assignment {
+            return Vec::new();
+        }
+        let mut variables = Vec::new();
+        let mut note = |pipeline: &Pipeline<'a>| {
+            let names = pipeline.variables.iter().filter(|_| !pipeline.declares);
+            variables.extend(names.filter_map(|name| self.builder.find_variable(name.text)));
+        };
+        let mut pending = vec![(arms, otherwise)];
+        while let Some((arms, otherwise)) = pending.pop() {
+            arms.iter().for_each(|arm| note(&arm.pipeline));
+            for node in arms.iter().flat_map(|arm| arm.body).chain(otherwise) {
+                match *node {
+                    Node::Action(pipeline) => note(pipeline),
+                    Node::Branch { arms, otherwise } => pending.push((arms, otherwise)),
+                    Node::Range { arm, otherwise } => {
+                        pending.push((std::slice::from_ref(arm), otherwise))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        variables
+    }
+
+    /// The condition of an arm, and the dot for its body.
+    fn condition(&mut self, arm: &Arm<'a>) -> (Operand, Option<Binding>) {
+        let mut condition = self.value(&arm.pipeline);
+        match arm.pipeline.variables.first() {
+            None => {}
+            Some(name) if arm.pipeline.declares => {
+                let binding = self.builder.store(&mut condition);
+                self.builder.declare(name.text, binding);
+            }
+            Some(&name) => {
+                if let Some(variable) = self.variable(name) {
+                    let slot = self.builder.assign(variable, &condition);
+                    let assigned =
+                        self.builder.read(self.builder.binding(variable), condition.span);
+                    condition = Operand {
+                        expr: ir::Expr::Store(slot, Box::new(condition.expr)),
+                        ..assigned
+                    };
+                }
+            }
+        }
+        let dot = if arm.sets_dot { Some(self.builder.store(&mut condition)) } else { self.dot };
+        (condition, dot)
+    }
+
+    fn branch(&mut self, arms: &[Arm<'a>], otherwise: &[Node<'a>]) {
+        if !self.builder.enter_block(arms[0].tag) {
+            return;
+        }
+        let (scope, outer_dot) = (self.builder.mark_scope(), self.dot);
+        let mut branches = self.builder.begin_branches(self.assigned(arms, otherwise), arms[0].tag);
+        for arm in arms {
+            let (condition, dot) = self.condition(arm);
+            let outer = self.builder.open_arm(&mut branches, &condition);
+            self.dot = dot;
+            self.nodes(arm.body);
+            self.dot = outer_dot;
+            self.builder.close_arm(&mut branches, outer, condition);
+        }
+        let outer = self.builder.open_block();
+        self.nodes(otherwise);
+        self.builder.end_branches(branches, outer);
+        self.builder.end_scope(scope);
+        self.builder.leave_block();
+    }
+
+    fn range(&mut self, arm: &Arm<'a>, otherwise: &[Node<'a>]) {
+        if !self.builder.enter_block(arm.tag) {
+            return;
+        }
+        let over = self.value(&arm.pipeline);
+        let assigned = self.assigned(std::slice::from_ref(arm), otherwise);
+        let blur = |builder: &mut Builder<'a, '_>| {
+            assigned.iter().for_each(|&variable| builder.blur(variable))
+        };
+        blur(self.builder);
+
+        let outer = self.builder.open_block();
+        self.builder.assume(&over, true);
+        let (item, key) = self.builder.loop_bindings(&over, arm.pipeline.variables.len() == 2);
+        for (&name, binding) in arm.pipeline.variables.iter().zip(key.into_iter().chain([item])) {
+            // A copy, so that assigning to the variable leaves the dot alone.
+            let value = self.builder.read(binding, name.span);
+            if arm.pipeline.declares {
+                let copy = if self.any_assignment { self.builder.hold(value) } else { binding };
+                self.builder.declare(name.text, copy);
+            } else {
+                self.assign(name, value);
+            }
+        }
+        let outer_dot = self.dot.replace(item);
+        self.nodes(arm.body);
+        self.dot = outer_dot;
+        let body = self.builder.close_block(outer);
+        blur(self.builder);
+
+        let outer = self.builder.open_block();
+        self.nodes(otherwise);
+        let otherwise = self.builder.close_block(outer);
+        blur(self.builder);
+        self.builder.push_loop(over, (item, key), body, otherwise);
+        self.builder.leave_block();
+    }
+
+    fn template(&mut self, name: Name<'a>, argument: Option<&Expr<'a>>) {
+        let scope = self.builder.mark_scope();
+        let dot = argument.map(|argument| {
+            let value = self.expr(argument);
+            self.builder.hold(value)
+        });
+        if let Some(definition) = self.find_template(name) {
+            self.inline(definition, dot, name.span);
+        }
+        self.builder.end_scope(scope);
+    }
+
+    fn find_template(&mut self, name: Name<'a>) -> Option<Definition<'a>> {
+        if let Some(&known) = self.by_name.get(name.text) {
+            self.definitions[known].1 = true;
+            return Some(self.definitions[known].0);
+        }
+        let defined = self.definitions.iter().take(256).map(|(definition, _)| definition.name.text);
+        let near = nearest(name.text, defined);
+        let file = self.builder.load_partial(name.text, name.span, near)?;
+        if !self.partials.contains_key(&file) {
+            let partial = self.parse_file(file);
+            self.partials.insert(file, partial);
+        }
+        self.partials.get(&file).copied()
+    }
+
+    fn inline(&mut self, definition: Definition<'a>, dot: Option<Binding>, span: Span) {
+        if self.active.contains(&definition.name.span) {
+            let message = format!(
+                "`{}` uses itself; recursive templates are not supported",
+                quoted(definition.name.text)
+            );
+            let help = "write out the levels that you need, or flatten the data in Rust";
+            return self.builder.report(Problem::syntax(span, message, help));
+        }
+        let Some(inlining) = self.builder.begin_inlining(definition.bytes, span) else { return };
+        self.builder.hide_variables(0);
+        self.active.push(definition.name.span);
+        let outer = (mem::replace(&mut self.dot, dot), mem::replace(&mut self.dollar, dot));
+        self.nodes(definition.body);
+        (self.dot, self.dollar) = outer;
+        self.active.pop();
+        self.builder.end_inlining(inlining);
+    }
+
+    /// A definition that nothing uses has no type for its dot, but its other mistakes still count.
+    fn unused_definitions(&mut self) {
+        let mut next = 0;
+        while let Some(&(definition, is_used)) = self.definitions.get(next) {
+            if !is_used && definition.name.span.file == 0 {
+                let discarded = self.builder.begin_discarded();
+                let unknown = self.builder.invalid(definition.name.span);
+                let dot = self.builder.hold(unknown);
+                self.inline(definition, Some(dot), definition.name.span);
+                self.builder.end_discarded(discarded);
+            }
+            next += 1;
+        }
+    }
+}

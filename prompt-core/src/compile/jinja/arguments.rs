@@ -1,0 +1,155 @@
+//! Matching arguments to parameters.
+
+use super::statements::Lowering;
+use crate::base::diagnostic::{Problem, quoted};
+use crate::base::names::nearest;
+use crate::base::source::Span;
+use crate::compile::builder::Operand;
+use crate::syntax::jinja::ast::{Applied, Argument, Expr, ExprKind, Name};
+
+impl<'a> Lowering<'a, '_, '_> {
+    /// The argument for each parameter, of which the first `required` must have one.
+    pub(super) fn bind_arguments(
+        &mut self,
+        call: Applied<'a>,
+        parameters: &[&str],
+        required: usize,
+    ) -> Option<Vec<Option<&'a Expr<'a>>>> {
+        let name = quoted(call.name.text);
+        let usage = || match parameters {
+            [] => format!("write `{name}` without arguments"),
+            _ => format!("write `{name}({})`", quoted(&parameters.join(", "))),
+        };
+        let mut bound = vec![None; parameters.len()];
+        if !self.builder.spend(parameters.len() * (1 + call.arguments.len()), call.name.span) {
+            return None;
+        }
+        for (position, Argument { name: keyword, value }) in call.arguments.iter().enumerate() {
+            let at = keyword.map_or(Some(position), |keyword| {
+                parameters.iter().position(|known| *known == keyword.text)
+            });
+            let problem = match (at.and_then(|at| bound.get_mut(at)), keyword) {
+                (Some(place @ None), _) => {
+                    *place = Some(value);
+                    continue;
+                }
+                (Some(_), _) => Problem::syntax(
+                    value.span,
+                    format!("`{name}` is given this argument twice"),
+                    usage(),
+                ),
+                (None, Some(keyword)) => {
+                    let near = nearest(keyword.text, parameters.iter().copied());
+                    let help = near.map_or_else(usage, |near| format!("did you mean `{near}`?"));
+                    Problem::syntax(
+                        keyword.span,
+                        format!("`{name}` has no argument `{}`", quoted(keyword.text)),
+                        help,
+                    )
+                }
+                (None, None) => Problem::syntax(
+                    value.span,
+                    format!("`{name}` is given too many arguments"),
+                    usage(),
+                ),
+            };
+            self.builder.report(problem);
+            return None;
+        }
+        if let Some(missing) = bound[..required].iter().position(Option::is_none) {
+            self.builder.report(Problem::syntax(
+                call.name.span,
+                format!("`{name}` needs its argument `{}`", parameters[missing]),
+                usage(),
+            ));
+            return None;
+        }
+        Some(bound)
+    }
+
+    pub(super) fn arguments<const N: usize>(
+        &mut self,
+        call: Applied<'a>,
+        parameters: [&str; N],
+        required: usize,
+    ) -> Option<[Option<&'a Expr<'a>>; N]> {
+        self.bind_arguments(call, &parameters, required)?.try_into().ok()
+    }
+
+    /// Any number of arguments, none of them named.
+    pub(super) fn positional(&mut self, call: Applied<'a>) -> Option<Vec<Operand>> {
+        if let Some(keyword) = call.arguments.iter().find_map(|argument| argument.name) {
+            let message = format!("`{}` takes no named arguments", call.name.text);
+            self.builder.report(Problem::syntax(
+                keyword.span,
+                message,
+                "write the values in order",
+            ));
+            return None;
+        }
+        Some(call.arguments.iter().map(|argument| self.expr(&argument.value)).collect())
+    }
+
+    /// An argument that may be left out, or be `none` to the same effect.
+    pub(super) fn optional(&mut self, argument: Option<&Expr<'a>>, span: Span) -> Operand {
+        match argument {
+            None | Some(Expr { kind: ExprKind::None, .. }) => self.builder.omitted(span),
+            Some(argument) => self.expr(argument),
+        }
+    }
+
+    /// An argument that names something, and so must be known when the template is checked.
+    pub(super) fn literal_name(&mut self, argument: &Expr<'a>, what: &str) -> Option<Name<'a>> {
+        let ExprKind::Text(text) = argument.kind else {
+            let message = format!("{what} must be a literal, so that it can be checked");
+            self.builder.report(Problem::syntax(argument.span, message, "write it in quotes"));
+            return None;
+        };
+        let inside =
+            Span { start: argument.span.start + 1, end: argument.span.end - 1, ..argument.span };
+        Some(Name {
+            text,
+            span: if self.builder.text_of(inside) == text { inside } else { argument.span },
+        })
+    }
+
+    /// Reports a name that is no `what`, with the nearest that is.
+    pub(super) fn unknown<'n>(
+        &mut self,
+        what: &str,
+        name: Name<'a>,
+        known: impl Iterator<Item = &'n str> + Clone,
+    ) {
+        let help = match (borrowed(what, name.text), nearest(name.text, known.clone())) {
+            (Some(ours), _) => format!("write `{ours}`"),
+            (_, Some(near)) => format!("did you mean `{near}`?"),
+            _ => format!("the {what}s are: {}", Vec::from_iter(known).join(" ")),
+        };
+        self.builder.report(Problem::syntax(
+            name.span,
+            format!("there is no {what} `{}`", quoted(name.text)),
+            help,
+        ));
+    }
+}
+
+/// Our spelling of something that people bring from Python or from other engines.
+fn borrowed(what: &str, name: &str) -> Option<&'static str> {
+    Some(match (what, name) {
+        ("function", "len") | ("filter", "len" | "size") => "value|length",
+        ("function", "str") => "value|string",
+        ("function", "int") => "value|int",
+        ("function", "float") => "value|float",
+        ("function", "enumerate") => "{% for item in list %}{{ loop.index0 }}",
+        ("function", "zip") => "list|zip(other)",
+        ("function", "sorted") => "list|sort",
+        ("function", "min") => "[a, b]|min",
+        ("function", "max") => "[a, b]|max",
+        ("filter", "wordcount") => "text|split|length",
+        ("filter", "strip") => "text|trim",
+        ("filter", _) if name.contains('.') => "(value|filter).field",
+        ("test", "null" | "nil") => "value is none",
+        ("test", "empty") => "not value",
+        _ => return None,
+    })
+}

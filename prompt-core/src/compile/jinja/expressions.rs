@@ -1,0 +1,374 @@
+//! Lowering names, literals and operators.
+
+use super::statements::{Lowering, Special};
+use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
+use crate::base::names::nearest;
+use crate::base::source::Span;
+use crate::compile::builder::{Binding, Operand};
+use crate::runtime::functions::{self as f, Function};
+use crate::syntax::jinja::ast::{Expr, ExprKind, Name, Stmt};
+use crate::types::Rule;
+use crate::types::class::NUMBER;
+
+impl<'a> Lowering<'a, '_, '_> {
+    pub(super) fn expr(&mut self, expr: &Expr<'a>) -> Operand {
+        let span = expr.span;
+        match expr.kind {
+            ExprKind::Invalid => self.builder.invalid(span),
+            ExprKind::None => self.builder.nil(span),
+            ExprKind::Bool(flag) => self.builder.boolean(flag, span),
+            ExprKind::Int(int) => self.builder.integer(int, span),
+            ExprKind::Float(float) => self.builder.float(float, span),
+            ExprKind::Text(text) => self.builder.string(text, span),
+            ExprKind::Name(_) if self.special(expr).is_some() => self.not_a_value(expr),
+            ExprKind::Name(text) => self.name(Name { text, span }),
+            _ if !self.builder.enter_expression(span) => self.builder.invalid(span),
+            _ => {
+                let value = self.compound(expr);
+                self.builder.leave_expression();
+                Operand { span, ..value }
+            }
+        }
+    }
+
+    fn compound(&mut self, expr: &Expr<'a>) -> Operand {
+        let span = expr.span;
+        match expr.kind {
+            ExprKind::Field(of, name) => self.attribute(of, name, span),
+            ExprKind::Subscript([of, Expr { kind: ExprKind::Text(text), span: key }]) => {
+                self.attribute(of, Name { text, span: *key }, span)
+            }
+            ExprKind::Subscript(operands) => self.apply(&f::SUBSCRIPT, "[]", operands, span),
+            ExprKind::Slice(parts) => self.slice(parts, span),
+            ExprKind::Not(operand) => {
+                self.apply(&f::NOT, "not", std::slice::from_ref(operand), span)
+            }
+            ExprKind::Negate(operand) => {
+                self.apply(&f::NEGATE, "-", std::slice::from_ref(operand), span)
+            }
+            ExprKind::Binary(operator, [left, right]) => self.binary(operator, left, right, span),
+            ExprKind::Chain("~", operands) => self.apply(&f::CONCATENATE, "~", operands, span),
+            ExprKind::Chain(operator, [earlier @ .., last]) => {
+                self.chain(operator == "and", earlier, last, span)
+            }
+            ExprKind::Comparisons(first, links) => self.comparisons(first, links, span),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, then, otherwise, span)
+            }
+            ExprKind::Filter(subject, filter) => {
+                let subject = self.expr(subject);
+                self.filter(subject, filter, span)
+            }
+            ExprKind::Test(subject, test) => {
+                let subject = self.expr(subject);
+                self.test(subject, test, span)
+            }
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
+            ExprKind::List(rows) if let Some(width) = common_width(rows) => {
+                let rows = Vec::from_iter(rows.iter().map(|row| self.expr(&as_tuple(row))));
+                self.builder.table(rows, width, span)
+            }
+            ExprKind::List(items) | ExprKind::Tuple(items) => {
+                let items = self.operands(items);
+                self.builder.sequence(matches!(expr.kind, ExprKind::Tuple(_)), items, span)
+            }
+            ExprKind::Block(body) => self.block(body, span),
+            _ => self.builder.invalid(span),
+        }
+    }
+
+    fn operands(&mut self, exprs: &[Expr<'a>]) -> Vec<Operand> {
+        let mut operands = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            operands.push(self.expr(expr));
+        }
+        operands
+    }
+
+    fn apply(
+        &mut self,
+        function: &'static Function,
+        name: &'a str,
+        operands: &[Expr<'a>],
+        span: Span,
+    ) -> Operand {
+        let operands = self.operands(operands);
+        self.builder.call(function, name, operands, span)
+    }
+
+    /// Calls a function of one value.
+    pub(super) fn unary(
+        &mut self,
+        function: &'static Function,
+        name: &'a str,
+        value: Operand,
+    ) -> Operand {
+        let span = value.span;
+        self.builder.call(function, name, vec![value], span)
+    }
+
+    /// A variable, or else one of the prompt's fields.
+    pub(super) fn name(&mut self, name: Name<'a>) -> Operand {
+        if let Some(variable) = self.builder.find_variable(name.text) {
+            return self.builder.read(self.builder.binding(variable), name.span);
+        }
+        if self.builder.root_field(self.builder.key_of(name.text)).is_none() {
+            let near = nearest(name.text, self.builder.variable_names())
+                .map(|near| format!("did you mean `{near}`?"));
+            let known = match name.text {
+                "loop" => Some("`loop` exists only in the body of a `for`"),
+                "null" | "nil" | "undefined" => Some("write `none`"),
+                _ => None,
+            };
+            if let Some(help) = known.map(str::to_owned).or(near) {
+                let problem = Problem::syntax(
+                    name.span,
+                    format!("there is no variable or field `{}`", quoted(name.text)),
+                    help,
+                );
+                return self
+                    .builder
+                    .refuse(Problem { kind: DiagnosticKind::UnauthorizedVariable, ..problem });
+            }
+        }
+        let root = self.builder.read(Binding::ROOT, name.span);
+        self.builder.field(root, name.text, name.span, None)
+    }
+
+    fn not_a_value(&mut self, expr: &Expr<'a>) -> Operand {
+        let name = self.builder.text_of(expr.span);
+        let help = match self.special(expr) {
+            Some(Special::Loop(_)) => format!("use one of its attributes, such as `{name}.index`"),
+            _ => format!("call it: `{name}(…)`"),
+        };
+        self.builder.refuse(Problem::mismatch(
+            expr.span,
+            format!("`{}` is not a value", quoted(name)),
+            help,
+        ))
+    }
+
+    fn attribute(&mut self, of: &Expr<'a>, name: Name<'a>, span: Span) -> Operand {
+        if let Some(Special::Loop(state)) = self.special(of) {
+            return self.loop_attribute(state, name, span);
+        }
+        let of = self.expr(of);
+        self.builder.field(of, name.text, name.span, None)
+    }
+
+    fn slice(&mut self, [subject, bounds @ ..]: &[Expr<'a>; 4], span: Span) -> Operand {
+        let mut operands = vec![self.expr(subject)];
+        operands.extend(bounds.iter().map(|bound| self.optional(Some(bound), span)));
+        let source = operands[0].term;
+        let part = self.builder.call(&f::SLICE_BY, "[:]", operands, span);
+        self.inherit_guards(source, &part, None);
+        part
+    }
+
+    fn binary(
+        &mut self,
+        operator: &'static str,
+        left: &Expr<'a>,
+        right: &Expr<'a>,
+        span: Span,
+    ) -> Operand {
+        let (left, right) =
+            if matches!(left.kind, ExprKind::None) && ["==", "!="].contains(&operator) {
+                (right, left)
+            } else {
+                (left, right)
+            };
+        let left = self.expr(left);
+        self.operate(operator, left, right, span)
+    }
+
+    /// Applies an operator whose left operand is already lowered.
+    pub(super) fn operate(
+        &mut self,
+        operator: &'static str,
+        left: Operand,
+        right: &Expr<'a>,
+        span: Span,
+    ) -> Operand {
+        match (operator, right.kind) {
+            ("==", ExprKind::None) => self.unary(&f::IS_ABSENT, operator, left),
+            ("!=", ExprKind::None) => self.is_present(left),
+            // Each item is compared on its own, so each is checked against an enum's names.
+            ("in", ExprKind::List(items @ [_, ..]) | ExprKind::Tuple(items @ [_, ..])) => {
+                let mut operands = vec![left];
+                operands.extend(self.operands(items));
+                self.builder.call(&f::EQUAL, operator, operands, span)
+            }
+            ("%", _) if matches!(left.expr, crate::compile::ir::Expr::Text(_)) => {
+                let help = "use the filter: `'%s: %d'|format(name, count)`";
+                self.builder.refuse(Problem::mismatch(span, "`%` does not format text", help))
+            }
+            _ => {
+                let is_negative_power =
+                    operator == "**" && matches!(right.kind, ExprKind::Int(..0));
+                let left = if is_negative_power { self.as_float(left, operator) } else { left };
+                let right = self.expr(right);
+                self.combine(operator, left, right, span)
+            }
+        }
+    }
+
+    pub(super) fn is_present(&mut self, value: Operand) -> Operand {
+        let is_absent = self.unary(&f::IS_ABSENT, "defined", value);
+        self.unary(&f::NOT, "defined", is_absent)
+    }
+
+    pub(super) fn as_float(&mut self, mut number: Operand, name: &'a str) -> Operand {
+        number.step = self.builder.expect(&number, NUMBER, name);
+        self.unary(&f::TO_FLOAT, name, number)
+    }
+
+    fn combine(
+        &mut self,
+        operator: &'static str,
+        left: Operand,
+        right: Operand,
+        span: Span,
+    ) -> Operand {
+        let (function, operands): (&'static Function, _) = match operator {
+            "not in" => {
+                let is_in = self.combine("in", left, right, span);
+                return self.unary(&f::NOT, operator, is_in);
+            }
+            "in" => (&f::CONTAINS, [right, left]),
+            "/" => (&f::DIVIDE, [self.as_float(left, operator), right]),
+            "==" => (&f::EQUAL, [left, right]),
+            "!=" => (&f::UNEQUAL, [left, right]),
+            "<" => (&f::LESS, [left, right]),
+            "<=" => (&f::AT_MOST, [left, right]),
+            ">" => (&f::GREATER, [left, right]),
+            ">=" => (&f::AT_LEAST, [left, right]),
+            "+" => (&f::PLUS, [left, right]),
+            "-" => (&f::MINUS, [left, right]),
+            "*" => (&f::TIMES, [left, right]),
+            "//" => (&f::FLOOR_DIVIDE, [left, right]),
+            "%" => (&f::MODULO, [left, right]),
+            "**" => (&f::POWER, [left, right]),
+            _ => {
+                return self.builder.refuse(Problem::syntax(
+                    span,
+                    "this operator is not supported",
+                    "use another",
+                ));
+            }
+        };
+        self.builder.call(function, operator, operands.into(), span)
+    }
+
+    fn chain(
+        &mut self,
+        is_and: bool,
+        earlier: &[Expr<'a>],
+        last: &Expr<'a>,
+        span: Span,
+    ) -> Operand {
+        let mut chain = self.builder.begin_chain(is_and);
+        for operand in earlier {
+            let operand = self.expr(operand);
+            self.builder.extend_chain(&mut chain, operand);
+        }
+        let last = self.expr(last);
+        self.builder.end_chain(chain, last, span)
+    }
+
+    /// `a < b < c` is `a < b and b < c`, with `b` evaluated once.
+    fn comparisons(
+        &mut self,
+        first: &Expr<'a>,
+        links: &[(&'static str, Expr<'a>)],
+        span: Span,
+    ) -> Operand {
+        let mut chain = self.builder.begin_chain(true);
+        // Taken first: `in` evaluates its left operand last, which must not reuse them.
+        let slots = Vec::from_iter(links.iter().map(|_| self.builder.new_slot()));
+        let mut left = self.expr(first);
+        for ((operator, right), slot) in links.iter().zip(slots) {
+            let mut right = self.expr(right);
+            let (kept, right_span) = (right.store_in(slot), right.span);
+            let holds = self.combine(operator, left, right, span);
+            self.builder.extend_chain(&mut chain, holds);
+            left = self.builder.read(kept, right_span);
+        }
+        let all_hold = self.builder.boolean(true, span);
+        self.builder.end_chain(chain, all_hold, span)
+    }
+
+    /// Lowers something knowing that `condition` is true, or false.
+    pub(super) fn assuming<T>(
+        &mut self,
+        condition: &Operand,
+        truth: bool,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let facts = self.builder.mark_facts();
+        self.builder.assume(condition, truth);
+        let lowered = lower(self);
+        self.builder.forget_facts(facts);
+        lowered
+    }
+
+    fn conditional(
+        &mut self,
+        condition: &Expr<'a>,
+        then: &Expr<'a>,
+        otherwise: Option<&Expr<'a>>,
+        span: Span,
+    ) -> Operand {
+        let condition = self.expr(condition);
+        let then = self.assuming(&condition, true, |this| this.expr(then));
+        let otherwise = otherwise
+            .map(|otherwise| self.assuming(&condition, false, |this| this.expr(otherwise)));
+        self.builder.choose(condition, then, otherwise, span)
+    }
+
+    /// `value`, or `fallback` if it is absent.
+    pub(super) fn or_if_absent(
+        &mut self,
+        mut value: Operand,
+        fallback: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
+        let span = value.span;
+        let kept = self.builder.store(&mut value);
+        let is_present = self.is_present(value);
+        let present = self.assuming(&is_present, true, |this| this.builder.read(kept, span));
+        let fallback = fallback(self);
+        let either = self.builder.choose(is_present, present, Some(fallback), span);
+        // A value that cannot be absent keeps its own type, whatever the fallback's is.
+        Operand { step: self.builder.derive(Rule::IfAbsent, either.step, kept.step), ..either }
+    }
+
+    fn block(&mut self, body: &[Stmt<'a>], span: Span) -> Operand {
+        if !self.builder.enter_block(span) {
+            return self.builder.invalid(span);
+        }
+        let (capture, in_loop) = (self.builder.begin_capture(), std::mem::take(&mut self.in_loop));
+        self.body(body);
+        self.in_loop = in_loop;
+        self.builder.leave_block();
+        self.builder.end_capture(capture, span)
+    }
+}
+
+/// A list literal as a tuple, each of whose positions is known to exist.
+pub(super) fn as_tuple<'a>(expr: &Expr<'a>) -> Expr<'a> {
+    match expr.kind {
+        ExprKind::List(items) => Expr { kind: ExprKind::Tuple(items), ..*expr },
+        _ => *expr,
+    }
+}
+
+/// The length of the rows, if they are all short literals of one length.
+fn common_width(rows: &[Expr<'_>]) -> Option<usize> {
+    const WIDEST: usize = 12;
+    let mut widths = rows.iter().map(|row| match row.kind {
+        ExprKind::List(cells) | ExprKind::Tuple(cells) => cells.len(),
+        _ => 0,
+    });
+    let first = widths.next().filter(|width| (2..=WIDEST).contains(width))?;
+    widths.all(|width| width == first).then_some(first)
+}

@@ -1,0 +1,444 @@
+//! Filters over lists. Those that name an attribute, a filter or a test become loops over the
+//! items, so the names in them meet the same check as any other.
+
+use super::statements::Lowering;
+use crate::base::diagnostic::Problem;
+use crate::base::source::Span;
+use crate::compile::builder::{Binding, Operand, ValueId};
+use crate::runtime::functions::{self as f, Function};
+use crate::syntax::jinja::ast::{Applied, Argument, Expr, Name};
+use crate::types::class::{ABSENT, JSON, LIST, MAP, NUMBER, SCALAR};
+use crate::types::{Rule, StepId};
+
+pub(super) const LIST_FILTERS: [&str; 19] = [
+    "batch",
+    "chain",
+    "dictsort",
+    "groupby",
+    "items",
+    "join",
+    "list",
+    "map",
+    "max",
+    "min",
+    "reject",
+    "rejectattr",
+    "select",
+    "selectattr",
+    "slice",
+    "sort",
+    "sum",
+    "unique",
+    "zip",
+];
+
+/// An attribute that every item of a list has.
+#[derive(Clone, Copy)]
+pub(super) struct Guard<'a> {
+    path: Name<'a>,
+    /// Whether it is also true.
+    is_true: bool,
+}
+
+/// More guards than this on one list are not carried along.
+const MOST_GUARDS: usize = 8;
+
+impl<'a> Lowering<'a, '_, '_> {
+    pub(super) fn list_filter(
+        &mut self,
+        mut subject: Operand,
+        call: Applied<'a>,
+        span: Span,
+    ) -> Option<Operand> {
+        let name = call.name.text;
+        match name {
+            "list" => {
+                return self
+                    .arguments(call, [], 0)
+                    .map(|[]| self.as_list(&f::TO_LIST, subject, true));
+            }
+            "items" => return self.arguments(call, [], 0).map(|[]| self.entries(subject, name)),
+            "dictsort" => return self.dictsort(subject, call),
+            _ => subject.step = self.builder.expect(&subject, LIST | MAP | JSON | ABSENT, name),
+        }
+        if name == "join" || name == "sum" {
+            return self.reduce(subject, call, span);
+        }
+        let list = self.iterate(subject);
+        match name {
+            "map" => self.map(list, call),
+            "select" | "reject" | "selectattr" | "rejectattr" => self.select(list, call),
+            "batch" | "slice" | "chain" | "zip" => self.regroup(list, call, span),
+            _ => self.order(list, call),
+        }
+    }
+
+    /// What a loop over `value` runs over.
+    pub(super) fn iterate(&mut self, value: Operand) -> Operand {
+        self.as_list(&f::ITERATE, value, false)
+    }
+
+    fn as_list(
+        &mut self,
+        function: &'static Function,
+        mut value: Operand,
+        splits_text: bool,
+    ) -> Operand {
+        value.step = self.builder.check(Rule::AsList, value.step, splits_text.into(), value.span);
+        let (step, source) = (value.step, value.term);
+        let list = self.unary(function, "list", value);
+        self.inherit_guards(source, &list, None);
+        self.builder.typed(list, step)
+    }
+
+    /// A result with the items of the list `source`, of type `given`, in another order.
+    pub(super) fn reordered(&mut self, value: Operand, source: ValueId, given: StepId) -> Operand {
+        self.inherit_guards(source, &value, None);
+        Operand { step: self.builder.derive(Rule::FilledLike, value.step, given), ..value }
+    }
+
+    pub(super) fn inherit_guards(
+        &mut self,
+        source: ValueId,
+        list: &Operand,
+        new: Option<Guard<'a>>,
+    ) {
+        let old = self.item_guards.get(&source).copied().unwrap_or(&[]);
+        let all = Vec::from_iter(old.iter().copied().chain(new).take(MOST_GUARDS));
+        if !all.is_empty() {
+            self.item_guards.insert(list.term, self.builder.arena.alloc_slice_copy(&all));
+        }
+    }
+
+    pub(super) fn replay_guards(&mut self, list: ValueId, item: Binding) {
+        for guard in self.item_guards.get(&list).copied().unwrap_or(&[]) {
+            let value = self.path(item, Some(guard.path), guard.path.span);
+            let proof = if guard.is_true { value } else { self.is_present(value) };
+            self.builder.assume(&proof, true);
+        }
+    }
+
+    /// The list of `value(item)`.
+    fn each(
+        &mut self,
+        list: Operand,
+        value: impl FnOnce(&mut Self, Binding) -> Operand,
+    ) -> Operand {
+        let outer = self.builder.open_block();
+        let (item, _) = self.builder.loop_bindings(&list, false);
+        self.replay_guards(list.term, item);
+        let value = value(self, item);
+        self.builder.collect(list, (outer, item), None, value)
+    }
+
+    /// The items for which `passes` is true.
+    pub(super) fn keep(
+        &mut self,
+        list: Operand,
+        passes: impl FnOnce(&mut Self, Binding) -> Operand,
+    ) -> Operand {
+        let (outer, source) = (self.builder.open_block(), list.term);
+        let (item, _) = self.builder.loop_bindings(&list, false);
+        self.replay_guards(source, item);
+        let passes = passes(self, item);
+        self.builder.assume(&passes, true);
+        let value = self.builder.read(item, list.span);
+        let kept = self.builder.collect(list, (outer, item), Some(passes), value);
+        self.inherit_guards(source, &kept, None);
+        kept
+    }
+
+    /// `item`, or what a path such as `owner.name` or `steps.0` reads from it.
+    fn path(&mut self, item: Binding, path: Option<Name<'a>>, span: Span) -> Operand {
+        let mut value = self.builder.read(item, path.map_or(span, |path| path.span));
+        let Some(path) = path else { return value };
+        if path.text.split('.').count() > self.builder.limits.nesting {
+            return self.builder.refuse(Problem::too_deep(
+                path.span,
+                "attributes",
+                self.builder.limits.nesting,
+            ));
+        }
+        for step in path.text.split('.') {
+            let span = part_of(path, step).span;
+            value = match step.parse::<u32>() {
+                Ok(at) => {
+                    let at = self.builder.integer(at.into(), span);
+                    self.builder.call(&f::SUBSCRIPT, "attribute", vec![value, at], span)
+                }
+                Err(_) => self.builder.field(value, step, span, None),
+            };
+        }
+        value
+    }
+
+    /// `Some(None)` if no attribute is given; `None` after an error.
+    fn attribute_path(&mut self, argument: Option<&Expr<'a>>) -> Option<Option<Name<'a>>> {
+        match argument {
+            None => Some(None),
+            Some(&Expr { kind: crate::syntax::jinja::ast::ExprKind::Int(0..), span }) => {
+                Some(Some(Name { text: self.builder.text_of(span), span }))
+            }
+            Some(argument) => self.literal_name(argument, "the attribute").map(Some),
+        }
+    }
+
+    fn path_or(
+        &mut self,
+        item: Binding,
+        path: Option<Name<'a>>,
+        default: Option<&Expr<'a>>,
+        span: Span,
+    ) -> Operand {
+        let value = self.path(item, path, span);
+        match default {
+            Some(default) => self.or_if_absent(value, |this| this.expr(default)),
+            None => value,
+        }
+    }
+
+    fn map(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
+        let span = call.name.span;
+        if let [Argument { name: None, value }, arguments @ ..] = call.arguments {
+            let name = self.literal_name(value, "the filter's name")?;
+            // `map('map', 'map', ..)` nests without brackets.
+            self.builder.enter_expression(span).then_some(())?;
+            let mapped = self.each(list, |this, item| {
+                let item = this.builder.read(item, name.span);
+                this.filter(item, Applied { name, arguments }, name.span)
+            });
+            self.builder.leave_expression();
+            return Some(mapped);
+        }
+        let [attribute, default] = self.arguments(call, ["attribute", "default"], 1)?;
+        let path = self.attribute_path(attribute)?;
+        Some(self.each(list, |this, item| this.path_or(item, path, default, span)))
+    }
+
+    fn select(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
+        let (name, mut rest) = (call.name.text, call.arguments);
+        let mut path = None;
+        if name.ends_with("attr") {
+            let first = rest.split_off_first().map_or(&[][..], std::slice::from_ref);
+            let [attribute] =
+                self.arguments(Applied { arguments: first, ..call }, ["attribute"], 1)?;
+            path = self.attribute_path(attribute)?;
+        }
+        let test = match rest.split_off_first() {
+            Some(test) => Some(Applied {
+                name: self.literal_name(&test.value, "the test's name")?,
+                arguments: rest,
+            }),
+            None => None,
+        };
+        let (keeps, span) = (name.starts_with("select"), call.name.span);
+        let kept = self.keep(list, |this, item| {
+            let mut passes = this.path(item, path, span);
+            if let Some(test) = test {
+                let whole =
+                    passes.span.to(rest.last().map_or(test.name.span, |last| last.value.span));
+                passes = this.test(passes, test, whole);
+            }
+            if keeps { passes } else { this.unary(&f::NOT, name, passes) }
+        });
+        let is_true = match (keeps, test.map(|test| test.name.text)) {
+            (true, None) => Some(true),
+            (true, Some("defined")) | (false, Some("none" | "undefined")) => Some(false),
+            _ => None,
+        };
+        self.inherit_guards(
+            kept.term,
+            &kept,
+            path.zip(is_true).map(|(path, is_true)| Guard { path, is_true }),
+        );
+        Some(kept)
+    }
+
+    /// An absent list is empty to a loop, but its total or its joined text is absent too.
+    fn reduce(&mut self, mut subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
+        let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
+        let is_present = self.is_present(subject);
+        let list = self.builder.read(kept, subject_span);
+        let list = self.iterate(list);
+        let reduced = self.reduce_list(list, call, span)?;
+        let step = self.builder.derive(Rule::AbsentLike, reduced.step, kept.step);
+        let value = self.builder.choose(is_present, reduced, None, span);
+        Some(self.builder.typed(value, step))
+    }
+
+    fn reduce_list(&mut self, mut list: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
+        let name = call.name.text;
+        let [other, attribute] = match name {
+            "join" => self.arguments(call, ["d", "attribute"], 0)?,
+            _ => self
+                .arguments(call, ["attribute", "start"], 0)
+                .map(|[attribute, start]| [start, attribute])?,
+        };
+        if let path @ Some(_) = self.attribute_path(attribute)? {
+            list = self.each(list, |this, item| this.path(item, path, span));
+        }
+        if name == "join" {
+            let separator = self.optional(other, span);
+            return Some(self.builder.call(&f::JOIN_ITEMS, name, vec![list, separator], span));
+        }
+        let item = self.builder.check(Rule::Item, list.step, 0, list.span);
+        let item = self.builder.opaque(crate::compile::ir::Expr::Absent, item, list.span);
+        let item = self.builder.expect(&item, NUMBER, name);
+        let start =
+            other.map(|start| self.expr(start)).unwrap_or_else(|| self.builder.integer(0, span));
+        let step = self.builder.derive(Rule::Arithmetic, item, start.step);
+        let sum = self.builder.call(&f::SUM, name, vec![list, start], span);
+        Some(self.builder.typed(sum, step))
+    }
+
+    fn regroup(&mut self, list: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
+        let (name, mut operands) = (call.name.text, vec![list]);
+        if name == "chain" || name == "zip" {
+            let others = self.positional(call)?;
+            operands.extend(others.into_iter().map(|other| self.iterate(other)));
+        }
+        let items = Vec::from_iter(
+            operands.iter().map(|list| self.builder.check(Rule::Item, list.step, 0, list.span)),
+        );
+        let (function, item): (&'static Function, _) = match name {
+            "zip" => (&f::ZIP, self.builder.tuple_type(Rule::Tuple, &items, span)),
+            "chain" => (
+                &f::CHAIN,
+                items.into_iter().reduce(|any, item| self.builder.derive(Rule::Join, any, item))?,
+            ),
+            _ => {
+                let arguments = self.arguments(call, ["count", "fill_with"], 1)?;
+                operands.extend(arguments.map(|argument| self.optional(argument, span)));
+                let item = self.builder.derive(Rule::Join, items[0], operands[2].step);
+                let run = self.builder.check(Rule::ListOf, item, 0, span);
+                if name == "batch" {
+                    (&f::BATCH, self.builder.derive(Rule::Filled, run, 0))
+                } else {
+                    (&f::COLUMNS, run)
+                }
+            }
+        };
+        let step = self.builder.check(Rule::ListOf, item, 0, span);
+        let regrouped = self.builder.call(function, name, operands, span);
+        Some(self.builder.typed(regrouped, step))
+    }
+
+    fn entries(&mut self, mut map: Operand, name: &'a str) -> Operand {
+        let span = map.span;
+        map.step = self.builder.expect(&map, MAP | JSON | ABSENT, name);
+        let parts = [Rule::Key, Rule::Item].map(|rule| self.builder.check(rule, map.step, 0, span));
+        let pair = self.builder.tuple_type(Rule::Tuple, &parts, span);
+        let step = self.builder.check(Rule::ListOf, pair, 0, span);
+        let entries = self.unary(&f::ENTRIES, name, map);
+        self.builder.typed(entries, step)
+    }
+
+    fn dictsort(&mut self, map: Operand, call: Applied<'a>) -> Option<Operand> {
+        let [case_sensitive, by, reverse] =
+            self.arguments(call, ["case_sensitive", "by", "reverse"], 0)?;
+        let by =
+            by.map_or(Some(Name { text: "key", ..call.name }), |by| self.literal_name(by, "`by`"))?;
+        let Some(at) = ["key", "value"].iter().position(|known| *known == by.text) else {
+            self.unknown("sort order", by, ["key", "value"].into_iter());
+            return None;
+        };
+        let entries = self.entries(map, call.name.text);
+        Some(
+            self.by_keys(&f::SORT, entries, call.name, [case_sensitive, reverse], |this, entry| {
+                this.part(entry, at, by.span)
+            })
+            .0,
+        )
+    }
+
+    fn order(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
+        let (name, span, given) = (call.name.text, call.name.span, list.step);
+        let (mut reverse, mut default) = (None, None);
+        let (attribute, case_sensitive);
+        match name {
+            "sort" => {
+                [reverse, case_sensitive, attribute] =
+                    self.arguments(call, ["reverse", "case_sensitive", "attribute"], 0)?
+            }
+            "groupby" => {
+                [attribute, default, case_sensitive] =
+                    self.arguments(call, ["attribute", "default", "case_sensitive"], 1)?
+            }
+            _ => {
+                [case_sensitive, attribute] =
+                    self.arguments(call, ["case_sensitive", "attribute"], 0)?
+            }
+        }
+        let path = self.attribute_path(attribute)?;
+        let function: &'static Function = match name {
+            "sort" => &f::SORT,
+            "unique" => &f::UNIQUE,
+            "min" => &f::LEAST,
+            "max" => &f::GREATEST,
+            _ => &f::GROUP,
+        };
+        let (value, key) =
+            self.by_keys(function, list, call.name, [case_sensitive, reverse], |this, item| {
+                match path {
+                    Some(paths) if name == "sort" && paths.text.contains(',') => {
+                        let keys = paths
+                            .text
+                            .split(',')
+                            .map(|path| this.path(item, Some(part_of(paths, path.trim())), span));
+                        let keys = Vec::from_iter(keys);
+                        this.builder.sequence(true, keys, paths.span)
+                    }
+                    _ => this.path_or(item, path, default, span),
+                }
+            });
+        let step = match name {
+            "min" | "max" => self.builder.check(Rule::Position, given, 0, span),
+            "groupby" => {
+                let members = self.builder.derive(Rule::Filled, given, 0);
+                let group = self.builder.tuple_type(Rule::Group, &[key, members], span);
+                self.builder.check(Rule::ListOf, group, 0, span)
+            }
+            _ => return Some(value),
+        };
+        self.item_guards.remove(&value.term);
+        Some(self.builder.typed(value, step))
+    }
+
+    /// Calls a function of a list, its keys and two flags. Returns the key's type too.
+    fn by_keys(
+        &mut self,
+        function: &'static Function,
+        mut list: Operand,
+        name: Name<'a>,
+        flags: [Option<&Expr<'a>>; 2],
+        key: impl FnOnce(&mut Self, Binding) -> Operand,
+    ) -> (Operand, StepId) {
+        let (kept, span, mut key_step) = (self.builder.store(&mut list), list.span, 0);
+        let again = self.builder.read(kept, span);
+        let keys = self.each(again, |this, item| {
+            let key = key(this, item);
+            key_step = this.builder.expect(&key, SCALAR | LIST, name.text);
+            this.builder.check(Rule::Serialize, key_step, 0, key.span);
+            key
+        });
+        let mut operands = vec![list, keys];
+        operands.extend(flags.map(|flag| self.optional(flag, span)));
+        let value = self.builder.call(function, name.text, operands, span);
+        self.inherit_guards(kept.term, &value, None);
+        (self.builder.typed(value, kept.step), key_step)
+    }
+}
+
+/// A slice of a name's text, with its own span if the name was written without escapes.
+fn part_of<'a>(whole: Name<'a>, text: &'a str) -> Name<'a> {
+    let start = whole.span.start as usize + (text.as_ptr().addr() - whole.text.as_ptr().addr());
+    let is_exact = whole.span.range().len() == whole.text.len();
+    Name {
+        text,
+        span: if is_exact {
+            Span::new(whole.span.file, start, start + text.len())
+        } else {
+            whole.span
+        },
+    }
+}

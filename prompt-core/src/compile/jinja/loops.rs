@@ -1,0 +1,234 @@
+//! `for`, and the `loop` variable.
+
+use super::statements::{Lowering, Special};
+use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
+use crate::base::names::nearest;
+use crate::base::source::Span;
+use crate::compile::builder::{Binding, Operand};
+use crate::compile::ir::{self, Block, Node, Slot};
+use crate::runtime::functions::{self as f, Function};
+use crate::syntax::jinja::ast::{Argument, Expr, ExprKind, For, Name};
+use crate::types::Rule;
+use crate::types::class::{LIST, SCALAR};
+
+const ATTRIBUTES: [&str; 11] = [
+    "index",
+    "index0",
+    "revindex",
+    "revindex0",
+    "first",
+    "last",
+    "length",
+    "previtem",
+    "nextitem",
+    "depth",
+    "depth0",
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct LoopState {
+    list: Binding,
+    position: Binding,
+    /// What `loop.changed` last saw.
+    last_seen: Slot,
+}
+
+impl<'a> Lowering<'a, '_, '_> {
+    pub(super) fn looping(&mut self, looping: &For<'a>) {
+        let span = looping.over.span;
+        if !self.builder.enter_block(span) {
+            return;
+        }
+        let assigned = self.hoist([looping.otherwise], span);
+        let scope = self.builder.mark_scope();
+        let list = self.turns(looping);
+        if looping.otherwise.is_empty() {
+            self.repeat(looping, list);
+        } else {
+            let mut branches = self.builder.begin_branches(assigned, span);
+            let has_items = self.builder.read(list, span);
+            let outer = self.builder.open_arm(&mut branches, &has_items);
+            self.repeat(looping, list);
+            self.builder.close_arm(&mut branches, outer, has_items);
+            let outer = self.builder.open_block();
+            self.body(looping.otherwise);
+            self.builder.end_branches(branches, outer);
+        }
+        self.builder.end_scope(scope);
+        self.builder.leave_block();
+    }
+
+    /// The list of a loop, after its filter, since `loop.length` counts only what passes.
+    fn turns(&mut self, looping: &For<'a>) -> Binding {
+        let over = self.expr(&looping.over);
+        let mut list = self.iterate(over);
+        if let Some(filter) = &looping.filter {
+            list = self.keep(list, |this, item| {
+                this.in_frame(|this| {
+                    let mut unpacking = this.builder.begin_chain(true);
+                    this.bind_lazily(&looping.target, item, &mut |this, store| {
+                        this.builder.extend_chain(&mut unpacking, store)
+                    });
+                    let passes = this.expr(filter);
+                    this.builder.end_chain(unpacking, passes, filter.span)
+                })
+            });
+        }
+        self.builder.hold(list)
+    }
+
+    /// As [`Lowering::bind`] within an expression: `emit` gets a true operand that stores each part.
+    fn bind_lazily(
+        &mut self,
+        target: &Expr<'a>,
+        value: Binding,
+        emit: &mut dyn FnMut(&mut Self, Operand),
+    ) {
+        match target.kind {
+            ExprKind::Name(name) => self.declare(name, value),
+            ExprKind::List(targets) => {
+                let step =
+                    self.builder.check(Rule::Unpack, value.step, targets.len() as u32, target.span);
+                for (at, target) in targets.iter().enumerate() {
+                    let mut part = self.part(Binding { step, ..value }, at, target.span);
+                    let stored = self.builder.store(&mut part);
+                    let always = self.builder.boolean(true, target.span);
+                    emit(
+                        self,
+                        Operand { expr: ir::Expr::Any(vec![part.expr, always.expr]), ..always },
+                    );
+                    self.bind_lazily(target, stored, emit);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn repeat(&mut self, looping: &For<'a>, list: Binding) {
+        let over = self.builder.read(list, looping.over.span);
+        let last_seen = self.builder.new_slot();
+        self.builder.push(Node::Set(last_seen, ir::Expr::Absent));
+        let outer = self.builder.open_block();
+        self.frames.push(self.builder.variable_count());
+        self.builder.assume(&over, true);
+        let (item, position) = self.builder.loop_bindings(&over, true);
+        self.begin_turn(
+            looping,
+            LoopState { list, position: position.unwrap_or(item), last_seen },
+            item,
+        );
+        let in_loop = std::mem::replace(&mut self.in_loop, true);
+        self.body(looping.body);
+        self.in_loop = in_loop;
+        self.frames.pop();
+        let body = self.builder.close_block(outer);
+        self.builder.push_loop(over, (item, position), body, Block::default());
+    }
+
+    fn begin_turn(&mut self, looping: &For<'a>, state: LoopState, item: Binding) {
+        self.replay_guards(state.list.term, item);
+        if let ExprKind::Name(name) = looping.target.kind {
+            self.declare(name, item);
+        } else {
+            let item = self.builder.read(item, looping.target.span);
+            self.bind(&looping.target, item);
+        }
+        // The filter already ran. Lowering it again tells what it proved of this item.
+        if let Some(filter) = &looping.filter {
+            let passed = self.with_temporaries(|this| this.expr(filter));
+            self.builder.assume(&passed, true);
+        }
+        self.declare_special("loop", Special::Loop(state));
+    }
+
+    /// `function(left, right)` on integers.
+    fn calculate(&mut self, function: &'static Function, left: Operand, right: i128) -> Operand {
+        let span = left.span;
+        let right = self.builder.integer(right, span);
+        self.builder.call(function, "loop", vec![left, right], span)
+    }
+
+    pub(super) fn loop_attribute(
+        &mut self,
+        state: LoopState,
+        name: Name<'a>,
+        span: Span,
+    ) -> Operand {
+        let (position, list) =
+            (self.builder.read(state.position, span), self.builder.read(state.list, span));
+        let value = match name.text {
+            "index0" => return position,
+            "first" => return self.calculate(&f::EQUAL, position, 0),
+            "depth" | "depth0" => return self.builder.integer((name.text == "depth").into(), span),
+            "previtem" | "nextitem" => {
+                let at =
+                    self.calculate(&f::ADD, position, if name.text == "previtem" { -1 } else { 1 });
+                return self.builder.call(&f::INDEX, "loop", vec![list, at], span);
+            }
+            "index" => self.calculate(&f::ADD, position, 1),
+            "length" => self.builder.call(&f::LENGTH, "loop", vec![list], span),
+            "revindex" | "revindex0" | "last" => {
+                let length = self.builder.call(&f::LENGTH, "loop", vec![list], span);
+                let left = self.builder.call(&f::SUBTRACT, "loop", vec![length, position], span);
+                match name.text {
+                    "last" => return self.calculate(&f::EQUAL, left, 1),
+                    "revindex0" => return self.calculate(&f::SUBTRACT, left, 1),
+                    _ => left,
+                }
+            }
+            _ => {
+                let help = match nearest(name.text, ATTRIBUTES) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => format!("it has {}, cycle(…) and changed(…)", ATTRIBUTES.join(", ")),
+                };
+                let problem = Problem::syntax(
+                    name.span,
+                    format!("`loop` has no `{}`", quoted(name.text)),
+                    help,
+                );
+                return self
+                    .builder
+                    .refuse(Problem { kind: DiagnosticKind::UnauthorizedVariable, ..problem });
+            }
+        };
+        // These count from 1, so they can divide.
+        Operand { step: self.builder.derive(Rule::Filled, value.step, 0), ..value }
+    }
+
+    /// `loop.cycle(..)` and `loop.changed(..)`.
+    pub(super) fn loop_method(
+        &mut self,
+        state: LoopState,
+        name: Name<'a>,
+        arguments: &[Argument<'a>],
+        span: Span,
+    ) -> Operand {
+        if arguments.is_empty() || arguments.iter().any(|argument| argument.name.is_some()) {
+            let message = format!("`loop.{}` takes one or more values", name.text);
+            return self.builder.refuse(Problem::syntax(span, message, "write them without names"));
+        }
+        let values = Vec::from_iter(arguments.iter().map(|argument| self.expr(&argument.value)));
+        if name.text == "cycle" {
+            let choices = self.builder.sequence(false, values, span);
+            let item = self.builder.check(Rule::Item, choices.step, 0, span);
+            let position = self.builder.read(state.position, span);
+            let at = self.calculate(&f::REMAINDER, position, arguments.len() as i128);
+            let chosen = self.builder.call(&f::INDEX, "cycle", vec![choices, at], span);
+            return self.builder.typed(chosen, item);
+        }
+        for value in &values {
+            let step = self.builder.expect(value, SCALAR | LIST, "changed");
+            self.builder.check(Rule::Equal, step, step, value.span);
+        }
+        let now = ir::Expr::Store(
+            state.last_seen,
+            Box::new(self.builder.sequence(true, values, span).expr),
+        );
+        let step = self.builder.constant(Rule::Bool);
+        self.builder.opaque(
+            ir::Expr::Call(&f::UNEQUAL, vec![ir::Expr::Slot(state.last_seen), now]),
+            step,
+            span,
+        )
+    }
+}

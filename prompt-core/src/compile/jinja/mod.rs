@@ -1,0 +1,13 @@
+//! Lowering Jinja.
+
+mod arguments;
+pub(crate) mod calls;
+mod expressions;
+mod filters;
+mod format;
+mod lists;
+mod loops;
+mod predicates;
+mod statements;
+
+pub(crate) use statements::lower;

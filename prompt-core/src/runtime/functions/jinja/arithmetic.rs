@@ -1,0 +1,180 @@
+//! Operators and number filters. Integers saturate at 128 bits.
+
+use std::fmt::Write;
+
+use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate};
+use crate::runtime::functions::{Returns, Signature, functions};
+use crate::runtime::{Number, Scratch, Value};
+use crate::types::Rule;
+use crate::types::class::{INT, JSON, LIST, NUMBER, SCALAR, TEXT};
+
+const OPERAND: &[u32] = &[NUMBER | TEXT | LIST];
+const SAME_NUMBER: Signature =
+    Signature::new(&[NUMBER], Returns::OfSubject(Rule::Declared)).passing_absence();
+
+fn plus<'a>(left: Value<'a>, right: Value<'a>) -> Value<'a> {
+    calculate((left, right), |a, b| Some(a.saturating_add(b)), |a, b| Some(a + b))
+}
+
+fn map_number(
+    value: Value<'_>,
+    on_int: impl Fn(i128) -> i128,
+    on_float: impl Fn(f64) -> f64,
+) -> Value<'_> {
+    match value.number() {
+        Some(Number::Int(int)) => Value::from_i128(on_int(int)),
+        Some(Number::Float(float)) => Value::Float(on_float(float)),
+        None => Value::Absent,
+    }
+}
+
+fn repeat<'a>(value: Value<'a>, times: usize, scratch: &'a Scratch) -> Value<'a> {
+    let Some(list) = value.list(scratch) else {
+        return Value::Text(scratch.build(|out| out.repeat(value.text(scratch), times)));
+    };
+    let count = list.count();
+    scratch.list((0..count.saturating_mul(times)).map(|at| list.item(at % count, scratch)))
+}
+
+/// The quotient rounded down, and the remainder with the divisor's sign.
+fn floor_divide(a: i128, b: i128) -> Option<(i128, i128)> {
+    let (quotient, remainder) = (b != 0).then(|| (a.saturating_div(b), a.wrapping_rem(b)))?;
+    let differs = remainder != 0 && (remainder < 0) != (b < 0);
+    Some(if differs { (quotient - 1, remainder + b) } else { (quotient, remainder) })
+}
+
+fn floor_divide_floats(a: f64, b: f64) -> Option<(f64, f64)> {
+    let truncated = (b != 0.0).then_some(a % b)?;
+    let differs = truncated != 0.0 && (truncated < 0.0) != (b < 0.0);
+    let quotient = ((a - truncated) / b).round() - f64::from(u8::from(differs));
+    let remainder = if differs { truncated + b } else { truncated };
+    Some((if quotient == 0.0 { 0f64.copysign(a / b) } else { quotient }, remainder.copysign(b)))
+}
+
+fn parse_integer(text: &str, base: u32) -> Option<i128> {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let prefix = match base {
+        2 => "0b",
+        8 => "0o",
+        16 => "0x",
+        3..=36 => "",
+        _ => return None,
+    };
+    let has_prefix =
+        digits.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+    let digits = &digits[if has_prefix { prefix.len() } else { 0 }..];
+    let magnitude =
+        i128::from_str_radix(digits, base).ok().filter(|_| !digits.starts_with(['-', '+']))?;
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
+fn to_float<'a>(value: Value<'a>, scratch: &'a Scratch) -> Option<f64> {
+    match value.plain() {
+        Value::Bool(flag) => Some(u8::from(flag).into()),
+        Value::Text(_) => value.text(scratch).trim().parse().ok(),
+        _ => value.number().map(Number::float),
+    }
+}
+
+fn round_integer(int: i128, digits: i64, method: &str) -> i128 {
+    let Some(unit) = u32::try_from(digits.min(0).unsigned_abs())
+        .ok()
+        .and_then(|zeros| 10i128.checked_pow(zeros))
+    else {
+        return 0;
+    };
+    let (units, rest) = (int.div_euclid(unit), int.rem_euclid(unit));
+    let goes_up = match method {
+        "floor" => false,
+        "ceil" => rest > 0,
+        _ => rest > unit - rest || (rest == unit - rest && units % 2 != 0),
+    };
+    (units + i128::from(goes_up)).saturating_mul(unit)
+}
+
+fn round_float(float: f64, digits: i64, method: &str) -> f64 {
+    let digits = digits.clamp(-308, 340);
+    let power = |exponent: i64| format!("1e{exponent}").parse().unwrap_or(1.0);
+    let rounded = match (method, usize::try_from(digits)) {
+        ("floor", _) => ((float * power(digits)).floor() + 0.0) / power(digits),
+        ("ceil", _) => ((float * power(digits)).ceil() + 0.0) / power(digits),
+        // Formatting rounds the exact value, where scaling would round twice.
+        (_, Ok(digits)) => format!("{float:.digits$}").parse().unwrap_or(float),
+        _ => (float / power(-digits)).round_ties_even() * power(-digits),
+    };
+    if rounded.is_finite() { rounded } else { float }
+}
+
+functions! {
+    /// `+`.
+    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)), |pair, scratch| match (pair.at(0), pair.at(1)) {
+        (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
+        (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| write!(out, "{left}{right}"))),
+        (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
+        (left, right) => plus(left, right),
+    };
+
+    /// `-`.
+    MINUS: ARITHMETIC,
+    |pair, _| calculate((pair.at(0), pair.at(1)), |a, b| Some(a.saturating_sub(b)), |a, b| Some(a - b));
+
+    /// `*`.
+    TIMES: Signature::new(OPERAND, Returns::OfAll(Rule::Times)), |pair, scratch| {
+        match (pair.at(0), pair.at(1)) {
+            (many, times) | (times, many) if many.number().is_none() => repeat(many, times.size().unwrap_or(0), scratch),
+            both => calculate(both, |a, b| Some(a.saturating_mul(b)), |a, b| Some(a * b)),
+        }
+    };
+
+    /// `//`; absent if the divisor is zero.
+    FLOOR_DIVIDE: DIVISION, |pair, _| {
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.0), |a, b| Some(floor_divide_floats(a, b)?.0))
+    };
+
+    /// `%`; absent if the divisor is zero.
+    MODULO: DIVISION, |pair, _| {
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.1), |a, b| Some(floor_divide_floats(a, b)?.1))
+    };
+
+    /// `**`. A negative exponent gives a float.
+    POWER: ARITHMETIC, |pair, _| match (pair.at(0).number(), pair.at(1).number()) {
+        (Some(Number::Int(base)), Some(Number::Int(exponent @ 0..))) => {
+            // Past 128 only the exponent's parity can matter.
+            Value::from_i128(base.saturating_pow(exponent.min(128 + exponent % 2) as u32))
+        }
+        (Some(base), Some(exponent)) => Value::Float(base.float().powf(exponent.float())),
+        _ => Value::Absent,
+    };
+
+    /// Unary `-`.
+    NEGATE: SAME_NUMBER, |arguments, _| map_number(arguments.subject(), i128::saturating_neg, |float| -float);
+
+    /// The absolute value.
+    ABSOLUTE: SAME_NUMBER, |arguments, _| map_number(arguments.subject(), i128::saturating_abs, f64::abs);
+
+    /// Rounded to a number of digits, half to even or by the method `floor` or `ceil`.
+    ROUND: Signature { takes: &[NUMBER, INT, TEXT], ..SAME_NUMBER }, |arguments, scratch| {
+        let (digits, method) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).text(scratch));
+        scratch.read(digits.clamp(0, 340) as usize * 8);
+        map_number(arguments.subject(), |int| round_integer(int, digits, method), |float| round_float(float, digits, method))
+    };
+
+    /// As an integer, in a base; a default, or 0, if it is not a number.
+    TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(), |arguments, scratch| {
+        let (value, base) = (arguments.subject(), arguments.at(2).int().unwrap_or(10));
+        let exact = match value {
+            Value::Int(_) | Value::Wide { .. } => return value,
+            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch).trim(), base)),
+            _ => None,
+        };
+        let int = exact.or_else(|| to_float(value, scratch).map(|float| float as i128));
+        int.map_or(Value::Int(arguments.at(1).int().unwrap_or(0)), Value::from_i128)
+    };
+
+    /// As a float; a default, or 0.0, if it is not a number.
+    TO_FLOAT: Signature::new(&[SCALAR, NUMBER], Returns::Always(Rule::Float)).passing_absence(),
+    |pair, scratch| Value::Float(to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch)).unwrap_or(0.0));
+
+    /// The sum of a list's numbers, after a start.
+    SUM: super::built(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
+}

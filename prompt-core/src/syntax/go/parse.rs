@@ -1,0 +1,375 @@
+//! Parsing a file into blocks. A bad tag is reported and skipped, so later mistakes are found too.
+
+use std::mem;
+
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+
+use super::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
+use super::lex::{Lexer, SPACE, Tag};
+use super::pipeline::Tokens;
+use super::tags::{Found, KEYWORDS, TagFinder, is_keyword};
+use crate::base::diagnostic::{DiagnosticKind, Problem};
+use crate::base::names::nearest;
+use crate::base::source::Span;
+use crate::compile::builder::Builder;
+
+pub(crate) struct Parsed<'a> {
+    pub file: Definition<'a>,
+    pub definitions: Vec<Definition<'a>>,
+    /// Whether any tag has `$name =`.
+    pub assigns: bool,
+}
+
+/// A block whose `end` is still to come.
+struct Open<'a> {
+    keyword: &'a str,
+    tag: Span,
+    /// Where its nodes start in [`Parser::nodes`].
+    first_node: usize,
+    /// The last arm's body is filled in when it ends.
+    arms: BumpVec<'a, Arm<'a>>,
+    in_else: bool,
+    /// Set for `define` and `block`: the name, and [`Parser::defined_bytes`] at the start.
+    definition: Option<(Name<'a>, usize)>,
+}
+
+struct Parser<'a, 'b, 'p> {
+    builder: &'b mut Builder<'a, 'p>,
+    arena: &'a Bump,
+    lexer: Lexer<'a>,
+    /// The nodes of all open blocks, outermost first.
+    nodes: BumpVec<'a, Node<'a>>,
+    open: BumpVec<'a, Open<'a>>,
+    definitions: Vec<Definition<'a>>,
+    defined_bytes: usize,
+    assigns: bool,
+    /// A tag could not be read and may have opened or closed a block, so imbalance is no news.
+    is_unsure_of_blocks: bool,
+    /// Where the text that is not yet a node starts.
+    position: usize,
+    /// Whether that text can hold an opening delimiter, of any syntax.
+    may_hold_opener: bool,
+}
+
+pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> Parsed<'a> {
+    let (arena, syntax, source) =
+        (builder.arena, builder.options.syntax, builder.files[file as usize]);
+    let lexer = Lexer { arena, text: source.text, file, syntax, finder: TagFinder::new(syntax) };
+    let mut parser = Parser {
+        builder,
+        arena,
+        lexer,
+        nodes: BumpVec::with_capacity_in(32, arena),
+        open: BumpVec::with_capacity_in(4, arena),
+        definitions: Vec::new(),
+        defined_bytes: 0,
+        assigns: false,
+        is_unsure_of_blocks: false,
+        position: 0,
+        may_hold_opener: false,
+    };
+    parser.run();
+    let name = Name { text: source.label, span: Span::new(file, 0, 0) };
+    let file = Definition {
+        name,
+        body: parser.take_nodes(0),
+        bytes: source.text.len() - parser.defined_bytes,
+    };
+    Parsed { file, definitions: parser.definitions, assigns: parser.assigns }
+}
+
+impl<'a> Parser<'a, '_, '_> {
+    fn run(&mut self) {
+        let (text, mut buffer) = (self.lexer.text, BumpVec::with_capacity_in(8, self.arena));
+        let has_foreign_opener = self.lexer.finder.has_foreign_opener(text);
+        loop {
+            let Found { start, follows_opener } = self.lexer.finder.next_tag(text, self.position);
+            self.may_hold_opener = has_foreign_opener || follows_opener;
+            if start == text.len() {
+                break;
+            }
+            if let Some((name, end)) = self.lexer.plain_field(start) {
+                self.text(self.lexer.span(self.position, start));
+                self.nodes.push(Node::Field(name));
+                self.position = end;
+                continue;
+            }
+            let tag = self.lexer.tag(start, &mut buffer);
+            let most_parentheses = self.builder.limits.nesting;
+            self.tag(
+                tag,
+                Tokens {
+                    arena: self.arena,
+                    text,
+                    rest: &buffer,
+                    tag: Span::default(),
+                    most_parentheses,
+                },
+            );
+            if self.builder.is_stopped() {
+                return;
+            }
+        }
+        self.text(self.lexer.span(self.position, text.len()));
+        while let Some(&Open { keyword, tag, .. }) = self.open.last() {
+            if !self.is_unsure_of_blocks {
+                let help = format!("add {} where it should stop", self.show("end"));
+                self.builder.report(Problem::syntax(
+                    tag,
+                    format!("this `{keyword}` is never closed"),
+                    help,
+                ));
+            }
+            self.close(text.len());
+        }
+    }
+
+    fn text(&mut self, span: Span) {
+        if span.start < span.end {
+            self.nodes.push(if self.may_hold_opener { Node::Text(span) } else { Node::Raw(span) });
+        }
+    }
+
+    fn show(&self, content: &str) -> String {
+        let (open, close) = self.lexer.syntax.delimiters();
+        format!("`{open}{content}{close}`")
+    }
+
+    /// Returns the text before `tag` and moves past it, applying the whitespace rules.
+    fn pass(&mut self, tag: &Tag, is_block: bool) -> Span {
+        let (text, trims_block) = (self.lexer.text, is_block && self.builder.options.trim_blocks);
+        let mut before = &text[self.position..tag.span.start as usize];
+        if tag.trims_before {
+            before = before.trim_end_matches(SPACE);
+        } else if trims_block {
+            let unindented = before.trim_end_matches([' ', '\t']);
+            let upto = &text[..self.position + unindented.len()];
+            if upto.is_empty() || upto.ends_with('\n') {
+                before = unindented;
+            }
+        }
+        let mut after = &text[tag.span.end as usize..];
+        if tag.trims_after {
+            after = after.trim_start_matches(SPACE);
+        } else if trims_block {
+            after = after.strip_prefix('\n').unwrap_or(after);
+        }
+        let start = mem::replace(&mut self.position, text.len() - after.len());
+        self.lexer.span(start, start + before.len())
+    }
+
+    fn tag(&mut self, mut tag: Tag, mut tokens: Tokens<'a, '_>) {
+        tokens.tag = tag.span;
+        let keyword = tokens.peek_word().filter(|word| is_keyword(word));
+        let was_lexed = self.accept(tag.problem.take().map_or(Ok(()), Err)).is_some();
+        if keyword.is_some() {
+            tokens.skip();
+        }
+        let mut tokens = was_lexed.then_some(tokens);
+        let action =
+            (keyword.is_none() && !tag.is_comment).then(|| self.pipeline(&mut tokens, 1, tag.span));
+        let before = self.pass(&tag, action.is_none_or(|action| !action.variables.is_empty()));
+        self.text(before);
+        if let Some(action) = action {
+            self.is_unsure_of_blocks |= !was_lexed || is_misspelled_keyword(&action.value);
+            self.nodes.push(Node::Action(self.arena.alloc(action)));
+        } else if let Some(keyword) = keyword {
+            self.keyword(keyword, tag.span, &mut tokens);
+            self.read(&mut tokens, Tokens::end);
+        }
+    }
+
+    fn accept<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result
+            .map_err(|problem| match problem.kind {
+                DiagnosticKind::LimitExceeded => self.builder.stop(problem),
+                _ => self.builder.report(problem),
+            })
+            .ok()
+    }
+
+    /// Reads on in a tag. After its first error, `tokens` is `None` and nothing more is read.
+    fn read<'t, T>(
+        &mut self,
+        tokens: &mut Option<Tokens<'a, 't>>,
+        read: impl FnOnce(&mut Tokens<'a, 't>) -> Result<T, Problem>,
+    ) -> Option<T> {
+        let value = self.accept(read(tokens.as_mut()?));
+        tokens.take_if(|_| value.is_none());
+        value
+    }
+
+    fn pipeline(
+        &mut self,
+        tokens: &mut Option<Tokens<'a, '_>>,
+        most_variables: usize,
+        span: Span,
+    ) -> Pipeline<'a> {
+        let invalid = Pipeline {
+            variables: &[],
+            declares: false,
+            value: Expr { kind: ExprKind::Invalid, span },
+        };
+        let pipeline =
+            self.read(tokens, |tokens| tokens.pipeline(most_variables)).unwrap_or(invalid);
+        self.assigns |= !pipeline.variables.is_empty() && !pipeline.declares;
+        pipeline
+    }
+
+    fn arm(&mut self, keyword: &str, tag: Span, tokens: &mut Option<Tokens<'a, '_>>) -> Arm<'a> {
+        let pipeline = self.pipeline(tokens, if keyword == "range" { 2 } else { 1 }, tag);
+        Arm { tag, sets_dot: keyword != "if", pipeline, body: &[] }
+    }
+
+    fn keyword(&mut self, keyword: &'a str, tag: Span, tokens: &mut Option<Tokens<'a, '_>>) {
+        match keyword {
+            "if" | "with" | "range" => {
+                let arm = self.arm(keyword, tag, tokens);
+                self.begin(keyword, tag, Some(arm), None);
+            }
+            "else" => self.otherwise(tag, tokens),
+            "end" if !self.open.is_empty() => self.close(tag.start as usize),
+            "end" | "endraw" => self.stray(keyword, tag, "remove it, or open a block before it"),
+            "define" | "block" | "template" => self.template(keyword, tag, tokens),
+            "break" | "continue" => self.jump(keyword, tag),
+            "raw" => self.raw(tag),
+            "cache" => self.nodes.push(Node::Cache),
+            "role" => {
+                let role = self.read(tokens, Tokens::value);
+                self.nodes.extend(role.map(|role| Node::Role(self.arena.alloc(role))));
+            }
+            _ => {
+                let separator = self.read(tokens, Tokens::optional_value);
+                self.nodes.extend(separator.map(Node::Section));
+            }
+        }
+    }
+
+    fn stray(&mut self, keyword: &str, tag: Span, help: &str) {
+        if !self.is_unsure_of_blocks {
+            self.builder.report(Problem::syntax(
+                tag,
+                format!("this `{keyword}` belongs to no block"),
+                help,
+            ));
+        }
+    }
+
+    fn begin(&mut self, keyword: &'a str, tag: Span, arm: Option<Arm<'a>>, name: Option<Name<'a>>) {
+        let limit = self.builder.limits.nesting;
+        if self.open.len() >= limit {
+            self.builder.stop(Problem::too_deep(tag, "blocks", limit));
+        }
+        let definition = name.map(|name| (name, self.defined_bytes));
+        let mut arms = BumpVec::with_capacity_in(1, self.arena);
+        if let Some(arm) = arm {
+            arms.push(arm);
+        }
+        self.open.push(Open {
+            keyword,
+            tag,
+            first_node: self.nodes.len(),
+            arms,
+            in_else: false,
+            definition,
+        });
+    }
+
+    fn take_nodes(&mut self, first: usize) -> &'a [Node<'a>] {
+        let nodes = self.arena.alloc_slice_copy(&self.nodes[first..]);
+        self.nodes.truncate(first);
+        nodes
+    }
+
+    fn otherwise(&mut self, tag: Span, tokens: &mut Option<Tokens<'a, '_>>) {
+        let chained = tokens
+            .as_ref()
+            .and_then(Tokens::peek_word)
+            .filter(|word| ["if", "with"].contains(word));
+        let next_arm = chained.map(|keyword| {
+            tokens.iter_mut().for_each(Tokens::skip);
+            self.arm(keyword, tag, tokens)
+        });
+        let takes_else = |open: &Open<'a>| open.definition.is_none() && !open.in_else;
+        let innermost =
+            if self.open.last().is_some_and(takes_else) { self.open.pop() } else { None };
+        let Some(mut open) = innermost else {
+            return self.stray(
+                "else",
+                tag,
+                "an `if`, `with` or `range` takes one plain `else`, as its last branch",
+            );
+        };
+        let body = self.take_nodes(open.first_node);
+        open.arms.last_mut().into_iter().for_each(|arm| arm.body = body);
+        if next_arm.is_some() && open.keyword == "range" {
+            let help = format!("write {}, and a block of its own inside", self.show("else"));
+            self.builder.report(Problem::syntax(tag, "`range` takes only a plain `else`", help));
+        }
+        open.in_else = next_arm.is_none();
+        open.arms.extend(next_arm);
+        self.open.push(open);
+    }
+
+    fn close(&mut self, end: usize) {
+        let Some(mut open) = self.open.pop() else { return };
+        let mut body = self.take_nodes(open.first_node);
+        if let Some((name, defined_before)) = open.definition {
+            let bytes = end - open.tag.end as usize - (self.defined_bytes - defined_before);
+            self.defined_bytes += bytes;
+            return self.definitions.push(Definition { name, body, bytes });
+        }
+        if let Some(arm) = open.arms.last_mut().filter(|_| !open.in_else) {
+            arm.body = mem::take(&mut body);
+        }
+        let arms = open.arms.into_bump_slice();
+        self.nodes.push(match open.keyword {
+            "range" => Node::Range { arm: &arms[0], otherwise: body },
+            _ => Node::Branch { arms, otherwise: body },
+        });
+    }
+
+    fn template(&mut self, keyword: &'a str, tag: Span, tokens: &mut Option<Tokens<'a, '_>>) {
+        let name = self.read(tokens, Tokens::template_name);
+        if keyword != "define" {
+            let argument = self.read(tokens, Tokens::optional_value);
+            self.nodes.extend(
+                name.zip(argument).map(|(name, argument)| Node::Template { name, argument }),
+            );
+        } else if !self.open.is_empty() && !self.is_unsure_of_blocks {
+            self.builder.report(Problem::syntax(
+                tag,
+                "`define` cannot be inside a block",
+                "move it to the top level",
+            ));
+        }
+        if keyword != "template" {
+            self.begin(keyword, tag, None, Some(name.unwrap_or(Name { text: "", span: tag })));
+        }
+    }
+
+    fn jump(&mut self, keyword: &str, tag: Span) {
+        let mut blocks = self.open.iter().rev().take_while(|open| open.definition.is_none());
+        if blocks.any(|open| open.keyword == "range" && !open.in_else) {
+            self.nodes.push(if keyword == "break" { Node::Break } else { Node::Continue });
+        } else {
+            self.stray(keyword, tag, "use it inside a `range`, before its `else`");
+        }
+    }
+
+    fn raw(&mut self, tag: Span) {
+        if let Some(end) = self.lexer.end_of_raw(self.position) {
+            let text = self.pass(&end, true);
+            return self.nodes.push(Node::Raw(text));
+        }
+        let help = format!("add {} where it should stop", self.show("endraw"));
+        self.builder.report(Problem::syntax(tag, "this `raw` is never closed", help));
+        (self.position, self.is_unsure_of_blocks) = (self.lexer.text.len(), true);
+    }
+}
+
+fn is_misspelled_keyword(action: &Expr<'_>) -> bool {
+    matches!(action.kind, ExprKind::Call(name, _) if crate::compile::go::builtins::find(name.text).is_none()
+        && (crate::compile::go::builtins::borrowed_keyword(name.text).is_some() || nearest(name.text, KEYWORDS.iter().copied()).is_some()))
+}

@@ -1,0 +1,116 @@
+//! A Jinja template as it was written, with exact spans. It lives in an arena.
+
+pub(crate) use crate::base::source::Name;
+use crate::base::source::Span;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stmt<'a> {
+    Text(Span),
+    Raw(Span),
+    /// Also a `filter` block, as a filter on an [`ExprKind::Block`].
+    Print(&'a Expr<'a>),
+    If {
+        arms: &'a [Arm<'a>],
+        otherwise: &'a [Stmt<'a>],
+    },
+    For(&'a For<'a>),
+    With {
+        span: Span,
+        assignments: &'a [Assignment<'a>],
+        body: &'a [Stmt<'a>],
+    },
+    /// Also a `set` block.
+    Set(&'a Assignment<'a>),
+    Macro(&'a Macro<'a>),
+    Include {
+        name: Name<'a>,
+        ignore_missing: bool,
+    },
+    Break(Span),
+    Continue(Span),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Arm<'a> {
+    pub condition: Expr<'a>,
+    pub body: &'a [Stmt<'a>],
+}
+
+pub(crate) struct For<'a> {
+    pub target: Expr<'a>,
+    pub over: Expr<'a>,
+    pub filter: Option<Expr<'a>>,
+    pub body: &'a [Stmt<'a>],
+    pub otherwise: &'a [Stmt<'a>],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Assignment<'a> {
+    /// A name, or a list of targets.
+    pub target: Expr<'a>,
+    pub value: Expr<'a>,
+}
+
+pub(crate) struct Macro<'a> {
+    pub name: Name<'a>,
+    /// The names, and the defaults of the last ones.
+    pub parameters: &'a [&'a str],
+    pub defaults: &'a [Expr<'a>],
+    pub body: &'a [Stmt<'a>],
+    pub bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Expr<'a> {
+    pub kind: ExprKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ExprKind<'a> {
+    /// Its error is already reported.
+    Invalid,
+    None,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Text(&'a str),
+    Name(&'a str),
+    Field(&'a Expr<'a>, Name<'a>),
+    Subscript(&'a [Expr<'a>; 2]),
+    /// The subject, then start, stop and step, each `None` if it is left out.
+    Slice(&'a [Expr<'a>; 4]),
+    Not(&'a Expr<'a>),
+    Negate(&'a Expr<'a>),
+    /// An operator as it is written, and its operands.
+    Binary(&'static str, &'a [Expr<'a>; 2]),
+    /// `and`, `or` or `~`, with two or more operands.
+    Chain(&'static str, &'a [Expr<'a>]),
+    /// `a < b <= c`.
+    Comparisons(&'a Expr<'a>, &'a [(&'static str, Expr<'a>)]),
+    Conditional {
+        condition: &'a Expr<'a>,
+        then: &'a Expr<'a>,
+        otherwise: Option<&'a Expr<'a>>,
+    },
+    Filter(&'a Expr<'a>, Applied<'a>),
+    Test(&'a Expr<'a>, Applied<'a>),
+    Call(&'a Expr<'a>, &'a [Argument<'a>]),
+    List(&'a [Expr<'a>]),
+    Tuple(&'a [Expr<'a>]),
+    /// The body of a `set` or `filter` block.
+    Block(&'a [Stmt<'a>]),
+}
+
+/// A filter, test or function with its arguments.
+#[derive(Clone, Copy)]
+pub(crate) struct Applied<'a> {
+    pub name: Name<'a>,
+    pub arguments: &'a [Argument<'a>],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Argument<'a> {
+    pub name: Option<Name<'a>>,
+    pub value: Expr<'a>,
+}

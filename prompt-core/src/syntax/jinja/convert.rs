@@ -1,0 +1,462 @@
+//! From minijinja's AST to ours.
+//!
+//! That AST is an unstable feature, and other crates' features can add variants to it, so only this
+//! module reads it and every match has a wildcard. Its spans end reliably but often start at the
+//! wrong token; starts come from the leftmost operand, and names from where their text is.
+
+use bumpalo::Bump;
+use minijinja::machinery::ast::{self as mj, BinOpKind, CompareOpKind, UnaryOpKind};
+use minijinja::value::ValueKind;
+
+use super::ast::{Applied, Argument, Arm, Assignment, Expr, ExprKind, For, Macro, Name, Stmt};
+use crate::base::diagnostic::Problem;
+use crate::base::source::Span;
+use crate::compile::builder::Builder;
+
+struct Converter<'a, 'b, 'p> {
+    builder: &'b mut Builder<'a, 'p>,
+    arena: &'a Bump,
+    text: &'a str,
+    file: u32,
+    /// The body of the `set` or `filter` block whose filters are being converted.
+    block: Option<Expr<'a>>,
+}
+
+pub(super) fn convert<'a>(
+    builder: &mut Builder<'a, '_>,
+    text: &'a str,
+    file: u32,
+    template: &mj::Stmt<'a>,
+) -> &'a [Stmt<'a>] {
+    let mj::Stmt::Template(template) = template else { return &[] };
+    Converter { arena: builder.arena, builder, text, file, block: None }.body(&template.children)
+}
+
+impl<'a> Converter<'a, '_, '_> {
+    fn span(&self, span: minijinja::machinery::Span) -> Span {
+        Span { file: self.file, start: span.start_offset, end: span.end_offset }
+    }
+
+    /// `text` is a slice of the source.
+    fn name(&self, text: &'a str) -> Name<'a> {
+        let start =
+            text.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len());
+        Name { text, span: Span::new(self.file, start, (start + text.len()).min(self.text.len())) }
+    }
+
+    fn unsupported(&mut self, span: Span, what: &str, help: &str) -> ExprKind<'a> {
+        self.builder.report(Problem::syntax(span, format!("{what} not supported"), help));
+        ExprKind::Invalid
+    }
+
+    fn body(&mut self, statements: &[mj::Stmt<'a>]) -> &'a [Stmt<'a>] {
+        let mut converted =
+            bumpalo::collections::Vec::with_capacity_in(statements.len(), self.arena);
+        for statement in statements {
+            converted.extend(match statement {
+                mj::Stmt::IfCond(branch) => Some(self.branch(branch)),
+                mj::Stmt::ForLoop(looping) => Some(self.looping(looping)),
+                _ => self.statement(statement),
+            });
+        }
+        converted.into_bump_slice()
+    }
+
+    fn statement(&mut self, statement: &mj::Stmt<'a>) -> Option<Stmt<'a>> {
+        Some(match statement {
+            mj::Stmt::EmitRaw(text) => self.prose(self.name(text.raw).span),
+            mj::Stmt::EmitExpr(print) => Stmt::Print(self.boxed(&print.expr)),
+            mj::Stmt::WithBlock(with) => {
+                let assignments = with.assignments.iter().map(|(target, value)| Assignment {
+                    target: self.target(target),
+                    value: self.expr(value),
+                });
+                let assignments = Vec::from_iter(assignments);
+                let assignments = self.arena.alloc_slice_copy(&assignments);
+                Stmt::With {
+                    span: self.keyword(with.span()),
+                    assignments,
+                    body: self.body(&with.body),
+                }
+            }
+            mj::Stmt::Set(set) => Stmt::Set(self.arena.alloc(Assignment {
+                target: self.target(&set.target),
+                value: self.expr(&set.expr),
+            })),
+            mj::Stmt::SetBlock(set) => {
+                let value =
+                    self.filtered_block(&set.body, set.filter.as_ref(), self.keyword(set.span()));
+                Stmt::Set(self.arena.alloc(Assignment { target: self.target(&set.target), value }))
+            }
+            mj::Stmt::FilterBlock(block) => Stmt::Print(self.arena.alloc(self.filtered_block(
+                &block.body,
+                Some(&block.filter),
+                self.keyword(block.span()),
+            ))),
+            mj::Stmt::Macro(definition) => self.definition(definition),
+            mj::Stmt::Include(include) => match self.expr(&include.name) {
+                Expr { kind: ExprKind::Text(text), span } => Stmt::Include {
+                    name: Name { text, span },
+                    ignore_missing: include.ignore_missing,
+                },
+                other => {
+                    self.unsupported(
+                        other.span,
+                        "a computed `include` is",
+                        "write the file's name in quotes, and choose with `if`",
+                    );
+                    return None;
+                }
+            },
+            mj::Stmt::Break(tag) => Stmt::Break(self.span(tag.span())),
+            mj::Stmt::Continue(tag) => Stmt::Continue(self.span(tag.span())),
+            _ => {
+                self.refuse_statement(statement);
+                return None;
+            }
+        })
+    }
+
+    fn refuse_statement(&mut self, statement: &mj::Stmt<'a>) {
+        const INHERIT: &str = "share text with `include`, or nest one prompt in another";
+        const IMPORT: &str = "define the macro in this template, or share text with `include`";
+        let (span, help) = match statement {
+            mj::Stmt::Extends(tag) => (tag.span(), INHERIT),
+            mj::Stmt::Block(tag) => (tag.span(), INHERIT),
+            mj::Stmt::Import(tag) => (tag.span(), IMPORT),
+            mj::Stmt::FromImport(tag) => (tag.span(), IMPORT),
+            mj::Stmt::CallBlock(tag) => {
+                (tag.span(), "capture the text with a `set` block, and pass it to the macro")
+            }
+            mj::Stmt::AutoEscape(tag) => {
+                (tag.span(), "values are never escaped; use `|escape` or `|xml` where you need it")
+            }
+            mj::Stmt::Do(tag) => (tag.span(), "expressions have no effects; use `set`"),
+            _ => (minijinja::machinery::Span::default(), "remove it"),
+        };
+        let keyword = self.keyword(span);
+        self.unsupported(keyword, &format!("`{}` is", &self.text[keyword.range()]), help);
+    }
+
+    /// The first word of a statement.
+    fn keyword(&self, statement: minijinja::machinery::Span) -> Span {
+        self.name(crate::base::names::leading_word(
+            self.text.get(statement.start_offset as usize..).unwrap_or(""),
+        ))
+        .span
+    }
+
+    /// The parser does not tell the text of a raw block from other text.
+    fn prose(&self, span: Span) -> Stmt<'a> {
+        let marks = [' ', '\t', '\n', '-', '+'];
+        let tag = self.text[..span.start as usize].trim_end().strip_suffix("%}");
+        let before_keyword = tag.and_then(|tag| tag.trim_end_matches(marks).strip_suffix("raw"));
+        let is_raw =
+            before_keyword.is_some_and(|before| before.trim_end_matches(marks).ends_with("{%"));
+        if is_raw { Stmt::Raw(span) } else { Stmt::Text(span) }
+    }
+
+    fn branch(&mut self, mut branch: &mj::Spanned<mj::IfCond<'a>>) -> Stmt<'a> {
+        let mut arms = Vec::new();
+        loop {
+            arms.push(Arm {
+                condition: self.expr(&branch.expr),
+                body: self.body(&branch.true_body),
+            });
+            match branch.false_body.as_slice() {
+                [mj::Stmt::IfCond(next)] => branch = next,
+                otherwise => {
+                    return Stmt::If {
+                        arms: self.arena.alloc_slice_copy(&arms),
+                        otherwise: self.body(otherwise),
+                    };
+                }
+            }
+        }
+    }
+
+    fn looping(&mut self, looping: &mj::Spanned<mj::ForLoop<'a>>) -> Stmt<'a> {
+        if looping.recursive {
+            self.unsupported(
+                self.keyword(looping.span()),
+                "a `recursive` loop is",
+                "write out the levels that you need, or flatten the data in Rust",
+            );
+        }
+        let (target, over) = (self.target(&looping.target), self.expr(&looping.iter));
+        let filter = looping.filter_expr.as_ref().map(|filter| self.expr(filter));
+        let (body, otherwise) = (self.body(&looping.body), self.body(&looping.else_body));
+        Stmt::For(self.arena.alloc(For { target, over, filter, body, otherwise }))
+    }
+
+    fn definition(&mut self, definition: &mj::Spanned<mj::Macro<'a>>) -> Stmt<'a> {
+        let names = definition
+            .args
+            .iter()
+            .map(|name| if let mj::Expr::Var(name) = name { name.id } else { "" });
+        Stmt::Macro(self.arena.alloc(Macro {
+            name: self.name(definition.name),
+            parameters: self.arena.alloc_slice_fill_iter(names),
+            defaults: self.exprs(&definition.defaults),
+            body: self.body(&definition.body),
+            bytes: self.span(definition.span()).range().len(),
+        }))
+    }
+
+    fn filtered_block(
+        &mut self,
+        body: &[mj::Stmt<'a>],
+        filters: Option<&mj::Expr<'a>>,
+        span: Span,
+    ) -> Expr<'a> {
+        let block = Expr { kind: ExprKind::Block(self.body(body)), span };
+        self.block = Some(block);
+        filters.map_or(block, |filters| self.expr(filters))
+    }
+
+    fn target(&mut self, target: &mj::Expr<'a>) -> Expr<'a> {
+        let span = self.span(target.span());
+        let kind = match target {
+            mj::Expr::Var(name) => ExprKind::Name(name.id),
+            mj::Expr::List(targets) => {
+                let targets =
+                    Vec::from_iter(targets.items.iter().map(|target| self.target(target)));
+                ExprKind::List(self.arena.alloc_slice_copy(&targets))
+            }
+            _ => self.unsupported(
+                span,
+                "setting an attribute of a `namespace` is",
+                crate::compile::jinja::calls::NO_NAMESPACE,
+            ),
+        };
+        Expr { kind, span }
+    }
+
+    fn boxed(&mut self, expr: &mj::Expr<'a>) -> &'a Expr<'a> {
+        self.arena.alloc(self.expr(expr))
+    }
+
+    fn exprs(&mut self, exprs: &[mj::Expr<'a>]) -> &'a [Expr<'a>] {
+        let converted = Vec::from_iter(exprs.iter().map(|expr| self.expr(expr)));
+        self.arena.alloc_slice_copy(&converted)
+    }
+
+    fn arguments(&mut self, arguments: &[mj::CallArg<'a>], span: Span) -> &'a [Argument<'a>] {
+        let mut converted = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            converted.push(match argument {
+                mj::CallArg::Pos(value) => Argument { name: None, value: self.expr(value) },
+                mj::CallArg::Kwarg(name, value) => {
+                    Argument { name: Some(self.name(name)), value: self.expr(value) }
+                }
+                _ => {
+                    let kind =
+                        self.unsupported(span, "spreading arguments is", "write each argument");
+                    Argument { name: None, value: Expr { kind, span } }
+                }
+            });
+        }
+        self.arena.alloc_slice_copy(&converted)
+    }
+
+    /// Where an expression starts, given its leftmost operand, which may be in parentheses.
+    fn start_with(&self, left: &Expr<'a>) -> u32 {
+        let (mut before, mut after) =
+            (&self.text[..left.span.start as usize], &self.text[left.span.end as usize..]);
+        while let (Some(outside), Some(rest)) =
+            (before.trim_end().strip_suffix('('), after.trim_start().strip_prefix(')'))
+        {
+            (before, after) = (outside, rest);
+        }
+        before.len() as u32
+    }
+
+    fn expr(&mut self, expr: &mj::Expr<'a>) -> Expr<'a> {
+        let span = self.span(expr.span());
+        match expr {
+            mj::Expr::Var(name) => Expr { kind: ExprKind::Name(name.id), span },
+            mj::Expr::Const(constant) => Expr { kind: self.literal(&constant.value), span },
+            _ if !self.builder.enter_expression(span) => Expr { kind: ExprKind::Invalid, span },
+            _ => {
+                let compound = self.compound(expr, span);
+                self.builder.leave_expression();
+                compound
+            }
+        }
+    }
+
+    fn compound(&mut self, expr: &mj::Expr<'a>, mut span: Span) -> Expr<'a> {
+        let kind = match expr {
+            mj::Expr::UnaryOp(unary) => self.unary(unary, &mut span),
+            mj::Expr::BinOp(binary) => self.binary(binary),
+            mj::Expr::Filter(filter) => {
+                let subject = match (&filter.expr, self.block) {
+                    (Some(subject), _) => self.boxed(subject),
+                    (None, block) => {
+                        self.arena.alloc(block.unwrap_or(Expr { kind: ExprKind::Invalid, span }))
+                    }
+                };
+                ExprKind::Filter(
+                    subject,
+                    Applied {
+                        name: self.name(filter.name),
+                        arguments: self.arguments(&filter.args, span),
+                    },
+                )
+            }
+            _ => self.other(expr, span),
+        };
+        let left = match kind {
+            ExprKind::Field(left, _)
+            | ExprKind::Filter(left, _)
+            | ExprKind::Test(left, _)
+            | ExprKind::Call(left, _) => Some(left),
+            ExprKind::Comparisons(left, _) | ExprKind::Conditional { then: left, .. } => Some(left),
+            ExprKind::Subscript([left, _])
+            | ExprKind::Binary(_, [left, _])
+            | ExprKind::Slice([left, ..]) => Some(left),
+            ExprKind::Chain(_, operands) | ExprKind::Tuple(operands) => operands.first(),
+            _ => None,
+        };
+        if let Some(left) = left {
+            let start = self.start_with(left);
+            span.start =
+                if matches!(kind, ExprKind::Tuple(_)) { span.start.min(start) } else { start };
+        }
+        Expr { kind, span }
+    }
+
+    fn unary(&mut self, unary: &mj::UnaryOp<'a>, span: &mut Span) -> ExprKind<'a> {
+        let operand = self.boxed(&unary.expr);
+        // `is not` and `not in` become a `not` that stands nowhere in the source.
+        let is_written = span.start < operand.span.start
+            && self.text[span.start as usize..].starts_with(['n', '-']);
+        if !is_written {
+            span.start = operand.span.start;
+        }
+        match (&unary.op, operand.kind) {
+            (UnaryOpKind::Not, _) => ExprKind::Not(operand),
+            (_, ExprKind::Int(int)) => ExprKind::Int(-int),
+            (_, ExprKind::Float(float)) => ExprKind::Float(-float),
+            _ => ExprKind::Negate(operand),
+        }
+    }
+
+    fn binary(&mut self, mut binary: &mj::BinOp<'a>) -> ExprKind<'a> {
+        let written = operator(binary.op);
+        if !["and", "or", "~"].contains(&written) {
+            let operands = [self.expr(&binary.left), self.expr(&binary.right)];
+            return ExprKind::Binary(written, self.arena.alloc(operands));
+        }
+        // A chain is one level deep, however long.
+        let mut operands = vec![self.expr(&binary.right)];
+        while let mj::Expr::BinOp(left) = &binary.left
+            && operator(left.op) == written
+        {
+            binary = left;
+            operands.push(self.expr(&binary.right));
+        }
+        operands.push(self.expr(&binary.left));
+        ExprKind::Chain(written, self.arena.alloc_slice_fill_iter(operands.into_iter().rev()))
+    }
+
+    fn other(&mut self, expr: &mj::Expr<'a>, span: Span) -> ExprKind<'a> {
+        match expr {
+            mj::Expr::GetAttr(get) => ExprKind::Field(self.boxed(&get.expr), self.name(get.name)),
+            mj::Expr::GetItem(get) => ExprKind::Subscript(
+                self.arena.alloc([self.expr(&get.expr), self.expr(&get.subscript_expr)]),
+            ),
+            mj::Expr::Slice(slice) => {
+                let parts = [
+                    Some(&slice.expr),
+                    slice.start.as_ref(),
+                    slice.stop.as_ref(),
+                    slice.step.as_ref(),
+                ];
+                let parts = parts.map(|part| {
+                    part.map_or(Expr { kind: ExprKind::None, span }, |part| self.expr(part))
+                });
+                ExprKind::Slice(self.arena.alloc(parts))
+            }
+            mj::Expr::Compare(chain) => {
+                let links = Vec::from_iter(
+                    chain.ops.iter().map(|link| (comparison(link.op), self.expr(&link.expr))),
+                );
+                ExprKind::Comparisons(self.boxed(&chain.expr), self.arena.alloc_slice_copy(&links))
+            }
+            mj::Expr::IfExpr(choice) => ExprKind::Conditional {
+                condition: self.boxed(&choice.test_expr),
+                then: self.boxed(&choice.true_expr),
+                otherwise: choice.false_expr.as_ref().map(|otherwise| self.boxed(otherwise)),
+            },
+            mj::Expr::Test(test) => ExprKind::Test(
+                self.boxed(&test.expr),
+                Applied { name: self.name(test.name), arguments: self.arguments(&test.args, span) },
+            ),
+            mj::Expr::Call(call) => {
+                ExprKind::Call(self.boxed(&call.expr), self.arguments(&call.args, span))
+            }
+            mj::Expr::List(list) => ExprKind::List(self.exprs(&list.items)),
+            mj::Expr::Tuple(tuple) => ExprKind::Tuple(self.exprs(&tuple.items)),
+            _ => self.unsupported(
+                span,
+                &format!("a {} is", expr.description()),
+                "pass a map in a field, or use a list of pairs",
+            ),
+        }
+    }
+
+    fn literal(&self, value: &minijinja::Value) -> ExprKind<'a> {
+        match value.kind() {
+            ValueKind::String => ExprKind::Text(self.arena.alloc_str(value.as_str().unwrap_or(""))),
+            ValueKind::Bool => ExprKind::Bool(value.is_true()),
+            // The lowering refuses what does not fit.
+            ValueKind::Number if value.is_integer() => {
+                ExprKind::Int(i128::try_from(value.clone()).unwrap_or(i128::MAX))
+            }
+            ValueKind::Number => {
+                ExprKind::Float(f64::try_from(value.clone()).unwrap_or(f64::INFINITY))
+            }
+            _ => ExprKind::None,
+        }
+    }
+}
+
+fn comparison(operator: CompareOpKind) -> &'static str {
+    match operator {
+        CompareOpKind::Eq => "==",
+        CompareOpKind::Ne => "!=",
+        CompareOpKind::Lt => "<",
+        CompareOpKind::Lte => "<=",
+        CompareOpKind::Gt => ">",
+        CompareOpKind::Gte => ">=",
+        CompareOpKind::In => "in",
+        CompareOpKind::NotIn => "not in",
+        #[allow(unreachable_patterns, reason = "a later minijinja may add operators")]
+        _ => "?",
+    }
+}
+
+fn operator(operator: BinOpKind) -> &'static str {
+    match operator {
+        BinOpKind::ScAnd => "and",
+        BinOpKind::ScOr => "or",
+        BinOpKind::Concat => "~",
+        BinOpKind::Eq => "==",
+        BinOpKind::Ne => "!=",
+        BinOpKind::Lt => "<",
+        BinOpKind::Lte => "<=",
+        BinOpKind::Gt => ">",
+        BinOpKind::Gte => ">=",
+        BinOpKind::In => "in",
+        BinOpKind::Add => "+",
+        BinOpKind::Sub => "-",
+        BinOpKind::Mul => "*",
+        BinOpKind::Div => "/",
+        BinOpKind::FloorDiv => "//",
+        BinOpKind::Rem => "%",
+        BinOpKind::Pow => "**",
+        #[allow(unreachable_patterns, reason = "a later minijinja may add operators")]
+        _ => "?",
+    }
+}

@@ -1,0 +1,7 @@
+//! Jinja. minijinja parses; nothing else of it runs.
+
+pub(crate) mod ast;
+mod convert;
+mod lex;
+mod outline;
+pub(crate) mod parse;

@@ -1,0 +1,202 @@
+//! A pass over the tokens before minijinja parses them.
+//!
+//! Its parser recurses without a bound that fits a small stack, so depth is limited here. It also
+//! reports an unclosed block only at the end of the file, where the opening tag is more use.
+
+use minijinja::machinery::Token;
+
+use super::lex::{Lexer, Refusal};
+use crate::base::diagnostic::Problem;
+use crate::base::source::Span;
+
+/// What the parser's frames weigh on the stack, measured in a debug build.
+const BLOCK_WEIGHT: usize = 8;
+const BRACKET_WEIGHT: usize = 8;
+const ELIF_WEIGHT: usize = 1;
+/// 64 levels and one more, which is about 1.5 MiB.
+const HEAVIEST: usize = 65 * 8;
+/// Each operator can deepen the tree, which is then walked and dropped by recursion.
+const MOST_OPERATORS: usize = 256;
+
+const BLOCKS: [&str; 9] =
+    ["if", "for", "with", "set", "filter", "macro", "block", "call", "autoescape"];
+
+#[derive(Default)]
+pub(super) struct Outline {
+    /// Where each tag starts.
+    pub tags: Vec<usize>,
+    /// A block that is not closed, or a closing tag without its block.
+    pub imbalance: Option<Problem>,
+    /// The token at which the pass ended early.
+    pub bad_token: Option<Refusal>,
+}
+
+struct Open<'s> {
+    keyword: &'s str,
+    span: Span,
+    weight: usize,
+}
+
+/// One level of brackets in an expression.
+#[derive(Default)]
+struct Level {
+    /// In the current item, up to the next comma.
+    operators: usize,
+    /// The depth of the deepest bracket in the current item.
+    nested: usize,
+    /// The depth of the deepest earlier item.
+    deepest: usize,
+}
+
+impl Level {
+    fn depth(&self) -> usize {
+        self.deepest.max(self.operators + self.nested)
+    }
+}
+
+#[derive(Default)]
+struct Walk<'s> {
+    outline: Outline,
+    /// The weight of the stack on which a partial is parsed.
+    base_weight: usize,
+    open: Vec<Open<'s>>,
+    levels: Vec<Level>,
+    /// The keyword of the current block tag.
+    keyword: Option<(&'s str, Span)>,
+    expects_keyword: bool,
+    assigns: bool,
+}
+
+/// `depth` is where the file is included, and `nesting` the limit.
+///
+/// # Errors
+/// If the template is too deep to parse.
+pub(super) fn outline(
+    lexer: &Lexer<'_>,
+    file: u32,
+    (depth, nesting): (usize, usize),
+) -> Result<Outline, Problem> {
+    let mut walk = Walk { base_weight: depth * BLOCK_WEIGHT, ..Walk::default() };
+    for token in lexer.tokens() {
+        let (token, span) = match token {
+            Ok(token) => token,
+            Err(refusal) => return Ok(Outline { bad_token: Some(refusal), ..walk.outline }),
+        };
+        let span = Span { file, start: span.start_offset, end: span.end_offset };
+        walk.token(&token, span);
+        walk.check_depth(span, nesting)?;
+    }
+    if let Some(open) = walk.open.last().filter(|_| walk.levels.is_empty()) {
+        walk.outline.imbalance.get_or_insert(never_closed(open));
+    }
+    Ok(walk.outline)
+}
+
+fn never_closed(open: &Open<'_>) -> Problem {
+    let help = format!("add `{{% end{} %}}` where it should stop", open.keyword);
+    Problem::syntax(open.span, format!("this `{}` is never closed", open.keyword), help)
+}
+
+impl<'s> Walk<'s> {
+    fn token(&mut self, token: &Token<'s>, span: Span) {
+        let expects_keyword = std::mem::take(&mut self.expects_keyword);
+        match token {
+            Token::VariableStart | Token::BlockStart => {
+                self.outline.tags.push(span.start as usize);
+                self.levels.push(Level::default());
+                self.expects_keyword = matches!(token, Token::BlockStart);
+            }
+            Token::VariableEnd | Token::BlockEnd => {
+                self.levels.clear();
+                if let Some((keyword, span)) = self.keyword.take() {
+                    self.block_tag(keyword, span);
+                }
+            }
+            Token::Ident(keyword) if expects_keyword => {
+                (self.keyword, self.assigns) = (Some((*keyword, span)), false)
+            }
+            Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => {
+                self.count_operator();
+                self.levels.push(Level::default());
+            }
+            Token::ParenClose | Token::BracketClose | Token::BraceClose
+                if self.levels.len() > 1 =>
+            {
+                let depth = self.levels.pop().map_or(0, |level| level.depth());
+                self.levels
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|level| level.nested = level.nested.max(depth));
+            }
+            Token::Comma => {
+                self.levels.last_mut().into_iter().for_each(|level| {
+                    *level = Level { deepest: level.depth(), ..Level::default() }
+                });
+            }
+            Token::Assign => self.assigns |= self.levels.len() == 1,
+            Token::Ident("and" | "or" | "not" | "in" | "is" | "if") => self.count_operator(),
+            Token::TemplateData(_) | Token::Ident(_) | Token::Str(_) | Token::String(_) => {}
+            Token::Int(_) | Token::Int128(_) | Token::Float(_) => {}
+            _ => self.count_operator(),
+        }
+    }
+
+    fn count_operator(&mut self) {
+        self.levels.last_mut().into_iter().for_each(|level| level.operators += 1);
+    }
+
+    fn block_tag(&mut self, keyword: &'s str, span: Span) {
+        if BLOCKS.contains(&keyword) && !(keyword == "set" && self.assigns) {
+            let weight = self.weight() + BLOCK_WEIGHT;
+            self.open.push(Open { keyword, span, weight });
+        } else if keyword == "elif" {
+            self.open.last_mut().into_iter().for_each(|open| open.weight += ELIF_WEIGHT);
+        } else if let Some(closed) =
+            keyword.strip_prefix("end").filter(|closed| BLOCKS.contains(closed))
+        {
+            let problem = match self.open.pop() {
+                Some(open) if open.keyword == closed => return,
+                Some(open) if self.open.iter().any(|outer| outer.keyword == closed) => {
+                    never_closed(&open)
+                }
+                Some(open) => {
+                    let message = format!("this `{keyword}` cannot close the `{}`", open.keyword);
+                    Problem::syntax(span, message, format!("write `{{% end{} %}}`", open.keyword))
+                }
+                None => Problem::syntax(
+                    span,
+                    format!("this `{keyword}` belongs to no block"),
+                    "remove it, or open a block before it",
+                ),
+            };
+            self.outline.imbalance.get_or_insert(problem);
+        }
+    }
+
+    fn weight(&self) -> usize {
+        self.open.last().map_or(self.base_weight, |open| open.weight)
+    }
+
+    fn check_depth(&self, span: Span, nesting: usize) -> Result<(), Problem> {
+        let brackets = self.levels.len().saturating_sub(1);
+        let operators = self.levels.iter().map(|level| level.operators).sum::<usize>()
+            + self.levels.last().map_or(0, |level| level.nested);
+        if self.open.len() > nesting {
+            Err(Problem::too_deep(
+                self.open.last().map_or(span, |open| open.span),
+                "blocks",
+                nesting,
+            ))
+        } else if brackets > nesting {
+            Err(Problem::too_deep(span, "brackets", nesting))
+        } else if self.weight() + brackets * BRACKET_WEIGHT > HEAVIEST {
+            let message = "blocks, brackets and `elif`s are nested more than 65 deep together, counting eight `elif`s as one";
+            Err(Problem::limit(span, message, "flatten the template, or keep a part in a variable"))
+        } else if operators > MOST_OPERATORS {
+            let message = format!("the expression chains more than {MOST_OPERATORS} operators");
+            Err(Problem::limit(span, message, "split it with `set`"))
+        } else {
+            Ok(())
+        }
+    }
+}

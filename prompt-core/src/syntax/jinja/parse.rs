@@ -1,0 +1,189 @@
+//! Running minijinja's parser, and rewording its errors.
+
+use minijinja::machinery;
+use minijinja::syntax::SyntaxConfig;
+
+use super::ast::Stmt;
+use super::convert::convert;
+use super::lex::{Lexer, Refusal};
+use super::outline::{Outline, outline};
+use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
+use crate::base::names::{leading_word, nearest};
+use crate::base::source::Span;
+use crate::compile::builder::Builder;
+use crate::syntax::go;
+
+/// The parser stops at its first error. A bad `{{ .. }}` is made a comment and the file parsed again, this
+/// many times at most, so that later mistakes are found too.
+const MOST_ATTEMPTS: usize = 8;
+
+const STATEMENTS: [&str; 19] = [
+    "if",
+    "elif",
+    "else",
+    "endif",
+    "for",
+    "endfor",
+    "set",
+    "endset",
+    "with",
+    "endwith",
+    "filter",
+    "endfilter",
+    "macro",
+    "endmacro",
+    "include",
+    "raw",
+    "endraw",
+    "break",
+    "continue",
+];
+
+pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'a>] {
+    let trims = builder.options.trim_blocks;
+    let config = SyntaxConfig::builder()
+        .keep_trailing_newline(true)
+        .trim_blocks(trims)
+        .lstrip_blocks(trims)
+        .build();
+    // Only custom delimiters can make building fail.
+    let config = config.unwrap_or_default();
+    let mut text = builder.files[file as usize].text;
+    for _ in 0..MOST_ATTEMPTS {
+        let lexer = Lexer::new(text, &config);
+        let mut outline = match outline(&lexer, file, (builder.depth(), builder.limits.nesting)) {
+            Ok(outline) => outline,
+            Err(problem) => {
+                builder.stop(problem);
+                break;
+            }
+        };
+        // The parser is asked where it can be, because it may find an earlier mistake.
+        let refusal = match outline.bad_token.take().filter(|_| !lexer.parser_is_safe()) {
+            Some(refusal) => refusal,
+            None => match machinery::parse(text, "", config.clone()) {
+                Ok(template) => return convert(builder, text, file, &template),
+                Err(error) => Refusal::new(&error, 0),
+            },
+        };
+        let (problem, bad_tag) = explain(&refusal, text, file, outline);
+        builder.report(problem);
+        let Some(tag) = bad_tag else { break };
+        let blanked =
+            [&text[..tag.start], "{#", &" ".repeat(tag.len() - 4), "#}", &text[tag.end..]].concat();
+        text = builder.arena.alloc_str(&blanked);
+    }
+    &[]
+}
+
+/// The problem, and the tag to blank if parsing can go on without it.
+fn explain(
+    Refusal { detail, range }: &Refusal,
+    text: &str,
+    file: u32,
+    outline: Outline,
+) -> (Problem, Option<std::ops::Range<usize>>) {
+    let at = text.floor_char_boundary(range.start);
+    let span = Span::new(file, at, text.ceil_char_boundary(range.end.min(text.len())));
+    let tag_start = outline.tags.iter().rev().copied().find(|&start| start <= at);
+
+    for (construct, open, fix) in [("comment", "{#", "#}"), ("raw block", "raw", "{% endraw %}")] {
+        if detail.strip_prefix("unexpected end of ") == Some(construct) {
+            let start = unclosed_start(text, open, tag_start.unwrap_or(0));
+            let span = Span::new(file, start, start + open.len());
+            return (
+                Problem::syntax(
+                    span,
+                    format!("the {construct} is never closed"),
+                    format!("end it with `{fix}`"),
+                ),
+                None,
+            );
+        }
+    }
+    if detail.contains("recursion") {
+        let problem = Problem::syntax(span, "the template is nested too deeply", "flatten it");
+        return (Problem { kind: DiagnosticKind::LimitExceeded, ..problem }, None);
+    }
+    if detail.starts_with("Too many arguments") {
+        let message = "a call has more than 2000 arguments";
+        return (Problem::limit(span, message, "pass a list instead"), None);
+    }
+    let Some(start) = tag_start else {
+        return (Problem::syntax(span, quoted(detail), "see the Jinja syntax"), None);
+    };
+
+    let is_print = text[start..].starts_with("{{");
+    let (close, inside) = (if is_print { "}}" } else { "%}" }, &text[start + 2..]);
+    let next_tag = ["{{", "{%"].iter().filter_map(|open| inside.find(open)).min();
+    let is_quoted = |at: usize| inside[..at].contains(['"', '\'']) && !inside[..at].contains('\n');
+    let Some(length) = inside
+        .find(close)
+        .filter(|&length| next_tag.is_none_or(|next| length < next || is_quoted(next)))
+    else {
+        let line = Span::new(file, start, start + 2 + inside.find('\n').unwrap_or(inside.len()));
+        return (
+            Problem::syntax(line, "the tag is never closed", format!("end it with `{close}`")),
+            None,
+        );
+    };
+    let content = inside[..length].trim_matches(['-', '+']).trim();
+    let ends_block =
+        !is_print && content.strip_prefix("end").is_some_and(|rest| STATEMENTS.contains(&rest));
+    if let Some(imbalance) =
+        outline.imbalance.filter(|_| ends_block || detail.contains("end of input"))
+    {
+        return (imbalance, None);
+    }
+    let end = start + length + 4;
+    // A tag that closes with the wrong delimiter swallows text up to a later one.
+    let span = if at < end { span } else { Span::new(file, start, end) };
+    let message = detail.replace("end of variable block", "`}}`").replace("end of block", "`%}`");
+    (
+        Problem::syntax(span, quoted(&message), help(content, is_print)),
+        is_print.then_some(start..end),
+    )
+}
+
+/// The first opener from `from` on that nothing closes.
+fn unclosed_start(text: &str, open: &str, from: usize) -> usize {
+    let closer = if open == "raw" { "endraw" } else { "#}" };
+    let from = text.rfind(closer).map_or(from, |closed| from.max(closed + closer.len()));
+    let is_opener =
+        |&at: &usize| open != "raw" || text[..at].trim_end_matches([' ', '-', '+']).ends_with("{%");
+    text[from..].match_indices(open).map(|(at, _)| from + at).find(is_opener).unwrap_or(from)
+}
+
+fn help(content: &str, is_print: bool) -> String {
+    let word = leading_word(content);
+    let fixed = match word {
+        _ if is_print && STATEMENTS.contains(&word) => "a statement goes between `{%` and `%}`",
+        _ if go::field_reads(content).next().is_some() => {
+            "this template is Jinja: write a field without a leading dot, as in `{{ goal }}`"
+        }
+        _ if content.contains("&&") || content.contains("||") || content.starts_with('!') => {
+            "write `and`, `or` and `not`"
+        }
+        _ if content.contains(['“', '”', '‘', '’']) => "use straight quotes: `'text'`",
+        _ if content.contains(" ? ") => "write `a if condition else b`",
+        "if" if content.starts_with("if let ") => "write `{% if value is defined %}`",
+        _ if is_print => {
+            "write an expression, as in `{{ goal|upper }}`; to send braces as text, put them in `{% raw %}…{% endraw %}`"
+        }
+        "end" => "name the block: `endif`, `endfor`",
+        "else" if content != word => "for a further condition, write `elif`",
+        "else" | "elif" => "it belongs in an `if`, before that block's `else`",
+        "if" => "write `{% if condition %}`; compare with `==`",
+        "for" => "write `{% for item in list %}`",
+        "set" | "with" => "write `name = value` after the keyword",
+        "macro" => "write `{% macro name(argument, other='default') %}`",
+        "break" | "continue" => "use it inside a `for`",
+        _ => {
+            return match nearest(word, STATEMENTS).filter(|near| *near != word) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "the statements are `if`, `for`, `set`, `with`, `filter`, `macro`, `include` and `raw`".to_owned(),
+            };
+        }
+    };
+    fixed.to_owned()
+}

@@ -1,0 +1,351 @@
+//! The message and the help for each fault.
+
+use super::rules::Fault;
+use super::ty::{Absence, Kind, Ty};
+use super::wording::Words;
+use super::{Row, Rule, Step, class};
+use crate::base::diagnostic::DiagnosticKind;
+use crate::base::names::is_among;
+use crate::base::options::Syntax;
+
+/// A faulty step at one place in the template.
+pub(crate) struct Finding<'f, 's> {
+    pub step: &'f Step<'s>,
+    pub row: &'f Row<'s>,
+    pub rows: &'f [Row<'s>],
+    /// The template's text at that place.
+    pub text: &'f str,
+    pub syntax: Syntax,
+}
+
+pub(crate) struct Explanation {
+    pub kind: DiagnosticKind,
+    message: Words<512>,
+    help: Words<1024>,
+}
+
+impl Explanation {
+    pub const fn message(&self) -> &str {
+        self.message.as_str()
+    }
+
+    pub const fn help(&self) -> &str {
+        self.help.as_str()
+    }
+}
+
+/// A message, and the help for Go-style and for Jinja templates. See [`Finding::say`] for the `%`
+/// codes.
+type Phrases = (&'static str, &'static str, &'static str);
+
+const fn in_any_syntax(message: &'static str, help: &'static str) -> Phrases {
+    (message, help, help)
+}
+
+impl<'s> Finding<'_, 's> {
+    pub const fn explain(&self) -> Option<Explanation> {
+        let Some(fault) = self.row.fault else { return None };
+        let kind = match fault {
+            Fault::NoField => DiagnosticKind::UnauthorizedVariable,
+            Fault::Foreign => DiagnosticKind::SyntaxError,
+            Fault::TooComplex | Fault::TooDeep => DiagnosticKind::LimitExceeded,
+            _ => DiagnosticKind::VariableTypeMismatch,
+        };
+        let mut out = Explanation { kind, message: Words::new(), help: Words::new() };
+        let (message, go_help, jinja_help) = self.phrases(fault);
+        self.say(&mut out.message, message, fault);
+        self.suggest(&mut out.help, fault);
+        if out.help.is_empty() {
+            let help = if matches!(self.syntax, Syntax::Jinja) { jinja_help } else { go_help };
+            self.say(&mut out.help, help, fault);
+        }
+        Some(out)
+    }
+
+    pub(super) const fn a(&self) -> Ty<'s> {
+        self.rows[self.step.a as usize].ty
+    }
+
+    pub(super) const fn b(&self) -> Ty<'s> {
+        self.rows[self.step.b as usize].ty
+    }
+
+    const fn phrases(&self, fault: Fault<'s>) -> Phrases {
+        let a = self.a();
+        match fault {
+            Fault::NoField => match a.kind {
+                Kind::Struct(_) => in_any_syntax("`%s` has no field `%n`", "it has no fields"),
+                Kind::List(_) => (
+                    "a list has no field `%n`",
+                    "loop over it: `%(range …%)%(.%n%)%(end%)`, or count it with `len`",
+                    "loop over it, or use `|map(attribute='%n')`, or count it with `|length`",
+                ),
+                Kind::Tuple(_) => (
+                    "%a has no field `%n`",
+                    "read its items by position: `index … 0`",
+                    "read its items by position: `[0]`",
+                ),
+                Kind::Text | Kind::Sealed => in_any_syntax(
+                    "%a has no field `%n`",
+                    "use the value itself, without `.%n`; a nested prompt is text too",
+                ),
+                _ => in_any_syntax("%a has no field `%n`", "use the value itself, without `.%n`"),
+            },
+            Fault::Foreign => {
+                in_any_syntax("`%e` is not a tag in this template, and would be sent as text", "%N")
+            }
+            Fault::Absent if is_among(self.step.name, &["eq", "ne", "==", "!="]) => (
+                "`%e` may be absent: %r",
+                "guard it, `and (ne %p nil) (%n …)`, or give it a default, `(%p | default %d)`",
+                "guard it, `%p is defined and …`, or give it a default, `%p|default(%d)`",
+            ),
+            // A test of truth would drop a zero or `false` too.
+            Fault::Absent if a.may_be(class::NUMBER | class::BOOL) => (
+                "`%e` may be absent: %r",
+                "give it a default, `%p | default %d`, or guard it, `%(if ne %p nil%)…%(end%)`",
+                "give it a default, `%p|default(%d)`, or guard it, `{% if %p is defined %}…{% endif %}`",
+            ),
+            Fault::Absent => (
+                "`%e` may be absent: %r",
+                "give it a default, `%p | default %d`, or guard it, `%(with %e%)…%(end%)`",
+                "give it a default, `%p|default(%d)`, or guard it, `{% if %e %}…{% endif %}`",
+            ),
+            Fault::Unprintable if matches!(a.item(self.rows), Some(item) if !item.is(class::SCALAR) || item.may_be_absent()) => {
+                (
+                    "`%e` is %a, which cannot be printed",
+                    "loop over it, `%(range %e%)…%(end%)`, or write `%(json %p%)`",
+                    "loop over it, `{% for item in %e %}…{% endfor %}`, or write `{{ %p|tojson }}`",
+                )
+            }
+            Fault::Unprintable if a.is(class::LIST) => (
+                "`%e` is %a, which cannot be printed",
+                "write `%(join \", \" %p%)` or `%(json %p%)`, or loop with `range`",
+                "write `{{ %p|join(', ') }}` or `{{ %p|tojson }}`, or loop with `for`",
+            ),
+            Fault::Unprintable => (
+                "`%e` is %a, which cannot be printed",
+                "print one of its parts, or all of it with `%(json %p%)`",
+                "print one of its parts, or all of it with `{{ %p|tojson }}`",
+            ),
+            Fault::WrongType => {
+                let (go, jinja) = self.conversions();
+                ("`%n` needs %w, but `%e` is %a", go, jinja)
+            }
+            Fault::Fenced if a.is(class::SEALED) => in_any_syntax(
+                "`%e` holds untrusted text, whose fence this could break",
+                "it can be printed, tested with `if`, measured, trimmed and indented",
+            ),
+            Fault::Fenced => (
+                "`%e` could take untrusted text out of its fence",
+                "untrusted text can be printed, tested with `if`, and passed to `len`, `trim` and `truncate`",
+                "untrusted text can be printed, tested with `if`, and passed to `length`, `trim` and `truncate`",
+            ),
+            Fault::NotARole => in_any_syntax(
+                "`%e` is not a role",
+                "write \"system\", \"user\" or \"assistant\", or use a field of type `Role`",
+            ),
+            Fault::NotJoinable(item) if item.is(class::SCALAR) => (
+                "`%e` joins items that may be absent",
+                "loop with `range`, and guard each item with `with`",
+                "drop the absent ones first, with `|select`, or give them a default",
+            ),
+            Fault::NotJoinable(_) => (
+                "`%e` cannot join the items: each is %a",
+                "loop with `range` and print a part of each, or use `json`",
+                "pick a part of each with `|map(attribute='…')`, or use `|tojson`",
+            ),
+            Fault::NotIterable if a.is(class::TEXT) => (
+                "cannot loop over `%e`, which is %a",
+                "split it first: `range split \"\\n\" %p`",
+                "split it first: `%p|lines` or `%p|split(',')`",
+            ),
+            Fault::NotIterable | Fault::NotUnpackable if matches!(a.kind, Kind::Mixed(_)) => {
+                in_any_syntax(
+                    "`%e` has no one type: it is %a",
+                    "give the alternatives one type, or handle each in its own `if`",
+                )
+            }
+            Fault::NotIterable => (
+                "cannot loop over `%e`, which is %a",
+                "`range` takes a list, a map or an integer; to test a value, use `if` or `with`",
+                "a loop takes a list, a map or `range(n)`; to test a value, use `if`",
+            ),
+            Fault::NoKey => in_any_syntax(
+                "a loop over a number has one variable, not two",
+                "write `%(range $i := %e%)`",
+            ),
+            Fault::NotIndexable => in_any_syntax(
+                "`%e` indexes %a",
+                "only lists, maps and JSON take an index; name a struct's field as `.Field`",
+            ),
+            Fault::BadIndex if a.is(class::MAP) => (
+                "`%e` indexes a map with something other than text",
+                "keys are text",
+                "keys are text; to go by position, add `|list` or `|items`",
+            ),
+            Fault::BadIndex => {
+                in_any_syntax("`%e` indexes %a with %b", "use an integer, counting from 0")
+            }
+            Fault::PastTuple => in_any_syntax("`%e` is past the end of %a", "count from 0"),
+            Fault::NotUnpackable => in_any_syntax(
+                "cannot unpack %a into %c names",
+                "give one name for each item of a tuple; for the entries of a map, add `|items`",
+            ),
+            Fault::Unlike(ours, theirs) if ours.is(class::SCALAR) && theirs.is(class::SCALAR) => (
+                "`%e` compares %a with %b",
+                "compare like with like: quote text, leave numbers bare, or convert with `print`",
+                "compare like with like: quote text, leave numbers bare, or use `|string` or `|int`",
+            ),
+            Fault::Unlike(..) => {
+                in_any_syntax("`%e` compares %a with %b", "compare one field or item of each")
+            }
+            Fault::Unordered => {
+                in_any_syntax("`%e` orders booleans", "test a boolean directly with `if`")
+            }
+            Fault::BadOperands => in_any_syntax(
+                "`%e` combines %a with %b",
+                "to join values as text, use `~`; to calculate, convert with `|int` or `|float`",
+            ),
+            Fault::NoVariant(..) => in_any_syntax("`%s` has no variant `%v`", "it has no variants"),
+            Fault::Retyped => in_any_syntax(
+                "`%n` holds %a, and cannot be given %b",
+                "a variable keeps its first type: start it with a value of the right type, or use \
+                 another name",
+            ),
+            Fault::AssignedAbsent => (
+                "`%n` always holds a value, but `%e` may be absent",
+                "give it a default, `%p | default %d`, or assign inside `%(with %e%)`",
+                "give it a default, `%p|default(%d)`, or assign inside `{% if %e %}`",
+            ),
+            Fault::TooDeep => in_any_syntax(
+                "`%e` has lists nested more than 16 deep",
+                "flatten them, or pass the text in a field",
+            ),
+            Fault::TooComplex => in_any_syntax(
+                "`%e` builds a value of more than 1,024 nested parts",
+                "pass the data in a field",
+            ),
+        }
+    }
+
+    /// How to turn the value into what a function wants.
+    const fn conversions(&self) -> (&'static str, &'static str) {
+        let (given, wanted) = (self.a(), self.step.b);
+        if given.is(class::JSON) && wanted & class::NUMBER != 0 {
+            (
+                "JSON has no known type: print it with `%%v`, or pass the number in a field",
+                "say what it holds: `%p|int`, `%p|float` or `%p|string`",
+            )
+        } else if given.is(class::BOOL) && wanted & class::NUMBER != 0 {
+            ("choose with `if`, or format it with `%%t`", "convert it: `%p|int` or `%p|string`")
+        } else if given.is(class::LIST) && wanted & class::TEXT != 0 {
+            ("make text of it first: `(join \", \" %p)`", "make text of it first: `%p|join(', ')`")
+        } else if given.is(class::SCALAR) && wanted & class::TEXT != 0 {
+            ("make text of it first: `(print %p)`", "make text of it first: `%p|string`")
+        } else if wanted & class::TEXT != 0 {
+            ("use one of its parts, or `(json %p)`", "use one of its parts, or `%p|tojson`")
+        } else if given.is(class::INT) && wanted & class::FLOAT != 0 {
+            ("format an integer with `%%d`, or write `(mul %p 1.0)`", "convert it: `%p|float`")
+        } else if given.is(class::FLOAT) && wanted & class::INT != 0 {
+            ("use an integer; a float is formatted with `%%f` or `%%v`", "convert it: `%p|int`")
+        } else if given.is(class::TEXTUAL) && wanted & class::NUMBER != 0 {
+            (
+                "use a number, and check the order of the arguments; text is formatted with `%%s`",
+                "convert it with `%p|int`, or join text with `~`",
+            )
+        } else {
+            ("pass %w, and check the order of the arguments", "pass %w")
+        }
+    }
+
+    /// Fills in a phrase: `%e` the template's text and `%p` the same as one operand, `%a` and `%b`
+    /// the types, `%s` the type's Rust name, `%n` and `%N` the step's name, `%c` its count, `%w`
+    /// what was wanted, `%v` a variant, `%r` the reason for absence, `%d` a default of the right
+    /// type, and `%(`, `%)` the delimiters.
+    pub(super) const fn say<const N: usize>(
+        &self,
+        out: &mut Words<N>,
+        phrase: &str,
+        fault: Fault<'s>,
+    ) {
+        let mut rest = phrase.as_bytes();
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            match (byte, after) {
+                (b'%', [code, after @ ..]) if *code != b' ' && *code != b'}' => {
+                    self.fill(out, *code, fault);
+                    rest = after;
+                }
+                _ => out.push_bytes(&[*byte]),
+            }
+        }
+    }
+
+    const fn fill<const N: usize>(&self, out: &mut Words<N>, code: u8, fault: Fault<'s>) {
+        match (code, fault) {
+            (b'e', _) => out.push(self.text),
+            (b'p', _) => {
+                let bare = is_one_operand(self.text);
+                out.push(if bare { "" } else { "(" });
+                out.push(self.text);
+                out.push(if bare { "" } else { ")" });
+            }
+            (b'a', Fault::Unlike(ty, _) | Fault::NotJoinable(ty))
+            | (b'b', Fault::Unlike(_, ty)) => {
+                out.push_type(ty);
+            }
+            (b'a', _) => out.push_type(self.a()),
+            (b'b', _) if matches!(self.step.rule, Rule::Position) => out.push("an integer"),
+            (b'b', _) => out.push_type(self.b()),
+            (b's', Fault::NoVariant(variants, _)) => out.push(variants.name),
+            (b's', _) => {
+                if let Kind::Struct(link) = self.a().kind {
+                    out.push(link.get().name);
+                }
+            }
+            (b'v', Fault::NoVariant(_, name)) => out.push_short(name),
+            (b'n', _) => out.push_short(self.step.name),
+            (b'N', _) => out.push(self.step.name),
+            (b'c', _) => out.push_number(self.step.b as usize),
+            (b'w', _) => out.push_classes(
+                self.step.b & !(class::JSON | class::FENCED | class::ABSENT | class::OMITTED),
+            ),
+            (b'r', _) => out.push(reason(self.a().absence)),
+            (b'd', _) => out.push(match self.a().kind {
+                Kind::Int => "0",
+                Kind::Float => "0.0",
+                Kind::Bool => "false",
+                Kind::List(_) if matches!(self.syntax, Syntax::Jinja) => "[]",
+                _ => "\"…\"",
+            }),
+            (b'(', _) => out.push(self.syntax.delimiters().0),
+            (b')', _) => out.push(self.syntax.delimiters().1),
+            _ => out.push_bytes(&[code]),
+        }
+    }
+}
+
+const fn reason(absence: Absence) -> &'static str {
+    match absence {
+        Absence::Never | Absence::Optional => "it is optional, or is read from something optional",
+        Absence::Index => "there may be no such item",
+        Absence::Key => "there may be no such key",
+        Absence::Division => "the divisor may be zero",
+        Absence::Unset | Absence::Omitted => "it has a value in only some branches",
+    }
+}
+
+/// Whether `text` can be an argument without parentheses.
+const fn is_one_operand(text: &str) -> bool {
+    let mut bytes = text.as_bytes();
+    if let [b'(', .., b')'] = bytes {
+        return true;
+    }
+    while let [byte, rest @ ..] = bytes {
+        if *byte == b' ' {
+            return false;
+        }
+        bytes = rest;
+    }
+    true
+}

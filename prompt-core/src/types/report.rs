@@ -1,0 +1,116 @@
+//! The check as generated code runs it, in const evaluation.
+
+use super::ty::{Kind, Ty};
+use super::wording::Words;
+use super::{Finding, Row, Step, infer};
+use crate::base::diagnostic::MOST_DIAGNOSTICS;
+use crate::base::names::is_among;
+use crate::base::options::Syntax;
+use crate::types::shape::{Example, Link, Shape};
+
+/// The outcome of checking `N` steps. Making it never panics, so code that uses it has no errors
+/// of its own.
+pub struct Verdict<const N: usize> {
+    /// For each step, the field index or flag that rendering needs.
+    pub resolved: [u32; N],
+    /// Whether every step passed.
+    pub clean: bool,
+}
+
+impl<const N: usize> Verdict<N> {
+    /// Checks the steps against a prompt's fields.
+    pub const fn of<'s>(steps: &[Step<'s>; N], root: Link<'s>) -> Self {
+        let mut rows = [Row::BLANK; N];
+        let clean = infer(steps, root, &mut rows);
+        let (mut resolved, mut at) = ([0; N], 0);
+        while at < N {
+            resolved[at] = rows[at].resolved;
+            at += 1;
+        }
+        Self { resolved, clean }
+    }
+}
+
+const fn take_number(sites: &mut &[u8]) -> usize {
+    let Some((number, rest)) = sites.split_first_chunk() else { panic!("a site is cut short") };
+    *sites = rest;
+    u32::from_le_bytes(*number) as usize
+}
+
+const fn take_part<'p>(sites: &mut &'p [u8]) -> &'p [u8] {
+    let length = take_number(sites);
+    let (part, rest) = sites.split_at(length);
+    *sites = rest;
+    part
+}
+
+const fn as_text(part: &[u8]) -> &str {
+    let Ok(text) = str::from_utf8(part) else { panic!("a site is not text") };
+    text
+}
+
+/// Fails the build with every type error, in the order of `sites`.
+///
+/// # Panics
+/// Always; call it when the [`Verdict`] is not clean.
+#[track_caller]
+pub const fn report<'s, const N: usize>(
+    steps: &[Step<'s>; N],
+    root: Link<'s>,
+    syntax: Syntax,
+    mut sites: &[u8],
+) -> ! {
+    let mut rows = [Row::BLANK; N];
+    infer(steps, root, &mut rows);
+    let (mut all, mut count) = (Words::<{ MOST_DIAGNOSTICS * 1024 }>::new(), 0);
+    while !sites.is_empty() && count < MOST_DIAGNOSTICS {
+        let (at, text, excerpt) =
+            (take_number(&mut sites), take_part(&mut sites), take_part(&mut sites));
+        if !rows[at].is_faulty() {
+            continue;
+        }
+        let (step, row, text) = (&steps[at], &rows[at], as_text(text));
+        if let Some(explanation) = (Finding { step, row, rows: &rows, text, syntax }).explain() {
+            all.push(if count == 0 { "" } else { "\n\nerror: " });
+            all.push(explanation.message());
+            all.push("\n");
+            all.push(as_text(excerpt));
+            all.push("= help: ");
+            all.push(explanation.help());
+            count += 1;
+        }
+    }
+    panic!("{}", all.as_str())
+}
+
+/// Whether an `example = ..` literal is a value of the field's type.
+pub const fn example_fits<'s>(example: &Example<'_>, shape: &'s Shape<'s>) -> bool {
+    fits(example, Ty::of(shape))
+}
+
+const fn fits(example: &Example<'_>, ty: Ty<'_>) -> bool {
+    match (*example, ty.kind) {
+        (_, Kind::Json | Kind::Unknown)
+        | (Example::Bool(_), Kind::Bool)
+        | (Example::Int(_), Kind::Int | Kind::Float)
+        | (Example::Float(_), Kind::Float)
+        | (Example::Text(_), Kind::Text | Kind::Untrusted | Kind::Sealed) => true,
+        (Example::Text(name), Kind::Enum(variants)) => is_among(name, variants.variants),
+        (Example::List(items), Kind::List(_) | Kind::Tuple(_)) => {
+            let mut at = 0;
+            while at < items.len() {
+                let item = match ty.kind {
+                    Kind::Tuple(parts) if parts.count() == items.len() => parts.ty(at, &[]),
+                    Kind::List(inner) => inner.ty(&[]),
+                    _ => return false,
+                };
+                if !fits(&items[at], item) {
+                    return false;
+                }
+                at += 1;
+            }
+            at > 0 || matches!(ty.kind, Kind::List(_))
+        }
+        _ => false,
+    }
+}
