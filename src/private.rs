@@ -18,7 +18,8 @@ pub use prompt_core::types::{
     Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };
 
-use prompt_core::interpret::validate::{Validated, validate};
+use prompt_core::interpret::validate::validate;
+use prompt_core::interpret::validated::Validated;
 
 use crate::Limits;
 pub use crate::overrides::FileName;

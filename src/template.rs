@@ -4,7 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use prompt_core::interpret::validate::{Validated, validate};
+use prompt_core::interpret::validate::validate;
+use prompt_core::interpret::validated::Validated;
 
 use crate::__private::Capacity;
 use crate::{Diagnostic, Limits, Messages, Prompt, RenderError, ValidationError};

@@ -11,7 +11,7 @@ use std::sync::Arc;
 #[cfg(feature = "json")]
 pub use json::DynamicError;
 use prompt_core::dynamic::Declaration;
-use prompt_core::interpret::validate::Validated;
+use prompt_core::interpret::validated::Validated;
 
 use crate::{Diagnostic, FieldInfo, Limits, Overridable, Syntax, ValidationError};
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use prompt_core::dynamic::Declaration;
-use prompt_core::interpret::validate::{Replacements, Validated, check_budget};
+use prompt_core::interpret::validated::{Replacements, Validated, check_budget};
 use prompt_core::runtime::{Layout, Scratch};
 
 use super::{Layer, Notice};

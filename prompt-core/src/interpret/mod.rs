@@ -2,3 +2,4 @@
 
 pub(crate) mod machine;
 pub mod validate;
+pub mod validated;

@@ -11,7 +11,7 @@ use super::{List, Value};
 use crate::base::diagnostic::RenderError;
 use crate::base::limits::Limits;
 #[cfg(feature = "run-time")]
-use crate::interpret::validate::{Replacements, Validated};
+use crate::interpret::validated::{Replacements, Validated};
 
 const BYTES_PER_STEP: usize = 32;
 
