@@ -42,11 +42,11 @@
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+mod capacity;
 mod catalog;
 mod dynamic;
 mod overrides;
 mod prompt;
-mod template;
 
 pub use catalog::{Catalog, DuplicateName};
 #[cfg(feature = "json")]
@@ -55,7 +55,7 @@ pub use dynamic::{DynamicPrompt, DynamicTemplate};
 pub use overrides::{
     Layer, Notice, NoticeKind, Origin, Overrides, OverridesBuilder, OverridesError, Prompter,
 };
-pub use prompt::Prompt;
+pub use prompt::{Prompt, Template};
 pub use prompt_core::base::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
 pub use prompt_core::base::limits::Limits;
 pub use prompt_core::base::options::Syntax;
@@ -68,4 +68,3 @@ pub use prompt_core::runtime::message::AnthropicMessages;
 pub use prompt_core::runtime::message::{Message, Messages, Role};
 pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData};
-pub use template::Template;

@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 pub use std::option::Option::{None, Some};
 pub use std::string::String;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use prompt_core::base::options::{Options, Syntax};
 pub use prompt_core::runtime::data::{
@@ -22,7 +21,9 @@ use prompt_core::interpret::validate::validate;
 use prompt_core::interpret::validated::Validated;
 
 use crate::Limits;
+pub use crate::capacity::Capacity;
 pub use crate::overrides::FileName;
+use crate::prompt::write;
 pub use crate::{Prompt, PromptData};
 
 /// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name
@@ -69,14 +70,6 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
     used: &[],
 };
 
-/// Appends a compiled prompt's output.
-#[inline]
-pub(crate) fn write<P: Prompt>(prompt: &P, out: &mut String, scratch: &Scratch) {
-    let mut layout = Layout::new(P::__STRUCTURE, P::__SPEC.options.trim, out.len());
-    prompt.__write(out, &mut layout, scratch);
-    layout.finish(out, scratch);
-}
-
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
     if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
@@ -111,30 +104,5 @@ impl Interpreted {
         });
         // Only the budget of an enclosing override can run out, and that override reports it.
         let _ = validated.run(prompt, out, layout, scratch);
-    }
-}
-
-/// How large a template's output has lately been, so that a render allocates once.
-pub struct Capacity(AtomicUsize);
-
-impl Capacity {
-    pub const fn new(bytes: usize) -> Self {
-        Self(AtomicUsize::new(bytes))
-    }
-
-    #[inline]
-    pub(crate) fn buffer(&self) -> String {
-        String::with_capacity(self.0.load(Relaxed))
-    }
-
-    /// Grows at once and shrinks by steps. Steady sizes write nothing, so threads do not contend.
-    #[inline]
-    pub(crate) fn learn(&self, bytes: usize) {
-        let capacity = self.0.load(Relaxed);
-        if bytes > capacity {
-            self.0.store(bytes + bytes / 8, Relaxed);
-        } else if bytes < capacity / 4 {
-            self.0.store(capacity / 2, Relaxed);
-        }
     }
 }

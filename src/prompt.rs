@@ -1,7 +1,17 @@
-//! The trait that `#[derive(Prompt)]` implements.
+//! The trait that `#[derive(Prompt)]` implements, and the checked replacement for its template.
+//! Each names the other in its signatures, so they share a file.
 
-use crate::__private::{self, Capacity, Layout, Record, Scratch, Spec, Structure};
-use crate::{Limits, Messages, PromptData, Template, ValidationError};
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use prompt_core::interpret::validate::validate;
+use prompt_core::interpret::validated::Validated;
+use prompt_core::runtime::{Layout, Record, Scratch, Structure};
+use prompt_core::types::spec::Spec;
+
+use crate::capacity::Capacity;
+use crate::{Diagnostic, Limits, Messages, PromptData, RenderError, ValidationError};
 
 /// A struct with a template that was checked against it. Derive it; do not implement it by hand.
 ///
@@ -53,7 +63,7 @@ pub trait Prompt: PromptData + Record + Sized {
     /// Appends what [`render`](Self::render) returns to `out`.
     #[inline]
     fn render_into(&self, out: &mut String) {
-        __private::write(self, out, &Scratch::unlimited());
+        write(self, out, &Scratch::unlimited());
     }
 
     /// Renders the compiled template as chat messages. Without `role` tags, that is one user
@@ -85,5 +95,89 @@ pub trait Prompt: PromptData + Record + Sized {
         limits: Limits,
     ) -> Result<Template<Self::Static>, ValidationError> {
         Template::new(body.as_ref(), limits)
+    }
+}
+
+/// Appends a compiled prompt's output.
+#[inline]
+pub(crate) fn write<P: Prompt>(prompt: &P, out: &mut String, scratch: &Scratch) {
+    let mut layout = Layout::new(P::__STRUCTURE, P::__SPEC.options.trim, out.len());
+    prompt.__write(out, &mut layout, scratch);
+    layout.finish(out, scratch);
+}
+
+/// A checked replacement for the template of the prompt `P`, from [`Prompt::validate`].
+///
+/// It is `Send + Sync` and cheap to clone. It renders a `P` of any lifetime, without copying it.
+pub struct Template<P> {
+    shared: Arc<Shared>,
+    prompt: PhantomData<fn(P) -> P>,
+}
+
+struct Shared {
+    validated: Validated,
+    capacity: Capacity,
+}
+
+impl<P: Prompt> Template<P> {
+    fn new(body: &[u8], limits: Limits) -> Result<Self, ValidationError> {
+        let validated = validate(P::__SPEC, P::__SPEC.name, body, limits)?;
+        let capacity = Capacity::new(validated.source().len());
+        Ok(Self { shared: Arc::new(Shared { validated, capacity }), prompt: PhantomData })
+    }
+
+    /// Renders `prompt` with this template.
+    ///
+    /// # Errors
+    /// Only if the output or the work passes the [`Limits`].
+    pub fn render(&self, prompt: &impl Prompt<Static = P>) -> Result<String, RenderError> {
+        let mut out = self.shared.capacity.buffer();
+        self.render_into(prompt, &mut out)?;
+        self.shared.capacity.learn(out.len());
+        Ok(out)
+    }
+
+    /// Appends what [`render`](Self::render) returns to `out`.
+    ///
+    /// # Errors
+    /// As for `render`. `out` is then as it was.
+    pub fn render_into(
+        &self,
+        prompt: &impl Prompt<Static = P>,
+        out: &mut String,
+    ) -> Result<(), RenderError> {
+        let validated = &self.shared.validated;
+        validated.render_into(prompt, out, &validated.scratch())
+    }
+
+    /// Renders `prompt` with this template as chat messages.
+    ///
+    /// # Errors
+    /// As for [`render`](Self::render).
+    pub fn messages(&self, prompt: &impl Prompt<Static = P>) -> Result<Messages, RenderError> {
+        let validated = &self.shared.validated;
+        validated.messages(prompt, &validated.scratch())
+    }
+
+    /// What is allowed but may not be meant, such as dropping a field that the default uses.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.shared.validated.warnings()
+    }
+
+    /// The body, without a byte order mark and with LF line ends.
+    pub fn source(&self) -> &str {
+        self.shared.validated.source()
+    }
+}
+
+impl<P> Clone for Template<P> {
+    fn clone(&self) -> Self {
+        Self { shared: Arc::clone(&self.shared), prompt: PhantomData }
+    }
+}
+
+impl<P: Prompt> fmt::Debug for Template<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Template").field("prompt", &P::__SPEC.name).finish_non_exhaustive()
     }
 }

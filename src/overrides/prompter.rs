@@ -5,7 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use prompt_core::dynamic::Declaration;
-use prompt_core::interpret::validated::{Replacements, Validated, check_budget};
+use prompt_core::interpret::replacements::Replacements;
+use prompt_core::interpret::validated::{Validated, check_budget};
 use prompt_core::runtime::{Layout, Scratch};
 
 use super::{Layer, Notice};
@@ -160,7 +161,7 @@ impl Prompter {
         if let Some(own) = &route.own {
             return own.render_into(prompt, out, &scratch);
         }
-        crate::__private::write(prompt, out, &scratch);
+        crate::prompt::write(prompt, out, &scratch);
         check_budget(P::__SPEC.name, out.len() - origin, &self.0.limits, &scratch)
             .inspect_err(|_| out.truncate(origin))
     }

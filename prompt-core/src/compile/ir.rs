@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::base::source::Span;
 use crate::runtime::functions::Function;
+pub use crate::runtime::{Access, Piece, PrintedField};
 use crate::runtime::{Structure, Style};
 use crate::types::StepId;
 
@@ -19,6 +20,8 @@ pub struct Program {
     pub body: Block,
     /// What each [`Piece`] is a part of: the body, and then partials and odd names.
     pub text: String,
+    /// Where each partial starts in the text.
+    pub(crate) partial_starts: Vec<u32>,
     /// What each [`Node::Fields`] is a part of.
     pub fields: Vec<PrintedField>,
     /// How many slots it needs.
@@ -31,27 +34,6 @@ pub struct Program {
     pub structure: Structure,
     /// How it spells values.
     pub style: Style,
-}
-
-/// A part of [`Program::text`]. Only the builder makes one, and only from a whole `str`.
-#[derive(Clone, Copy, Default)]
-pub struct Piece {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-impl Piece {
-    /// The piece, out of its program's text.
-    #[inline]
-    pub fn of(self, text: &str) -> &str {
-        &text[self.start as usize..self.end as usize]
-    }
-
-    /// Whether it has no text.
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.start == self.end
-    }
 }
 
 /// Nodes that run in order. Text and tags mostly alternate, so text is no node of its own, which
@@ -104,17 +86,6 @@ pub struct Print {
     pub(crate) span: Span,
 }
 
-/// See [`Node::Fields`]. None is inside an [`Expr::Capture`].
-pub struct PrintedField {
-    /// The text before it.
-    pub before: Piece,
-    /// The field.
-    pub access: Access,
-    /// What its step resolved to, once `validate` has checked it.
-    pub(crate) index: u32,
-    pub(crate) span: Span,
-}
-
 /// What a loop runs over, and where it puts each turn.
 pub struct Turns {
     /// The list, map or count.
@@ -136,14 +107,6 @@ pub struct Loop {
     /// Runs if there are no turns.
     pub otherwise: Block,
     pub(crate) span: Span,
-}
-
-/// A field of a struct or a key of a map; the types decide which.
-pub struct Access {
-    /// The step that resolves to the field's index.
-    pub step: StepId,
-    /// The key.
-    pub name: Piece,
 }
 
 /// An expression.

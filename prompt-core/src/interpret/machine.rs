@@ -5,40 +5,34 @@
 
 use crate::base::source::Span;
 use crate::compile::ir::{
-    Access, Block, Collect, Expr, Loop, Node, Piece, Print, PrintedField, Program, ROOT_SLOT, Slot,
-    Turns,
+    Access, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program, ROOT_SLOT, Slot, Turns,
 };
 use crate::runtime::functions::Function;
-use crate::runtime::{Exhausted, Items, Layout, Out, Record, Scratch, Structure, Style, Value};
+use crate::runtime::{Items, Layout, Limit, Out, Printer, Record, Scratch, Structure, Value};
 
 /// Programs with no more variables than this keep them on the stack.
 const INLINE_SLOTS: usize = 24;
 
 pub(crate) struct Overrun {
-    pub limit: Exhausted,
+    pub limit: Limit,
     /// The tag that was running.
     pub span: Option<Span>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
+enum Flow {
     Next,
     Break,
     Continue,
     Overrun,
 }
 
-pub struct Machine<'a, 'm> {
-    text: &'a str,
+struct Machine<'a, 'm> {
     fields: &'a [PrintedField],
     resolved: &'a [u32],
     scratch: &'a Scratch,
-    style: Style,
-    has_structure: bool,
     slots: &'m mut [Value<'a>],
-    out: Out<'m>,
-    origin: usize,
-    layout: &'m mut Layout,
+    printer: Printer<'a, 'm>,
     overrun: Option<Overrun>,
 }
 
@@ -59,31 +53,27 @@ pub(crate) fn run<'a>(
         &mut many
     };
     slots[ROOT_SLOT] = Value::Record(data);
-    let (style, has_structure) = (program.style, program.structure != Structure::Plain);
-    let origin = out.len();
-    let mut machine = Machine {
+    let printer = Printer {
         text: &program.text,
-        fields: &program.fields,
-        resolved,
         scratch,
-        style,
-        has_structure,
-        slots,
+        style: program.style,
+        has_structure: program.structure != Structure::Plain,
+        origin: out.len(),
         out: Out::new(out),
-        origin,
         layout,
-        overrun: None,
     };
+    let fields = &program.fields;
+    let mut machine = Machine { fields, resolved, scratch, slots, printer, overrun: None };
     machine.block(&program.body);
     machine.check_budget(None);
-    machine.out.finish();
+    machine.printer.out.finish();
     machine.overrun.map_or(Ok(()), Err)
 }
 
 impl<'a> Machine<'a, '_> {
     #[inline]
     fn check_budget(&mut self, span: Option<Span>) -> Flow {
-        if self.scratch.allows(self.out.position() - self.origin) {
+        if self.printer.exceeded().is_none() {
             return Flow::Next;
         }
         self.note_overrun(span)
@@ -91,16 +81,16 @@ impl<'a> Machine<'a, '_> {
 
     #[cold]
     fn note_overrun(&mut self, span: Option<Span>) -> Flow {
-        let limit = self.scratch.exhausted(self.out.position() - self.origin);
+        let limit = self.printer.exceeded();
         self.overrun = self.overrun.take().or(limit.map(|limit| Overrun { limit, span }));
         Flow::Overrun
     }
 
     fn block(&mut self, block: &'a Block) -> Flow {
-        self.scratch.charge(block.cost);
+        self.scratch.budget.charge(block.cost);
         for (before, node) in &block.nodes {
             if !before.is_empty() {
-                self.write(*before);
+                self.printer.write(*before);
             }
             let flow = match node {
                 Node::Fields(slot, run) => self.print_fields(*slot, &self.fields[run.clone()]),
@@ -110,53 +100,25 @@ impl<'a> Machine<'a, '_> {
                 return flow;
             }
         }
-        self.write(block.tail);
+        self.printer.write(block.tail);
         Flow::Next
-    }
-
-    /// Testing both ends of a piece takes about as many instructions as a short copy.
-    #[allow(unsafe_code)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn write(&mut self, piece: Piece) {
-        let range = piece.start as usize..piece.end as usize;
-        debug_assert!(self.text.get(range.clone()).is_some());
-        // SAFETY: the builder makes each piece from a `str` in this program's text, which only
-        // grows while it builds and which `Validated` never changes.
-        self.out.push(unsafe { self.text.get_unchecked(range) });
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn print_fields(&mut self, slot: Slot, fields: &'a [PrintedField]) -> Flow {
-        match self.slots[slot] {
-            Value::Record(record) => record.__print_fields(self, fields),
-            _ => self.print_keys(slot, fields),
+        let Value::Record(record) = self.slots[slot] else { return self.print_keys(slot, fields) };
+        match record.__print_fields(&mut self.printer, fields) {
+            Some(field) => self.note_overrun(Some(field.span)),
+            None => Flow::Next,
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn print_fields_of(
-        &mut self,
-        record: &'a (impl Record + ?Sized),
-        fields: &[PrintedField],
-    ) -> Flow {
-        let scratch = self.scratch;
-        for field in fields {
-            self.write(field.before);
-            // Or else the compiler reads every field of the struct before the loop.
-            let record = std::hint::black_box(record);
-            self.show(record.field(field.index as usize, scratch), self.has_structure);
-            if !scratch.allows(self.out.position() - self.origin) {
-                return self.note_overrun(Some(field.span));
-            }
-        }
-        Flow::Next
     }
 
     #[inline(never)]
     fn print_keys(&mut self, slot: Slot, fields: &'a [PrintedField]) -> Flow {
         for field in fields {
-            self.write(field.before);
-            self.show(self.access(self.slots[slot], &field.access), self.has_structure);
+            self.printer.write(field.before);
+            let value = self.access(self.slots[slot], &field.access);
+            self.printer.print(value, self.printer.has_structure);
             if self.check_budget(Some(field.span)) == Flow::Overrun {
                 return Flow::Overrun;
             }
@@ -166,17 +128,8 @@ impl<'a> Machine<'a, '_> {
 
     fn print(&mut self, tag: &'a Print) -> Flow {
         let value = self.value(&tag.value);
-        self.show(value, self.has_structure && !tag.captured);
+        self.printer.print(value, self.printer.has_structure && !tag.captured);
         self.check_budget(Some(tag.span))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn show(&mut self, value: Value<'a>, is_laid_out: bool) {
-        let start = self.out.position();
-        self.out.print(value, self.style, self.scratch);
-        if is_laid_out {
-            self.layout.value_printed(start, self.out.position());
-        }
     }
 
     #[inline(never)]
@@ -204,13 +157,15 @@ impl<'a> Machine<'a, '_> {
             }
             Node::Role(role) => {
                 let role = self.value(role);
-                self.out.with_text(|text| self.layout.role(text, role, self.scratch));
+                let Printer { out, layout, .. } = &mut self.printer;
+                out.with_text(|text| layout.role(text, role.as_text(), self.scratch));
             }
             Node::Section(separator) => {
                 let separator = self.value(separator);
-                self.out.with_text(|text| self.layout.section(text, separator, self.scratch));
+                let Printer { out, layout, .. } = &mut self.printer;
+                out.with_text(|text| layout.section(text, separator.as_text(), self.scratch));
             }
-            _ => self.layout.cache(),
+            _ => self.printer.layout.cache(),
         }
         self.check_budget(None)
     }
@@ -222,7 +177,7 @@ impl<'a> Machine<'a, '_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_turn(&mut self, turns: &Turns, items: Items<'a>, turn: usize) {
-        self.scratch.charge(1);
+        self.scratch.budget.charge(1);
         self.slots[turns.item] = items.item(turn, self.scratch);
         if let Some(key) = turns.key {
             self.slots[key] = items.key(turn);
@@ -261,7 +216,11 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn access(&self, of: Value<'a>, access: &Access) -> Value<'a> {
-        of.field(self.resolved[access.step as usize], access.name.of(self.text), self.scratch)
+        of.field(
+            self.resolved[access.step as usize],
+            access.name.of(self.printer.text),
+            self.scratch,
+        )
     }
 
     fn evaluate(&mut self, expr: &'a Expr) -> Value<'a> {
@@ -292,9 +251,9 @@ impl<'a> Machine<'a, '_> {
             Expr::Collect(collect) => self.collect(collect),
             Expr::Capture(block) => {
                 // An overrun inside is recorded, and the next check ends the render.
-                let start = self.out.position();
+                let start = self.printer.out.position();
                 self.block(block);
-                self.out.with_text(|text| self.scratch.capture(text, start))
+                self.printer.out.with_text(|text| self.scratch.capture(text, start))
             }
         }
     }
@@ -335,7 +294,7 @@ impl<'a> Machine<'a, '_> {
             *value = self.value(argument);
         }
         // Past a limit the result is thrown away, so no function need read its arguments again.
-        if self.scratch.exhausted(0).is_some() {
+        if self.scratch.budget.exceeded(0).is_some() {
             return Value::Absent;
         }
         function.call(values, self.scratch)

@@ -1,5 +1,6 @@
 //! The run-time back end: checking a body, and running it.
 
-pub(crate) mod machine;
+mod machine;
+pub mod replacements;
 pub mod validate;
 pub mod validated;

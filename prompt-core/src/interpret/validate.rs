@@ -6,6 +6,7 @@ use crate::base::names::nearest;
 use crate::base::source::{File, decode};
 use crate::compile::analysis::{Analysis, Arena, Input, NoPartial, Partials, analyze};
 use crate::interpret::validated::Validated;
+use crate::runtime::Piece;
 use crate::types::spec::Spec;
 use crate::types::{Finding, Row, infer, spelled};
 
@@ -45,14 +46,15 @@ pub fn validate(
     for field in &mut analysis.program.fields {
         field.index = rows[field.access.step as usize].resolved;
     }
+    let starts = [0].iter().chain(&analysis.program.partial_starts);
+    let files = analysis.files.iter().zip(starts).map(|(file, &start)| {
+        (file.label.into(), Piece { start, end: start + file.text.len() as u32 })
+    });
     Ok(Validated {
         resolved: rows.iter().map(|row| row.resolved).collect(),
         trim: spec.options.trim,
         limits,
-        body: (label.into(), text.len()),
-        partials: Vec::from_iter(
-            analysis.files[1..].iter().map(|file| (file.label.into(), file.text.into())),
-        ),
+        files: files.collect(),
         warnings: analysis.locate(dropped_fields(&analysis, spec)),
         program: analysis.program,
         used: analysis.used,

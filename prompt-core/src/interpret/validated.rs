@@ -1,22 +1,18 @@
 //! A body that passed the check, and rendering it.
 
-use std::sync::Arc;
-
-use foldhash::HashMap;
-
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind, Locator, Problem, RenderError};
 use crate::base::limits::{Limits, size_in_words};
 use crate::base::source::File;
 use crate::compile::ir::Program;
 use crate::interpret::machine::{self, Overrun};
 use crate::runtime::message::Messages;
-use crate::runtime::{Exhausted, Layout, Record, Scratch, Value};
+use crate::runtime::{Layout, Limit, Piece, Record, Scratch, Value};
 
 /// Nested prompts share one stack, and this many levels of theirs fit 2 MiB in a debug build. It
 /// is enough for the 16 that a manifest may nest, at the default [`Limits::nesting`].
-const MOST_LEVELS: usize = 2_200;
+const MAX_LEVELS: usize = 2_200;
 /// What entering a prompt takes of the stack, in levels.
-const LEVELS_OF_A_PROMPT: usize = 8;
+const LEVELS_PER_PROMPT: usize = 8;
 
 /// A body that passed the check. It renders any record with the fields of its prompt.
 pub struct Validated {
@@ -24,10 +20,8 @@ pub struct Validated {
     pub(super) resolved: Box<[u32]>,
     pub(super) trim: bool,
     pub(super) limits: Limits,
-    /// The label of the body, and its length: it starts the program's text.
-    pub(super) body: (Box<str>, usize),
-    /// The label and text of each partial.
-    pub(super) partials: Vec<(Box<str>, Box<str>)>,
+    /// The label of the body and of each partial, and where it is in the program's text.
+    pub(super) files: Vec<(Box<str>, Piece)>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) used: Vec<bool>,
 }
@@ -35,7 +29,7 @@ pub struct Validated {
 impl Validated {
     /// The body, normalized.
     pub fn source(&self) -> &str {
-        &self.program.text[..self.body.1]
+        self.files[0].1.of(&self.program.text)
     }
 
     /// What is allowed but may not be meant.
@@ -97,39 +91,38 @@ impl Validated {
         scratch: &Scratch,
     ) -> Result<(), RenderError> {
         machine::run(&self.program, &self.resolved, data, out, layout, scratch)
-            .map_err(|overrun| self.explain(overrun, scratch))
+            .map_err(|overrun| explain(overrun, &self.limits, &self.files(), scratch))
     }
 
-    /// The output as the value of a field of another prompt.
+    /// The output as the value of a field of another prompt. An error ends the whole render.
     pub fn nested<'a>(&self, data: &dyn Record, scratch: &'a Scratch) -> Value<'a> {
-        let (mut text, outer) = (String::new(), scratch.depth.get());
-        scratch.depth.set(outer + self.program.depth + LEVELS_OF_A_PROMPT);
-        if scratch.depth.get() > MOST_LEVELS {
-            scratch.fail(self.too_deep());
-        } else if let Err(error) = self.render_into(data, &mut text, scratch) {
-            scratch.fail(error);
+        let (mut text, depth) = (String::new(), &scratch.nesting.depth);
+        let outer = depth.replace(depth.get() + self.program.depth + LEVELS_PER_PROMPT);
+        let result = match depth.get() {
+            ..=MAX_LEVELS => self.render_into(data, &mut text, scratch),
+            _ => Err(self.too_deep()),
+        };
+        depth.set(outer);
+        if let Err(error) = result {
+            scratch.nesting.failure.get_or_init(|| error);
+            scratch.budget.cancel();
         }
-        scratch.depth.set(outer);
         scratch.capture(&mut text, 0)
+    }
+
+    fn files(&self) -> Vec<File<'_>> {
+        let text = &self.program.text;
+        self.files.iter().map(|(label, at)| File { name: "", label, text: at.of(text) }).collect()
     }
 
     #[cold]
     fn too_deep(&self) -> RenderError {
         let problem = Problem::whole(
             DiagnosticKind::RenderingFailed,
-            format!("this template and those around it nest more than {MOST_LEVELS} levels deep"),
+            format!("this template and those around it nest more than {MAX_LEVELS} levels deep"),
             "flatten the blocks and expressions in the overrides of nested prompts",
         );
-        let files = [File { name: "", label: &self.body.0, text: self.source() }];
-        RenderError::__new(Locator::new(&files).diagnostic(problem))
-    }
-
-    #[cold]
-    fn explain(&self, overrun: Overrun, scratch: &Scratch) -> RenderError {
-        let partials = self.partials.iter().map(|(label, text)| (&**label, &**text));
-        let files = std::iter::once((&*self.body.0, self.source())).chain(partials);
-        let files = Vec::from_iter(files.map(|(label, text)| File { name: "", label, text }));
-        scratch.failure().unwrap_or_else(|| overrun_error(overrun, &self.limits, &files))
+        RenderError::__new(Locator::new(&self.files()).diagnostic(problem))
     }
 }
 
@@ -144,45 +137,32 @@ pub fn check_budget(
     limits: &Limits,
     scratch: &Scratch,
 ) -> Result<(), RenderError> {
-    let Some(limit) = scratch.exhausted(output) else { return Ok(()) };
+    let Some(limit) = scratch.budget.exceeded(output) else { return Ok(()) };
     let files = [File { name: "", label: name, text: "" }];
-    Err(scratch
-        .failure()
-        .unwrap_or_else(|| overrun_error(Overrun { limit, span: None }, limits, &files)))
+    Err(explain(Overrun { limit, span: None }, limits, &files, scratch))
 }
 
-fn overrun_error(
-    Overrun { limit, span }: Overrun,
+/// The error of the nested prompt that ended the render, or else one for `overrun`.
+#[cold]
+fn explain(
+    overrun: Overrun,
     limits: &Limits,
     files: &[File<'_>],
+    scratch: &Scratch,
 ) -> RenderError {
+    if let Some(error) = scratch.nesting.failure.get() {
+        return error.clone();
+    }
+    let Overrun { limit, span } = overrun;
     let message = match limit {
-        Exhausted::Output => format!(
+        Limit::Output => format!(
             "the output, with the values made on the way, is larger than {}",
             size_in_words(limits.output_bytes)
         ),
-        Exhausted::Steps => format!("rendering takes more than {} steps", limits.steps),
+        Limit::Steps => format!("rendering takes more than {} steps", limits.steps),
     };
     let help = "look for a loop or a growing text that runs away, or raise the limit in `Limits`";
     let problem =
         Problem { span, ..Problem::whole(DiagnosticKind::RenderingFailed, message, help) };
     RenderError::__new(Locator::new(files).diagnostic(problem))
-}
-
-/// Overrides, by the id of their prompt.
-#[derive(Default)]
-pub struct Replacements(HashMap<u64, Arc<Validated>>);
-
-impl Replacements {
-    /// The override of a prompt.
-    #[inline]
-    pub fn get(&self, id: u64) -> Option<&Validated> {
-        self.0.get(&id).map(|validated| &**validated)
-    }
-}
-
-impl FromIterator<(u64, Arc<Validated>)> for Replacements {
-    fn from_iter<I: IntoIterator<Item = (u64, Arc<Validated>)>>(entries: I) -> Self {
-        Self(HashMap::from_iter(entries))
-    }
 }

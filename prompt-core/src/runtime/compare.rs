@@ -2,16 +2,18 @@
 
 use std::cmp::Ordering;
 
-use super::{JsonStyle, Number, Scratch, Value, to_json};
+use super::json::{JsonStyle, to_json};
+use super::scratch::Scratch;
+use super::value::{Number, Value};
 
 /// Lists nested deeper than this are compared as JSON text, which needs no recursion.
-const DEEPEST: usize = 16;
+const MAX_DEPTH: usize = 16;
 
 #[inline]
 pub(crate) fn equal<'a>(left: Value<'a>, right: Value<'a>, scratch: &'a Scratch) -> bool {
     match (left, right) {
         (Value::Text(left), Value::Text(right)) => {
-            left.len() == right.len() && scratch.read(left.len()) && left == right
+            left.len() == right.len() && scratch.budget.read(left.len()) && left == right
         }
         _ => compare(left, right, scratch) == Some(Ordering::Equal),
     }
@@ -41,13 +43,17 @@ fn compare_at<'a>(
         (Absent, Absent) => Some(Ordering::Equal),
         (Bool(left), Bool(right)) => Some(left.cmp(&right)),
         (Text(left), Text(right)) => {
-            scratch.read(left.len().min(right.len())).then(|| left.cmp(right))
+            scratch.budget.read(left.len().min(right.len())).then(|| left.cmp(right))
         }
-        (List(_) | Set(_), List(_) | Set(_)) if depth < DEEPEST => {
+        (List(_) | Set(_), List(_) | Set(_)) if depth < MAX_DEPTH => {
             let (left, right) = (left.list(scratch)?, right.list(scratch)?);
             for at in 0..left.count().min(right.count()) {
                 let (ours, theirs) = (left.item(at, scratch), right.item(at, scratch));
-                match scratch.step().then(|| compare_at(depth + 1, ours, theirs, scratch))? {
+                match scratch
+                    .budget
+                    .charge(1)
+                    .then(|| compare_at(depth + 1, ours, theirs, scratch))?
+                {
                     Some(Ordering::Equal) => {}
                     decided => return decided,
                 }

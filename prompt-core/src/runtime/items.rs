@@ -1,6 +1,7 @@
 //! What a loop runs over.
 
-use super::{List, Scratch, Value};
+use super::scratch::Scratch;
+use super::value::{List, Value};
 
 /// The turns of a loop, by position.
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ impl<'a> Items<'a> {
         scratch: &'a Scratch,
         turn: impl FnMut(usize) -> Option<Value<'a>>,
     ) -> Value<'a> {
-        scratch.list((0..self.count()).take_while(|_| scratch.steps(cost)).filter_map(turn))
+        scratch.list((0..self.count()).take_while(|_| scratch.budget.charge(cost)).filter_map(turn))
     }
 
     /// The index or key of a turn.

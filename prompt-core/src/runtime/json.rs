@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::{JsonScalar, List, Record, Scratch, TextBuilder, Value};
+use super::scratch::{Scratch, TextBuilder};
+use super::value::{JsonScalar, List, Record, Value};
 
 /// The whitespace of JSON text.
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ fn write_json<'a>(
     };
     let mut open = Vec::from_iter(begin(out, root, scratch)?.map(|container| (container, 0)));
     while let Some((container, at)) = open.pop() {
-        scratch.step();
+        scratch.budget.charge(1);
         let Some((key, child)) = container.child(at, scratch) else {
             if at > 0 {
                 new_line(out, open.len())?;

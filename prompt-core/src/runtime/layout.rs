@@ -2,10 +2,21 @@
 
 use std::ops::Range;
 
-use super::{Scratch, Structure, Value};
-use crate::runtime::message::{Message, Messages, Role};
+use super::message::{Message, Messages, Role};
+use super::scratch::Scratch;
 
 const BLANK_LINE: &str = "\n\n";
+
+/// Which structural tags a template has anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Structure {
+    /// None: the output is left as it is.
+    Plain,
+    /// `section`, but no `role`.
+    Sections,
+    /// `role`.
+    Roles,
+}
 
 /// Tracks the open message and section of one render.
 ///
@@ -27,8 +38,7 @@ pub struct Layout {
 
 #[derive(Clone, Copy)]
 struct Part {
-    /// Where its separator starts.
-    joint: usize,
+    separator_start: usize,
     start: usize,
 }
 
@@ -36,7 +46,7 @@ impl Layout {
     /// Starts a render at byte `origin` of the buffer.
     #[inline]
     pub fn new(structure: Structure, trim: bool, origin: usize) -> Self {
-        let part = Part { joint: origin, start: origin };
+        let part = Part { separator_start: origin, start: origin };
         let (role, cache) = (Role::User, false);
         Self {
             structure,
@@ -65,13 +75,13 @@ impl Layout {
     }
 
     /// Runs a `role` tag.
-    pub fn role(&mut self, out: &mut String, role: Value<'_>, scratch: &Scratch) {
+    pub fn role(&mut self, out: &mut String, name: Option<&str>, scratch: &Scratch) {
         self.close_message(out, scratch);
-        if let Value::Text(name) = role {
+        if let Some(name) = name {
             self.role = Role::named(name).unwrap_or(Role::User);
         }
         self.message = Self::open(out, self.origin, BLANK_LINE);
-        self.section = Part { joint: out.len(), start: out.len() };
+        self.section = Part { separator_start: out.len(), start: out.len() };
     }
 
     /// Runs a `cache` tag.
@@ -80,10 +90,9 @@ impl Layout {
     }
 
     /// Runs a `section` tag. An absent separator is a blank line.
-    pub fn section(&mut self, out: &mut String, separator: Value<'_>, scratch: &Scratch) {
+    pub fn section(&mut self, out: &mut String, separator: Option<&str>, scratch: &Scratch) {
         self.close_section(out, scratch);
-        let separator = if let Value::Text(text) = separator { text } else { BLANK_LINE };
-        self.section = Self::open(out, self.message.start, separator);
+        self.section = Self::open(out, self.message.start, separator.unwrap_or(BLANK_LINE));
     }
 
     /// Ends a render as text.
@@ -105,11 +114,11 @@ impl Layout {
     }
 
     fn open(out: &mut String, parent_start: usize, separator: &str) -> Part {
-        let joint = out.len();
-        if joint > parent_start {
+        let separator_start = out.len();
+        if separator_start > parent_start {
             out.push_str(separator);
         }
-        Part { joint, start: out.len() }
+        Part { separator_start, start: out.len() }
     }
 
     fn close_section(&mut self, out: &mut String, scratch: &Scratch) {
@@ -141,7 +150,7 @@ fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: 
     let before = out.len();
     let mut start = before - out[part.start..].trim_start().len();
     if start == before {
-        out.truncate(part.joint);
+        out.truncate(part.separator_start);
     } else {
         let mut end = out.trim_end().len();
         if let Some(kept) = kept {
@@ -150,5 +159,5 @@ fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: 
         out.truncate(end);
         out.drain(part.start..start);
     }
-    scratch.reserve(before - out.len());
+    scratch.budget.reserve(before - out.len());
 }

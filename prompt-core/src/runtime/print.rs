@@ -2,16 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use super::{JsonStyle, Out, Scratch, Value, to_json};
-
-/// Whose spelling of booleans and floats is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    /// `true`, `2`, `1e+21`.
-    Go,
-    /// `True`, `2.0`.
-    Jinja,
-}
+use super::float::write_go_float;
+use super::json::{JsonStyle, to_json};
+use super::out::Out;
+use super::printer::{PrintFields, PrintedField, Printer, Style};
+use super::scratch::Scratch;
+use super::value::{Record, Value};
 
 impl Out<'_> {
     /// Appends a value.
@@ -22,6 +18,58 @@ impl Out<'_> {
             Value::Int(int) => self.integer(int),
             _ => self.with_text(|text| print_other(text, value, style, scratch)),
         }
+    }
+}
+
+impl<'a> Printer<'a, '_> {
+    /// Appends a value. `is_laid_out` tells the layout to keep its whitespace.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn print(&mut self, value: Value<'a>, is_laid_out: bool) {
+        let start = self.out.position();
+        self.out.print(value, self.style, self.scratch);
+        if is_laid_out {
+            self.layout.value_printed(start, self.out.position());
+        }
+    }
+}
+
+impl<R: Record> PrintFields for R {
+    fn __print_fields<'a>(
+        &'a self,
+        printer: &mut Printer<'a, '_>,
+        run: &'a [PrintedField],
+    ) -> Option<&'a PrintedField> {
+        let scratch = printer.scratch;
+        for field in run {
+            printer.write(field.before);
+            // `black_box` stops LLVM from hoisting all the field loads out of the loop.
+            let record = std::hint::black_box(self);
+            printer.print(record.field(field.index as usize, scratch), printer.has_structure);
+            if printer.exceeded().is_some() {
+                return Some(field);
+            }
+        }
+        None
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The value as it prints in `style`, charged as read.
+    #[inline]
+    pub(crate) fn text_in(self, style: Style, scratch: &'a Scratch) -> &'a str {
+        match self {
+            Self::Text(text) => {
+                scratch.budget.read(text.len());
+                text
+            }
+            _ => scratch.build(|out| write_value(out, self, style, scratch)),
+        }
+    }
+
+    /// The text of a value that the check allowed as text: text itself, or JSON.
+    #[inline]
+    pub(crate) fn text(self, scratch: &'a Scratch) -> &'a str {
+        self.text_in(Style::Go, scratch)
     }
 }
 
@@ -50,28 +98,6 @@ pub(crate) fn write_value<'a>(
         // Besides wide integers, the check lets only JSON get here.
         _ => out.write_str(to_json(value, JsonStyle::Compact, scratch)),
     }
-}
-
-fn write_go_float(out: &mut impl Write, float: f64) -> fmt::Result {
-    let is_plain = (1e-4..1e6).contains(&float.abs());
-    // In that range, a float halfway between two decimals of 16 or 17 digits has 11 to 21 places.
-    let has_at_most = |places: u32| (float * f64::from(1 << places)).fract() == 0.0;
-    let may_tie = has_at_most(21) && !has_at_most(10);
-    if float.is_infinite() {
-        out.write_str(if float < 0.0 { "-Inf" } else { "+Inf" })
-    } else if float.is_nan() || float == 0.0 || (is_plain && !may_tie) {
-        write!(out, "{float}")
-    } else {
-        let mut text = String::from(if float < 0.0 { "-" } else { "" });
-        crate::runtime::functions::write_general(&mut text, float.abs(), None)?;
-        out.write_str(&text)
-    }
-}
-
-/// Rewrites Rust's `1.5e7` as C's and Go's `1.5e+07`.
-pub(crate) fn write_exponent(out: &mut impl Write, rust_form: &str) -> fmt::Result {
-    let (mantissa, exponent) = rust_form.split_once('e').unwrap_or((rust_form, "0"));
-    write!(out, "{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
 }
 
 fn write_fenced(out: &mut impl Write, text: &str) -> fmt::Result {

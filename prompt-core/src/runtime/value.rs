@@ -1,9 +1,7 @@
 //! The borrowed view of data that templates compute with.
 
-use super::{Scratch, Style, write_value};
-use crate::compile::ir::PrintedField;
-#[cfg(feature = "run-time")]
-use crate::interpret::machine::{Flow, Machine};
+use super::printer::PrintFields;
+use super::scratch::Scratch;
 
 /// A value in a running template.
 ///
@@ -82,19 +80,11 @@ pub trait Map {
 }
 
 /// A struct, read by the indices of its shape's fields.
-pub trait Record {
+pub trait Record: PrintFields {
     /// The names of the fields.
     fn names(&self) -> &[&str];
     /// A field; absent past the end.
     fn field<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a>;
-
-    /// The interpreter's inner loop. As a provided method it is compiled for each struct, so it
-    /// makes one dynamic call for a run of fields and none for each.
-    #[doc(hidden)]
-    #[cfg(feature = "run-time")]
-    fn __print_fields<'a>(&'a self, machine: &mut Machine<'a, '_>, run: &[PrintedField]) -> Flow {
-        machine.print_fields_of(self, run)
-    }
 }
 
 /// A value prepared for arithmetic.
@@ -163,7 +153,7 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn lookup(map: &'a dyn Map, key: &str, scratch: &'a Scratch) -> Self {
-        scratch.read(key.len());
+        scratch.budget.read(key.len());
         map.lookup(key, scratch).filter(|found| !found.is_absent()).unwrap_or(Self::Absent)
     }
 
@@ -196,27 +186,16 @@ impl<'a> Value<'a> {
     /// Each item, at one step apiece; nothing if this is not a list or a set.
     pub(crate) fn each(self, scratch: &'a Scratch) -> impl Iterator<Item = Self> {
         let items = move |list: &'a dyn List| {
-            (0..list.count()).map_while(move |at| scratch.step().then(|| list.item(at, scratch)))
+            (0..list.count())
+                .map_while(move |at| scratch.budget.charge(1).then(|| list.item(at, scratch)))
         };
         self.list(scratch).into_iter().flat_map(items)
     }
 
-    /// The value as it prints in `style`, charged as read.
+    /// The text, if this is text.
     #[inline]
-    pub(crate) fn text_in(self, style: Style, scratch: &'a Scratch) -> &'a str {
-        match self {
-            Self::Text(text) => {
-                scratch.read(text.len());
-                text
-            }
-            _ => scratch.build(|out| write_value(out, self, style, scratch)),
-        }
-    }
-
-    /// The text of a value that the check allowed as text: text itself, or JSON.
-    #[inline]
-    pub(crate) fn text(self, scratch: &'a Scratch) -> &'a str {
-        self.text_in(Style::Go, scratch)
+    pub fn as_text(self) -> Option<&'a str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
     }
 
     /// The sign and magnitude of an integer.
@@ -268,5 +247,23 @@ impl List for &[Value<'_>] {
 
     fn item<'a>(&'a self, index: usize, _: &'a Scratch) -> Value<'a> {
         self.get(index).copied().unwrap_or(Value::Absent)
+    }
+}
+
+impl Scratch {
+    pub(crate) fn as_list<'a>(&'a self, items: &'a [Value<'a>]) -> &'a dyn List {
+        self.keep(items)
+    }
+
+    /// Makes a list.
+    pub fn list<'a>(&'a self, items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        Value::List(self.as_list(self.collect(items)))
+    }
+
+    /// Takes what was written to `out` since `start` back, as a value.
+    pub fn capture(&self, out: &mut String, start: usize) -> Value<'_> {
+        let text = self.copy(&out[start..]);
+        out.truncate(start);
+        Value::Text(text)
     }
 }

@@ -11,15 +11,15 @@ use syn::Lifetime;
 use super::variant_name;
 
 /// Longer chains are written flat, because the compiler recurses on `else if` and `&&`.
-const LONGEST_CHAIN: usize = 8;
+const MAX_CHAIN: usize = 8;
 
 /// A function of more operations than this, some thousands of tags, takes the compiler minutes and
 /// gigabytes. Such a template is still checked by the build, but then interpreted.
-const MOST_OPERATIONS: usize = 10_000;
+const MAX_OPERATIONS: usize = 10_000;
 
 /// The body of `__write`.
 pub fn body(program: &Program) -> TokenStream {
-    if program.operations > MOST_OPERATIONS {
+    if program.operations > MAX_OPERATIONS {
         return quote! {
             static __PROGRAM: __tp::Interpreted = __tp::Interpreted::new();
             __PROGRAM.write(self, __out, __layout, __scratch);
@@ -119,11 +119,17 @@ impl Writer<'_> {
             }
             Node::Role(role) => {
                 let role = self.value(role);
-                quote!({ let __value = #role; __out.with_text(|__text| __layout.role(__text, __value, __scratch)); })
+                quote!({
+                    let __name = __tp::Value::as_text(#role);
+                    __out.with_text(|__text| __layout.role(__text, __name, __scratch));
+                })
             }
             Node::Section(separator) => {
                 let separator = self.value(separator);
-                quote!({ let __value = #separator; __out.with_text(|__text| __layout.section(__text, __value, __scratch)); })
+                quote!({
+                    let __separator = __tp::Value::as_text(#separator);
+                    __out.with_text(|__text| __layout.section(__text, __separator, __scratch));
+                })
             }
             Node::Cache => quote!(__layout.cache();),
         }
@@ -133,7 +139,11 @@ impl Writer<'_> {
         let style = &self.style;
         let write = quote!(__out.print(#value, __tp::Style::#style, __scratch););
         if self.has_structure && !is_captured {
-            quote!({ let __start = __out.position(); #write __layout.value_printed(__start, __out.position()); })
+            quote!({
+                let __start = __out.position();
+                #write
+                __layout.value_printed(__start, __out.position());
+            })
         } else {
             write
         }
@@ -145,7 +155,7 @@ impl Writer<'_> {
             .map(|(condition, block)| (self.condition(condition), self.block(block)))
             .unzip();
         let otherwise = self.block(otherwise);
-        if arms.len() <= LONGEST_CHAIN {
+        if arms.len() <= MAX_CHAIN {
             quote!(#(if #conditions { #blocks } else)* { #otherwise })
         } else {
             quote!('__arms: { #(if #conditions { #blocks break '__arms; })* #otherwise })
@@ -175,7 +185,7 @@ impl Writer<'_> {
 
     fn condition(&mut self, expr: &Expr) -> TokenStream {
         match expr {
-            Expr::All(operands) | Expr::Any(operands) if operands.len() <= LONGEST_CHAIN => {
+            Expr::All(operands) | Expr::Any(operands) if operands.len() <= MAX_CHAIN => {
                 let tests = operands.iter().map(|operand| self.condition(operand));
                 if matches!(expr, Expr::All(_)) {
                     quote!((#(#tests)&&*))
@@ -231,7 +241,11 @@ impl Writer<'_> {
             Expr::All(operands) | Expr::Any(operands) => {
                 let (goes_on, operands) = (matches!(expr, Expr::All(_)), self.values(operands));
                 let (first, rest) = (&operands[0], &operands[1..]);
-                quote!({ let mut __value = #first; #(if __value.is_true() == #goes_on { __value = #rest; })* __value })
+                quote!({
+                    let mut __value = #first;
+                    #(if __value.is_true() == #goes_on { __value = #rest; })*
+                    __value
+                })
             }
             Expr::Store(slot, value) => {
                 let value = self.value(value);
@@ -260,7 +274,11 @@ impl Writer<'_> {
             }
             Expr::Capture(block) => {
                 let block = self.block(block);
-                quote!({ let __start = __out.position(); #block __out.with_text(|__text| __scratch.capture(__text, __start)) })
+                quote!({
+                    let __start = __out.position();
+                    #block
+                    __out.with_text(|__text| __scratch.capture(__text, __start))
+                })
             }
         }
     }

@@ -140,6 +140,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             program: Program {
                 body,
                 text,
+                partial_starts: self.partial_starts,
                 fields,
                 slots,
                 operations,

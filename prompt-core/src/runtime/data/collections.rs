@@ -125,7 +125,7 @@ fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
         Value::Text(text) | Value::Untrusted(text) => (Some(text), item),
         _ => (Some(to_json(item, JsonStyle::Compact, scratch)), item),
     }));
-    if scratch.sort(keyed.len()) {
+    if scratch.budget.sort(keyed.len()) {
         keyed.sort_by(|left, right| match (left.0, right.0) {
             (None, None) => compare(left.1, right.1, scratch).unwrap_or(Ordering::Equal),
             (left, right) => left.cmp(&right),
@@ -179,7 +179,7 @@ pub(super) fn sorted_entries<'a, K: PromptData + 'a, V: PromptData + 'a>(
     let entries = scratch.collect(entries.into_iter().map(|(key, value)| {
         (key.prompt_value(scratch).text(scratch), value.prompt_value(scratch))
     }));
-    if !entries.is_sorted_by_key(|entry| entry.0) && scratch.sort(entries.len()) {
+    if !entries.is_sorted_by_key(|entry| entry.0) && scratch.budget.sort(entries.len()) {
         entries.sort_unstable_by_key(|entry| entry.0);
     }
     entries

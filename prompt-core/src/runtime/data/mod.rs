@@ -4,6 +4,7 @@ mod collections;
 mod foreign;
 #[cfg(feature = "json")]
 mod json;
+mod prompt_data;
 mod scalars;
 #[cfg(feature = "json")]
 mod serialized;
@@ -11,26 +12,5 @@ mod untrusted;
 
 pub use collections::TextKey;
 pub use foreign::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
+pub use prompt_data::PromptData;
 pub use untrusted::Untrusted;
-
-use crate::runtime::{Scratch, Value};
-use crate::types::shape::Shape;
-
-/// A type that templates can read. Derive it; do not implement it by hand.
-///
-/// It is there for text, numbers, `bool`, `Option`, the standard collections and pointers, tuples
-/// and `serde_json::Value`. Name it as a bound on your own generic code.
-#[diagnostic::on_unimplemented(
-    message = "templates cannot read a `{Self}`",
-    label = "not prompt data",
-    note = "if the type is yours, add `#[derive(PromptData)]` to it",
-    note = "otherwise mark the field `#[prompt(display)]` to print it, `#[prompt(json)]` to \
-            serialize it, or `#[prompt(skip)]` to hide it"
-)]
-pub trait PromptData {
-    #[doc(hidden)]
-    const SHAPE: Shape<'static>;
-
-    #[doc(hidden)]
-    fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a>;
-}

@@ -16,7 +16,7 @@ use crate::runtime::{JsonScalar, Map, Scratch, Style, Value};
 use crate::types::shape::Shape;
 
 /// `Serialize` recurses on the thread's stack.
-const DEEPEST: usize = 128;
+const MAX_DEPTH: usize = 128;
 
 impl<T: Serialize + ?Sized> Adapter<T> for AsJson {
     const SHAPE: Shape<'static> = Shape::Json;
@@ -47,13 +47,13 @@ impl<'a> Tree<'a> {
             Some(key) => key.push_str(value.text_in(Style::Go, self.scratch)),
             None => self.values.push(value),
         }
-        if self.scratch.step() { Ok(()) } else { Err(io::Error::other("over the limit")) }
+        if self.scratch.budget.charge(1) { Ok(()) } else { Err(io::Error::other("over the limit")) }
     }
 
     fn begin(&mut self) -> io::Result<()> {
         self.open.push(self.values.len());
-        if self.open.len() > DEEPEST {
-            return Err(io::Error::other(format!("nested more than {DEEPEST} deep")));
+        if self.open.len() > MAX_DEPTH {
+            return Err(io::Error::other(format!("nested more than {MAX_DEPTH} deep")));
         }
         Ok(())
     }

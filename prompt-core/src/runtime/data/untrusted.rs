@@ -44,7 +44,7 @@ impl<T: PromptData> PromptData for Untrusted<T> {
         match self.0.prompt_value(scratch) {
             Value::Text(text) | Value::Untrusted(text) => Value::Untrusted(text),
             Value::Absent => Value::Absent,
-            // As `[]` or `null` it would be true.
+            // Keeps an empty collection false in `if`; its JSON text would be true.
             empty @ (Value::List(_)
             | Value::Set(_)
             | Value::Map(_)

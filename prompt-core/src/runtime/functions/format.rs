@@ -5,11 +5,11 @@ use std::fmt::{self, Write};
 use super::escape::is_printable;
 use super::text::leading_chars;
 use super::{Signature, functions};
-use crate::runtime::{Scratch, Style, TextBuilder, Value, write_exponent};
+use crate::runtime::{Scratch, Style, TextBuilder, Value, write_exponent, write_general};
 use crate::types::class::{INT, SCALAR};
 
 /// A float has no digits other than zero further out than this.
-const MOST_FLOAT_DIGITS: usize = 1100;
+const MAX_FLOAT_DIGITS: usize = 1100;
 
 /// A verb and its flags, packed to pass as an integer argument.
 #[derive(Clone, Copy)]
@@ -235,7 +235,7 @@ impl Field {
         }
         let (letter, float) = (self.verb.letter(), float.abs());
         let wanted = self.precision.unwrap_or(6);
-        let decimals = wanted.min(MOST_FLOAT_DIGITS);
+        let decimals = wanted.min(MAX_FLOAT_DIGITS);
         let mut text = String::new();
         let mut trailing_zeros = wanted - decimals;
         match letter {
@@ -258,47 +258,6 @@ impl Field {
             &Numeral { sign, prefix: "", leading_zeros, digits, trailing_zeros, exponent },
         )
     }
-}
-
-/// `%g` of a finite float with no sign: that many significant digits, or the fewest that are exact,
-/// with an exponent if it is large or small.
-pub(crate) fn write_general(
-    out: &mut String,
-    float: f64,
-    significant: Option<usize>,
-) -> fmt::Result {
-    let scientific = match significant {
-        Some(digits) => format!("{float:.*e}", digits - 1),
-        None => shortest(float),
-    };
-    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
-    let power: i64 = exponent.parse().unwrap_or(0);
-    let digits = mantissa.replace('.', "");
-    let (first, rest) = digits.split_at(1);
-    let rest = rest.trim_end_matches('0');
-    if power < -4 || power >= significant.unwrap_or(6) as i64 {
-        let point = if rest.is_empty() { "" } else { "." };
-        write_exponent(out, &format!("{first}{point}{rest}e{power}"))
-    } else if power < 0 {
-        write!(out, "0.{}{first}{rest}", "0".repeat(power.unsigned_abs() as usize - 1))
-    } else {
-        let (whole, fraction) = rest.split_at(rest.len().min(power as usize));
-        let point = if fraction.is_empty() { "" } else { "." };
-        write!(out, "{first}{whole:0<width$}{point}{fraction}", width = power as usize)
-    }
-}
-
-/// The fewest digits that read back as `float`, with an exponent. Halfway between two such
-/// decimals, Rust takes the upper and Go the even one, as Rust does when it is given a precision.
-fn shortest(float: f64) -> String {
-    let upper = format!("{float:e}");
-    let decimals = upper.find('e').unwrap_or(0).saturating_sub(2);
-    // Shorter decimals are too far apart for two to read back as one float.
-    if decimals < 15 {
-        return upper;
-    }
-    let even = format!("{float:.decimals$e}");
-    if even.parse() == Ok(float) { even } else { upper }
 }
 
 /// A Go string or character literal.

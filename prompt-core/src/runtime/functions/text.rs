@@ -38,7 +38,8 @@ pub(super) fn replace<'a>(
 ) -> &'a str {
     scratch.build(|out| {
         let mut written = 0;
-        for (at, _) in text.match_indices(old).take(limit).take_while(|_| scratch.step()) {
+        for (at, _) in text.match_indices(old).take(limit).take_while(|_| scratch.budget.charge(1))
+        {
             out.write_str(&text[written..at])?;
             out.write_str(new)?;
             written = at + old.len();

@@ -2,7 +2,7 @@
 
 use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
-use super::{Message, Messages, Role};
+use super::model::{Message, Messages, Role};
 
 /// The API refuses a request with more `cache_control` blocks.
 const MOST_BREAKPOINTS: usize = 4;

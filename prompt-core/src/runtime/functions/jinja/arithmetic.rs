@@ -155,7 +155,7 @@ functions! {
     /// Rounded to a number of digits, half to even or by the method `floor` or `ceil`.
     ROUND: Signature { takes: &[NUMBER, INT, TEXT], ..SAME_NUMBER }, |arguments, scratch| {
         let (digits, method) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).text(scratch));
-        scratch.read(digits.clamp(0, 340) as usize * 8);
+        scratch.budget.read(digits.clamp(0, 340) as usize * 8);
         map_number(arguments.subject(), |int| round_integer(int, digits, method), |float| round_float(float, digits, method))
     };
 

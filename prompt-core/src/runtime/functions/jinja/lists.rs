@@ -69,7 +69,7 @@ fn slice<'a>(value: Value<'a>, bounds: [Option<i64>; 3], scratch: &'a Scratch) -
     };
     let text = value.text(scratch);
     // Walking by characters is slower than reading.
-    scratch.read(text.len() * 3);
+    scratch.budget.read(text.len() * 3);
     let length = text.chars().count();
     let picks = Progression::of_slice(bounds, length);
     let stride = usize::try_from(picks.step.unsigned_abs()).unwrap_or(usize::MAX).max(1);
@@ -116,7 +116,7 @@ functions! {
     |pair, scratch| match (pair.at(0), pair.at(1)) {
         (Value::Text(text), Value::Int(at)) => {
             let distance = usize::try_from(if at < 0 { !at } else { at }).unwrap_or(usize::MAX);
-            scratch.read(distance.min(text.len()) * 4);
+            scratch.budget.read(distance.min(text.len()) * 4);
             let found = if at < 0 { characters(text).nth_back(distance) } else { characters(text).nth(distance) };
             found.map_or(Value::Absent, Value::Text)
         }

@@ -54,12 +54,13 @@ struct Keying<'a> {
 
 impl<'a> Keying<'a> {
     /// Keys nested deeper than this are compared as JSON text.
-    const DEEPEST: usize = 4;
+    const MAX_DEPTH: usize = 4;
 
     fn key(self, value: Value<'a>, depth: usize) -> Key<'a> {
         let scratch = self.scratch;
-        scratch.steps(self.passes);
-        let read = |text: &'a str| if scratch.read(text.len() * self.passes) { text } else { "" };
+        scratch.budget.charge(self.passes);
+        let read =
+            |text: &'a str| if scratch.budget.read(text.len() * self.passes) { text } else { "" };
         match value.plain() {
             Value::Absent => Key::Absent,
             Value::Bool(flag) => Key::Bool(flag),
@@ -67,7 +68,7 @@ impl<'a> Keying<'a> {
             Value::Text(text) => {
                 Key::Text(self.fold_case.map_or(read(text), |fold| scratch.copy(&fold(read(text)))))
             }
-            Value::List(_) | Value::Set(_) if depth < Self::DEEPEST => {
+            Value::List(_) | Value::Set(_) if depth < Self::MAX_DEPTH => {
                 Key::List(value.each(scratch).map(|item| self.key(item, depth + 1)).collect())
             }
             number if number.number().is_some() => Key::Number(Numeric(number)),

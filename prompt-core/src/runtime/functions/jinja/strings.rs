@@ -85,7 +85,7 @@ functions! {
     /// Without the given characters at either end.
     STRIP_CHARACTERS: TRANSFORM, |pair, scratch| {
         let unwanted = pair.at(1).text(scratch);
-        Value::Text(pair.at(0).text(scratch).trim_matches(|c| scratch.steps(1 + unwanted.len() / 32) && unwanted.contains(c)))
+        Value::Text(pair.at(0).text(scratch).trim_matches(|c| scratch.budget.charge(1 + unwanted.len() / 32) && unwanted.contains(c)))
     };
 
     /// With up to a number of matches of one text replaced by another.

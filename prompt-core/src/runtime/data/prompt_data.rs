@@ -1,0 +1,23 @@
+//! The trait that `#[derive(PromptData)]` implements.
+
+use crate::runtime::{Scratch, Value};
+use crate::types::shape::Shape;
+
+/// A type that templates can read. Derive it; do not implement it by hand.
+///
+/// It is there for text, numbers, `bool`, `Option`, the standard collections and pointers, tuples
+/// and `serde_json::Value`. Name it as a bound on your own generic code.
+#[diagnostic::on_unimplemented(
+    message = "templates cannot read a `{Self}`",
+    label = "not prompt data",
+    note = "if the type is yours, add `#[derive(PromptData)]` to it",
+    note = "otherwise mark the field `#[prompt(display)]` to print it, `#[prompt(json)]` to \
+            serialize it, or `#[prompt(skip)]` to hide it"
+)]
+pub trait PromptData {
+    #[doc(hidden)]
+    const SHAPE: Shape<'static>;
+
+    #[doc(hidden)]
+    fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a>;
+}

@@ -1,0 +1,95 @@
+//! The output of an interpreted template, and the runs of fields that are printed to it.
+
+use super::budget::Limit;
+use super::layout::Layout;
+use super::out::Out;
+use super::scratch::Scratch;
+use crate::base::source::Span;
+use crate::types::StepId;
+
+/// Whose spelling of booleans and floats is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// `true`, `2`, `1e+21`.
+    Go,
+    /// `True`, `2.0`.
+    Jinja,
+}
+
+/// A range of a template's text.
+#[derive(Clone, Copy, Default)]
+pub struct Piece {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Piece {
+    /// The piece, out of its template's text.
+    #[inline]
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+
+    /// Whether it has no text.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+/// A field of a struct or a key of a map; the types decide which.
+pub struct Access {
+    /// The step that resolves to the field's index.
+    pub step: StepId,
+    /// The key.
+    pub name: Piece,
+}
+
+/// One of a run of fields that are printed from the same variable, straight into a message.
+pub struct PrintedField {
+    /// The text before it.
+    pub before: Piece,
+    /// The field.
+    pub access: Access,
+    /// What its step resolved to, once `validate` has checked it.
+    pub(crate) index: u32,
+    pub(crate) span: Span,
+}
+
+/// Where an interpreted template writes.
+pub struct Printer<'a, 'o> {
+    /// The template's text.
+    pub(crate) text: &'a str,
+    pub(crate) scratch: &'a Scratch,
+    pub(crate) style: Style,
+    pub(crate) has_structure: bool,
+    pub(crate) out: Out<'o>,
+    /// Where this render's output starts in the buffer.
+    pub(crate) origin: usize,
+    pub(crate) layout: &'o mut Layout,
+}
+
+impl Printer<'_, '_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn write(&mut self, piece: Piece) {
+        self.out.push(piece.of(self.text));
+    }
+
+    /// The limit that the render has exceeded, with what it has written so far.
+    #[inline]
+    pub(crate) fn exceeded(&self) -> Option<Limit> {
+        self.scratch.budget.exceeded(self.out.position() - self.origin)
+    }
+}
+
+/// The interpreter's inner loop. Every record has it through one generic impl, so it is compiled
+/// for each struct: a run of fields takes one dynamic call, not one for each field.
+pub trait PrintFields {
+    /// Prints the run, or stops at the field that exceeds a limit and returns it.
+    #[doc(hidden)]
+    fn __print_fields<'a>(
+        &'a self,
+        printer: &mut Printer<'a, '_>,
+        run: &'a [PrintedField],
+    ) -> Option<&'a PrintedField>;
+}
