@@ -12,7 +12,9 @@ pub use prompt_core::runtime::data::{
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{Items, Layout, Out, Record, Scratch, Structure, Style, Value};
-pub use prompt_core::types::shape::{Definition, Example, Field, Link, Shape, Variants};
+pub use prompt_core::types::shape::{
+    Definition, Example, Field, InJson, Link, Required, Shape, Spread, Variants,
+};
 pub use prompt_core::types::spec::{Overridable, Spec};
 pub use prompt_core::types::{
     Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
@@ -66,6 +68,7 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
         &Definition { name: "", description: "", fields: &[], prompt: None },
     ),
     used: &[],
+    functions: &[],
 };
 
 /// Appends a compiled prompt's output.

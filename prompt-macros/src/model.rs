@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use prompt_core::base::names::{continues_name, fold, starts_name};
+use prompt_core::types::shape::Required;
 use syn::ext::IdentExt;
 use syn::{DataEnum, Fields, Member, Type};
 
@@ -17,7 +18,7 @@ pub struct Field<'i> {
     pub key: String,
     pub description: String,
     pub reading: Reading,
-    pub required: bool,
+    pub required: Required,
     pub allow_unused: bool,
     /// The literal as written, and as an `Example`.
     pub example: Option<(TokenStream, TokenStream)>,
@@ -111,7 +112,11 @@ fn read_field<'i>(
         name,
         description: attributes::description(&field.attrs),
         reading,
-        required: settings.has("required") && reading != Reading::Broken,
+        required: if settings.has("required") && reading != Reading::Broken {
+            Required::Somewhere
+        } else {
+            Required::No
+        },
         allow_unused: settings.has("allow_unused") || reading == Reading::Broken,
         example,
     })

@@ -34,7 +34,7 @@ use crate::base::limits::Limits;
 use crate::base::options::Options;
 use crate::interpret::validate::{Validated, validate};
 use crate::types::holds_untrusted;
-use crate::types::shape::{self, Link, Shape, Variants};
+use crate::types::shape::{self, Link, Required, Shape, Variants};
 use crate::types::spec::{Overridable, Spec};
 
 /// All that a prompt declares.
@@ -111,14 +111,7 @@ enum Type {
 static WITH_UNTRUSTED: shape::Definition<'static> = shape::Definition {
     name: "",
     description: "",
-    fields: &[shape::Field {
-        name: "",
-        key: "",
-        description: "",
-        required: false,
-        example: None,
-        shape: Shape::Untrusted(&Shape::Text),
-    }],
+    fields: &[shape::Field::new("", "", Shape::Untrusted(&Shape::Text))],
     prompt: None,
 };
 
@@ -161,6 +154,7 @@ impl Declaration {
             partials: &partials,
             root: self.root(&arena),
             used: self.used.get().map_or(&[], Vec::as_slice),
+            functions: &[],
         };
         validate(&spec, label, body, limits)
     }
@@ -187,12 +181,9 @@ impl Declaration {
         let define = |links: &[Link<'s>], at: usize| {
             let Definition { name, description, fields } = &self.definitions[at];
             let fields = arena.alloc_slice_fill_iter(fields.iter().map(|field| shape::Field {
-                name: &field.name,
-                key: &field.key,
                 description: &field.description,
-                required: field.required,
-                example: None,
-                shape: self.shape(&field.ty, links, arena),
+                required: if field.required { Required::Somewhere } else { Required::No },
+                ..shape::Field::new(&field.name, &field.key, self.shape(&field.ty, links, arena))
             }));
             shape::Definition { name, description, fields, prompt: None }
         };

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::{Declaration, Definition, Field, Type};
-use crate::types::shape::{Link, Shape};
+use crate::types::shape::{Link, Required, Shape};
 use crate::types::spec::Spec;
 
 /// Adds a prompt, and those nested in it, to `known`, unless it is there.
@@ -76,7 +76,7 @@ impl Types<'_> {
             name: field.name.to_owned(),
             key: field.key.to_owned(),
             description: field.description.to_owned(),
-            required: field.required,
+            required: field.required != Required::No,
             #[cfg(feature = "json")]
             example: field.example.as_ref().map(example),
             ty: self.ty(&field.shape),
@@ -97,7 +97,8 @@ impl Types<'_> {
             // A build with an unknown shape does not finish.
             Shape::Json | Shape::Unknown => Type::Json,
             Shape::Untrusted(_) => Type::Untrusted,
-            Shape::Enum(variants) => Type::Enum {
+            Shape::Enum(variants)
+            | Shape::Union(crate::types::shape::Union { names: variants, .. }) => Type::Enum {
                 name: variants.name.to_owned(),
                 variants: variants.variants.iter().map(|&name| name.to_owned()).collect(),
                 is_role: variants.is_role,

@@ -292,17 +292,12 @@ impl<'t> Places<'t> {
     where
         't: 's,
     {
-        let fields =
-            arena.alloc_slice_fill_iter(self.all[id].fields.iter().map(|&(name, key, place)| {
-                Field {
-                    name,
-                    key,
-                    description: "",
-                    required: false,
-                    example: None,
-                    shape: self.shape(place, arena),
-                }
-            }));
+        let fields = arena.alloc_slice_fill_iter(
+            self.all[id]
+                .fields
+                .iter()
+                .map(|&(name, key, place)| Field::new(name, key, self.shape(place, arena))),
+        );
         Link::new(
             Link::ANONYMOUS,
             arena.alloc(Definition { name: "the struct", description: "", fields, prompt: None }),

@@ -77,6 +77,7 @@ pub fn scaffold(
         partials: &embedded,
         root: places.link(ROOT, &shapes),
         used: &[],
+        functions: &[],
     };
     let remaining = validate(&spec, path, text.as_bytes(), limits).err();
     Ok(Scaffold {
@@ -105,14 +106,7 @@ fn analyze_with_any_fields<'a>(
         let unknown = unknown.filter_map(|problem| problem.span).map(|span| {
             let name = &analysis.files[span.file as usize].text[span.range()];
             let key = names.alloc_str(&String::from_iter(fold(name)));
-            Field {
-                name,
-                key,
-                description: "",
-                required: false,
-                example: None,
-                shape: Shape::Unknown,
-            }
+            Field::new(name, key, Shape::Unknown)
         });
         let fields = Vec::from_iter(input.fields.iter().copied().chain(unknown));
         if fields.len() == input.fields.len() {

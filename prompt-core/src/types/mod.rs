@@ -21,6 +21,8 @@ pub mod spec;
 mod suggest;
 #[cfg(feature = "run-time")]
 mod ty;
+#[cfg(feature = "run-time")]
+pub mod visible;
 mod wording;
 
 use std::hash::{Hash, Hasher};

@@ -115,6 +115,14 @@ impl<'s> Search<'s> {
                 }
                 false
             }
+            Shape::Union(union) => {
+                let mut variants = union.variants;
+                while let [variant, rest @ ..] = variants {
+                    self.enqueue(variant.fields);
+                    variants = rest;
+                }
+                false
+            }
             Shape::Struct(link) | Shape::Newtype(link) | Shape::Prompt(link) => {
                 self.enqueue(link);
                 matches!(self.prompt, Some(prompt) if prompt.is(link))

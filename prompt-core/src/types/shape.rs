@@ -28,6 +28,8 @@ pub enum Shape<'s> {
     Untrusted(&'s Shape<'s>),
     /// One of a fixed set of names.
     Enum(&'s Variants<'s>),
+    /// An enum whose variants have data, or are not plain names in JSON.
+    Union(&'s Union<'s>),
     /// A value that may be absent.
     Optional(&'s Shape<'s>),
     /// A sequence or a set.
@@ -44,7 +46,7 @@ pub enum Shape<'s> {
     Prompt(Link<'s>),
 }
 
-/// The names of a unit enum.
+/// The names of an enum's variants.
 pub struct Variants<'s> {
     /// The Rust name.
     pub name: &'s str,
@@ -54,13 +56,93 @@ pub struct Variants<'s> {
     pub is_role: bool,
 }
 
-/// A struct, newtype or prompt.
+/// An enum with data. It prints and compares as the name of its variant.
+pub struct Union<'s> {
+    /// The enum's name, and the names of `variants`, in the same order.
+    pub names: Variants<'s>,
+    /// The doc comment.
+    pub description: &'s str,
+    /// How JSON tells the variants apart.
+    pub tagging: Tagging<'s>,
+    /// The variants; at least one.
+    pub variants: &'s [Variant<'s>],
+}
+
+impl Union<'_> {
+    /// In place of a field's index: read the current variant's field of that name, if it has one.
+    pub const BY_NAME: u32 = u32::MAX;
+    /// In place of a field's index: read the variant's name, as the [tag key](Tagging::key) does.
+    pub const TAG: u32 = u32::MAX - 1;
+}
+
+/// One variant of a [`Union`].
+#[derive(Clone, Copy)]
+pub struct Variant<'s> {
+    /// What kind of data it has.
+    pub form: Form,
+    /// Whether JSON holds its data alone, whatever the enum's [`Tagging`].
+    pub untagged: bool,
+    /// Its name, its doc comment and the fields that templates read of it:
+    ///
+    /// | Form | Fields | With [`Tagging::Adjacent`], unless `untagged` |
+    /// |---|---|---|
+    /// | `Unit` | none | none |
+    /// | `Unnamed` | `value`, a [`Spread::Payload`]; a tuple if there are several | the content key, which holds that value |
+    /// | `Named` | its own | the content key, which holds a struct of them |
+    pub fields: Link<'s>,
+}
+
+/// The kind of data that a variant has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `Done`.
+    Unit,
+    /// `Shell(String)` or `Move(i32, i32)`.
+    Unnamed,
+    /// `Edit { path: PathBuf }`.
+    Named,
+}
+
+/// serde's four ways to write an enum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tagging<'s> {
+    /// `"Done"`, or `{"Edit": data}`.
+    External,
+    /// `{tag: "Edit", ..data}`.
+    Internal {
+        /// The key that holds the variant's name.
+        tag: &'s str,
+    },
+    /// `{tag: "Edit", content: data}`.
+    Adjacent {
+        /// The key that holds the variant's name.
+        tag: &'s str,
+        /// The key that holds its data.
+        content: &'s str,
+    },
+    /// The data alone; `null` for a unit variant.
+    Untagged,
+}
+
+impl<'s> Tagging<'s> {
+    /// The key, not folded, by which templates read the variant's name. It hides a field of a
+    /// payload that has the same name.
+    pub const fn key(self) -> Option<&'s str> {
+        match self {
+            Self::Internal { tag } | Self::Adjacent { tag, .. } => Some(tag),
+            Self::External | Self::Untagged => None,
+        }
+    }
+}
+
+/// A struct, newtype, prompt or variant.
 pub struct Definition<'s> {
     /// The Rust name.
     pub name: &'s str,
     /// The doc comment.
     pub description: &'s str,
-    /// The fields that templates can see, in index order.
+    /// Its own fields that are not skipped, in index order. Templates see them through
+    /// [`Link::find`] and [`Link::visible_after`], which follow [`Field::spread`].
     pub fields: &'s [Field<'s>],
     /// Set for a prompt, so that a catalog finds the prompts nested in its own.
     pub prompt: Option<&'s Spec<'s>>,
@@ -76,11 +158,68 @@ pub struct Field<'s> {
     /// The doc comment.
     pub description: &'s str,
     /// Whether the value must reach the output.
-    pub required: bool,
+    pub required: Required,
+    /// Whether the fields of its value read as fields of its owner.
+    pub spread: Spread,
+    /// Whether it is written when its owner is written as JSON.
+    pub in_json: InJson,
     /// The value shown in previews.
     pub example: Option<Example<'s>>,
     /// The type.
     pub shape: Shape<'s>,
+}
+
+impl<'s> Field<'s> {
+    /// A field with no doc comment and no attributes.
+    pub const fn new(name: &'s str, key: &'s str, shape: Shape<'s>) -> Self {
+        Self {
+            name,
+            key,
+            description: "",
+            required: Required::No,
+            spread: Spread::No,
+            in_json: InJson::Always,
+            example: None,
+            shape,
+        }
+    }
+}
+
+/// How surely a field's value must reach the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Required {
+    /// It need not.
+    No,
+    /// `required`: in some form, on some path.
+    Somewhere,
+    /// `required = "always"`: whole and unchanged, on every path.
+    Always,
+}
+
+/// Whether the fields of a field's value read as fields of its owner.
+///
+/// Only a struct spreads, also inside `Option` and newtypes. A field of any other type is visible
+/// by its own name, whatever this says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spread {
+    /// An ordinary field.
+    No,
+    /// `flatten`: only its fields are visible, in its place. JSON has its entries in its place,
+    /// also those of a map, an enum or JSON.
+    Flatten,
+    /// A variant's unnamed data: it is visible, and so are its fields, except one of its own name.
+    Payload,
+}
+
+/// Whether a field is written when its owner is written as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InJson {
+    /// An ordinary field.
+    Always,
+    /// serde's `skip_serializing_if` decides. Templates can read the field either way.
+    Sometimes,
+    /// A computed field of a type that follows serde, which does not know it.
+    Never,
 }
 
 /// The literal of an `example = ..` attribute.

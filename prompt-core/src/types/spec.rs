@@ -1,7 +1,7 @@
 //! All that a prompt declares, apart from its data.
 
 use crate::base::options::Options;
-use crate::types::shape::Link;
+use crate::types::shape::{Link, Shape};
 
 /// Who may replace a prompt's template. Each level includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +43,35 @@ pub struct Spec<'s> {
     pub partials: &'s [(&'s str, &'s str)],
     /// The fields.
     pub root: Link<'s>,
-    /// For each field, whether the default body uses it.
+    /// For each of the root's own fields, whether the default body uses it.
     pub used: &'s [bool],
+    /// The application's functions, in the order of the indices that `Record::call` takes.
+    pub functions: &'s [Function<'s>],
+}
+
+/// A function of the application, from `#[typed_prompt::functions]`.
+#[derive(Clone, Copy)]
+pub struct Function<'s> {
+    /// The Rust name.
+    pub name: &'s str,
+    /// The name [folded](crate::base::names::fold) for matching.
+    pub key: &'s str,
+    /// The doc comment.
+    pub description: &'s str,
+    /// The parameters, in Rust's order.
+    pub parameters: &'s [Parameter<'s>],
+    /// Any shape. It is already untrusted if a parameter is.
+    pub result: Shape<'s>,
+}
+
+/// One parameter of a [`Function`].
+#[derive(Clone, Copy)]
+pub struct Parameter<'s> {
+    /// The Rust name.
+    pub name: &'s str,
+    /// `Text`, `Int`, `Float`, `Bool`, `Json` or `Untrusted(Text)`; or `Optional` and `List` of those.
+    ///
+    /// At run time `Text` takes an enum too, `Float` an integer, `Untrusted` plain text, `List` a set
+    /// or a tuple, and `Json` any value. An argument that is left out at the end is absent.
+    pub shape: Shape<'s>,
 }

@@ -101,6 +101,7 @@ impl<'s> Ty<'s> {
                 Shape::Unknown => break Kind::Unknown,
                 Shape::Untrusted(_) => break Kind::Untrusted,
                 Shape::Enum(variants) => break Kind::Enum(variants),
+                Shape::Union(union) => break Kind::Enum(&union.names),
                 Shape::List(item) => break Kind::List(Inner::Shape(item)),
                 Shape::Map(value) => break Kind::Map(Inner::Shape(value)),
                 Shape::Tuple(parts) => break Kind::Tuple(Parts::Shapes(parts)),

@@ -64,8 +64,9 @@ pub fn describe(
     let (name, about) = (input.ident.unraw().to_string(), description(&input.attrs));
     let described = fields.iter().map(|field| {
         let Field { name, key, description, required, .. } = field;
+        let required = super::variant_name(required);
         let (example, shape) = (option(field.example.as_ref().map(|example| &example.1)), shape(field, input));
-        quote!(__tp::Field { name: #name, key: #key, description: #description, required: #required, example: #example, shape: #shape })
+        quote!(__tp::Field { name: #name, key: #key, description: #description, required: __tp::Required::#required, spread: __tp::Spread::No, in_json: __tp::InJson::Always, example: #example, shape: #shape })
     });
     let own_type = types::static_self(input);
     let prompt = option(is_prompt.then(|| quote!(<#own_type as __tp::Prompt>::__SPEC)));

@@ -75,12 +75,8 @@ fn implement(
         return quote!(#description #rest);
     };
     let untyped = Vec::from_iter(fields.iter().map(|field| shape::Field {
-        name: &field.name,
-        key: &field.key,
-        description: "",
         required: field.required,
-        example: None,
-        shape: Shape::Unknown,
+        ..shape::Field::new(&field.name, &field.key, Shape::Unknown)
     }));
     let file = File { name: "", label: &body.label, text: &body.text };
     let template =
@@ -120,6 +116,7 @@ fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
             partials: &[#(#partials),*],
             root: __LINK,
             used: &[#(#used),*],
+            functions: &[],
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{DiagnosticKind, Problem};
 use crate::base::names::likeness;
 use crate::base::options::Syntax;
 use crate::base::source::Span;
-use crate::types::shape::Field;
+use crate::types::shape::{Field, Required};
 use crate::types::{Rule, spelled};
 
 pub(super) struct Usage {
@@ -36,7 +36,7 @@ impl Usage {
         Self {
             first_reads: vec![None; fields.len()],
             uses_all: false,
-            tracks_flows: fields.iter().any(|field| field.required),
+            tracks_flows: fields.iter().any(|field| field.required != Required::No),
             flows: Vec::new(),
             reads: Vec::new(),
         }
@@ -88,7 +88,7 @@ impl Builder<'_, '_> {
         }
         let shown = self.usage.shown_fields(self.terms.count());
         let idle = self.fields.iter().enumerate().filter_map(|(index, field)| {
-            let is_missing = field.required && !shown[index];
+            let is_missing = field.required != Required::No && !shown[index];
             (is_missing || !used[index]).then(|| Idle {
                 field: index,
                 may_be_echo: self.may_be_misspelled(field),

@@ -1,0 +1,129 @@
+//! The fields that templates see of a definition: its own, and those of its spread fields.
+//!
+//! Each has one index, which `Record::field` takes. Of a definition with `count` own fields, those
+//! have the indices below `count`, and the field `inner` of the own field `own` has the index
+//! `own + count * (inner + 1)`. So a record can split an index without knowing any other type.
+
+use crate::base::names::same;
+use crate::types::shape::{Field, Link, Shape, Spread, Union};
+
+/// Fields that are spread through more structs than this are not visible. It also ends a cycle.
+pub const MAX_SPREAD_DEPTH: usize = 8;
+
+/// Only a newtype that wraps itself has more wrappers than this.
+const MAX_WRAPPERS: usize = 64;
+
+/// A field as templates see it.
+#[derive(Clone, Copy)]
+pub struct Visible<'s> {
+    /// The field, which may belong to a spread struct.
+    pub field: &'s Field<'s>,
+    /// What `Record::field` takes to read it.
+    pub index: u32,
+    /// The position of the own field that it is, or is spread from.
+    pub own: usize,
+    /// Whether it is spread from an `Option`, and so may be absent whatever its shape.
+    pub in_option: bool,
+}
+
+/// The own field that `index` leads to, and the index within that field's value if it goes on.
+#[inline(always)]
+pub const fn split_index(index: usize, count: usize) -> (usize, Option<usize>) {
+    if index < count || count == 0 {
+        (index, None)
+    } else {
+        (index % count, Some(index / count - 1))
+    }
+}
+
+impl<'s> Field<'s> {
+    /// The struct whose fields this field spreads, and whether it is inside an `Option`.
+    pub const fn spread_struct(&self) -> Option<(Link<'s>, bool)> {
+        if matches!(self.spread, Spread::No) {
+            return None;
+        }
+        let (mut shape, mut in_option, mut wrappers) = (self.shape, false, 0);
+        while wrappers < MAX_WRAPPERS {
+            match shape {
+                Shape::Struct(link) => return Some((link, in_option)),
+                Shape::Optional(inner) => (shape, in_option) = (*inner, true),
+                Shape::Newtype(link) => shape = link.get().fields[0].shape,
+                _ => break,
+            }
+            wrappers += 1;
+        }
+        None
+    }
+}
+
+impl<'s> Link<'s> {
+    /// The visible field with this folded name.
+    pub const fn find(self, key: &str) -> Option<Visible<'s>> {
+        self.search(Some(key), None, MAX_SPREAD_DEPTH)
+    }
+
+    /// The visible field after the one with the index `previous`, in declared order; with `None`,
+    /// the first.
+    pub const fn visible_after(self, previous: Option<u32>) -> Option<Visible<'s>> {
+        self.search(None, previous, MAX_SPREAD_DEPTH)
+    }
+
+    /// The visible fields, in declared order.
+    pub fn visible(self) -> impl Iterator<Item = Visible<'s>> {
+        std::iter::successors(self.visible_after(None), move |last| {
+            self.visible_after(Some(last.index))
+        })
+    }
+
+    /// The first visible field after `previous` that has `key`, or any key if that is `None`.
+    const fn search(
+        self,
+        key: Option<&str>,
+        previous: Option<u32>,
+        depth_left: usize,
+    ) -> Option<Visible<'s>> {
+        let fields = self.get().fields;
+        let (mut own, mut inner_previous) = match previous {
+            Some(index) => match split_index(index as usize, fields.len()) {
+                (own, Some(inner)) => (own, Some(inner as u32)),
+                (own, None) => (own, None),
+            },
+            None => (0, None),
+        };
+        let mut is_resuming = previous.is_some();
+        while own < fields.len() {
+            let field = &fields[own];
+            let spread = match field.spread {
+                Spread::No => None,
+                Spread::Flatten | Spread::Payload => field.spread_struct(),
+            };
+            let is_named = spread.is_none() || matches!(field.spread, Spread::Payload);
+            let is_wanted = match key {
+                Some(key) => same(key, field.key),
+                None => true,
+            };
+            if is_wanted && is_named && !is_resuming {
+                return Some(Visible { field, index: own as u32, own, in_option: false });
+            }
+            while let Some((link, in_option)) = spread
+                && depth_left > 0
+                && let Some(inner) = link.search(key, inner_previous, depth_left - 1)
+            {
+                let index = own as u64 + fields.len() as u64 * (inner.index as u64 + 1);
+                let is_hidden = is_named && same(inner.field.key, field.key);
+                if index < Union::TAG as u64 && !is_hidden {
+                    let in_option = in_option || inner.in_option;
+                    return Some(Visible {
+                        field: inner.field,
+                        index: index as u32,
+                        own,
+                        in_option,
+                    });
+                }
+                inner_previous = Some(inner.index);
+            }
+            (own, inner_previous, is_resuming) = (own + 1, None, false);
+        }
+        None
+    }
+}
