@@ -11,6 +11,7 @@ pub use prompt_core::runtime::data::{
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{Items, Layout, Out, Record, Scratch, Structure, Style, Value};
+pub use prompt_core::types::footprint::{FieldUse, Footprint};
 pub use prompt_core::types::shape::{
     Definition, Example, Field, InJson, Link, Required, Shape, Spread, Variants,
 };
@@ -69,7 +70,7 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
         Link::ANONYMOUS,
         &Definition { name: "", description: "", fields: &[], prompt: None },
     ),
-    used: &[],
+    footprint: Footprint::NONE,
     functions: &[],
 };
 

@@ -9,6 +9,7 @@ mod fields;
 mod input;
 mod overrides;
 mod report;
+mod scaffold;
 mod studio;
 mod terminal;
 

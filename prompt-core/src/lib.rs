@@ -17,7 +17,5 @@ pub mod dynamic;
 #[cfg(feature = "run-time")]
 pub mod interpret;
 pub mod runtime;
-#[cfg(feature = "scaffold")]
-pub mod scaffold;
 mod syntax;
 pub mod types;

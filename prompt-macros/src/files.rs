@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use prompt_core::base::limits::Limits;
 use prompt_core::base::names::nearest;
 use prompt_core::base::source::{decode, most_encoded_bytes};
-use prompt_core::compile::analysis::{NoPartial, Partials};
+use prompt_core::compile::{NoPartial, Partials};
 
 pub struct Files {
     /// The folder of the crate's Cargo.toml.

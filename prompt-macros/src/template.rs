@@ -6,7 +6,7 @@ use proc_macro2::{Span, TokenStream};
 use prompt_core::base::limits::Limits;
 use prompt_core::base::options::{Options, Syntax};
 use prompt_core::base::source::decode;
-use prompt_core::compile::analysis::NoPartial;
+use prompt_core::compile::NoPartial;
 use prompt_core::types::spec::Overridable;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, LitStr};

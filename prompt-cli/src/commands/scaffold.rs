@@ -4,12 +4,12 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use prompt_core::base::names::starts_name;
 use prompt_core::base::source::decode;
-use prompt_core::compile::analysis::{NoPartial, Partials};
-use prompt_core::scaffold::scaffold;
+use prompt_core::compile::{NoPartial, Partials};
 use typed_prompt::{Limits, Syntax};
 
 use crate::args::Scaffold;
 use crate::failure::{Failure, Outcome, Result};
+use crate::scaffold::scaffold;
 use crate::terminal::{self, Output};
 use crate::{fields, input};
 

@@ -21,8 +21,8 @@ impl Limits {
     /// Sets the size of a body with its partials and macros expanded. At most 256 MiB.
     #[must_use]
     pub const fn body_bytes(mut self, bytes: usize) -> Self {
-        const MOST: usize = 256 << 20;
-        self.body_bytes = if bytes > MOST { MOST } else { bytes };
+        const MAX: usize = 256 << 20;
+        self.body_bytes = if bytes > MAX { MAX } else { bytes };
         self
     }
 
@@ -30,8 +30,8 @@ impl Limits {
     /// 2 MiB stack holds in a debug build.
     #[must_use]
     pub const fn nesting(mut self, depth: usize) -> Self {
-        const MOST: usize = 96;
-        self.nesting = if depth > MOST { MOST } else { depth };
+        const MAX: usize = 96;
+        self.nesting = if depth > MAX { MAX } else { depth };
         self
     }
 
@@ -48,6 +48,13 @@ impl Limits {
     pub const fn steps(mut self, steps: u64) -> Self {
         self.steps = steps;
         self
+    }
+
+    /// How much work lowering a body may take, and likewise typing it. A unit is about one
+    /// operation on a small value.
+    pub(crate) const fn checking_work(&self) -> usize {
+        const LEAST_BODY: usize = 1 << 17;
+        2 * if self.body_bytes > LEAST_BODY { self.body_bytes } else { LEAST_BODY }
     }
 }
 

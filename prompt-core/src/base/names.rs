@@ -85,14 +85,14 @@ pub fn nearest<'c>(wanted: &str, candidates: impl IntoIterator<Item = &'c str>) 
 }
 
 /// Longer names get no suggestions, which bounds the work in const evaluation.
-const LONGEST: usize = 64;
+const MAX_SUGGESTED: usize = 64;
 
 /// How far `candidate` is from `wanted` (less is closer), if it is close enough to suggest: a few
 /// edits away, or one name begins or ends with the other.
 pub(crate) const fn likeness(wanted: &str, candidate: &str) -> Option<usize> {
     let (a, b) = (wanted.as_bytes(), candidate.as_bytes());
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    if long.len() > LONGEST || short.is_empty() {
+    if long.len() > MAX_SUGGESTED || short.is_empty() {
         return None;
     }
     let allowed = if a.len() < 6 { 1 } else { a.len() / 3 };
@@ -105,7 +105,7 @@ pub(crate) const fn likeness(wanted: &str, candidate: &str) -> Option<usize> {
     }
     let is_affix = long.split_at(short.len()).0.eq_ignore_ascii_case(short)
         || long.split_at(extra).1.eq_ignore_ascii_case(short);
-    if short.len() >= 3 && is_affix { Some(LONGEST + extra) } else { None }
+    if short.len() >= 3 && is_affix { Some(MAX_SUGGESTED + extra) } else { None }
 }
 
 /// Insertions, deletions, substitutions and swaps of neighbours, ignoring ASCII case.
@@ -113,7 +113,7 @@ const fn edit_distance(a: &[u8], b: &[u8]) -> usize {
     const fn min(x: usize, y: usize) -> usize {
         if x < y { x } else { y }
     }
-    let mut rows = [[0; LONGEST + 1]; 3];
+    let mut rows = [[0; MAX_SUGGESTED + 1]; 3];
     let mut i = 0;
     while i <= a.len() {
         let (row, above, two_above) = (i % 3, (i + 2) % 3, (i + 1) % 3);

@@ -3,17 +3,15 @@
 use bumpalo::Bump;
 use foldhash::HashMap;
 
-use crate::base::diagnostic::{
-    Diagnostic, DiagnosticKind, Locator, MOST_DIAGNOSTICS, Problem, quoted,
-};
+use super::ir::Program;
+use crate::base::diagnostic::{Diagnostic, Locator, MAX_DIAGNOSTICS, Problem, quoted};
 use crate::base::limits::Limits;
-use crate::base::options::{Options, Syntax};
+use crate::base::names::likeness;
+use crate::base::options::Options;
 use crate::base::source::{File, Span};
-use crate::compile::builder::Builder;
-pub use crate::compile::builder::{Idle, NoPartial, Partials};
-use crate::compile::ir::Program;
+use crate::types::footprint::Footprint;
 use crate::types::shape::Field;
-use crate::types::{Step, StepId};
+use crate::types::{Rule, Step, StepId};
 
 /// Holds what an [`Analysis`] borrows.
 pub struct Arena(pub(crate) Bump);
@@ -42,15 +40,17 @@ pub struct Analysis<'a> {
     /// The code.
     pub program: Program,
     /// The typing steps.
-    pub steps: &'a [Step<'a>],
+    pub steps: Vec<Step<'a>>,
     /// The body, and then the partials that it uses.
     pub files: Vec<File<'a>>,
-    /// For each field, whether it is used.
-    pub used: Vec<bool>,
+    /// What it sends to the model.
+    pub footprint: Footprint,
     /// The fields that are unused or missing.
-    pub idle: Vec<Idle>,
+    pub unused: Vec<UnusedField>,
+    pub(crate) fields: &'a [Field<'a>],
     pub(crate) sites: &'a [Site],
     pub(crate) problems: Vec<Problem>,
+    pub(crate) warnings: Vec<Problem>,
 }
 
 /// A place at which a step that can fail is applied.
@@ -61,34 +61,12 @@ pub(crate) struct Site {
     pub step: StepId,
 }
 
-/// Parses and lowers a template.
-pub fn analyze<'a>(
-    arena: &'a Arena,
-    input: &Input<'a>,
-    partials: &mut dyn Partials,
-) -> Analysis<'a> {
-    let mut builder = Builder::new(&arena.0, input, partials);
-    if input.body.text.trim_start().is_empty() {
-        let help = "write the prompt's text";
-        builder.report(Problem::whole(
-            DiagnosticKind::EmptyTemplate,
-            "the template is blank",
-            help,
-        ));
-    } else {
-        match input.options.syntax {
-            Syntax::Angle | Syntax::Go => crate::compile::go::lower(&mut builder),
-            #[cfg(feature = "jinja")]
-Syntax::Jinja => crate::compile::jinja::lower(&mut builder),
-#[cfg(not(feature = "jinja"))]
-Syntax::Jinja => builder.report(Problem::whole(
-                DiagnosticKind::SyntaxError,
-                "this template is Jinja, but the `jinja` feature of typed-prompt is off",
-                "add `features = [\"jinja\"]` to the dependency, or use `syntax = \"angle\"` or `\"go\"`",
-            )),
-        }
-    }
-    builder.finish()
+/// A field that the template does not use, or a `required` one that does not reach the output.
+pub struct UnusedField {
+    /// The field's index.
+    pub field: usize,
+    /// Set if the field is `required`.
+    pub(crate) missing: Option<Problem>,
 }
 
 impl Analysis<'_> {
@@ -98,8 +76,20 @@ impl Analysis<'_> {
     }
 
     /// The error for a `required` field that does not reach the output.
-    pub fn missing_error(&self, idle: &Idle) -> Option<Diagnostic> {
-        self.locate(Vec::from_iter(idle.missing.clone())).pop()
+    pub fn missing_error(&self, unused: &UnusedField) -> Option<Diagnostic> {
+        self.locate(Vec::from_iter(unused.missing.clone())).pop()
+    }
+
+    /// For each unused field, whether a misspelled name may be the cause. Its error should then
+    /// wait until that is mended.
+    pub fn may_be_misspelled(&self) -> Vec<bool> {
+        const MAX_COMPARISONS: usize = 20_000;
+        let is_own = |step: &Step<'_>| self.fields.iter().any(|field| field.key == step.key);
+        let reads = self.steps.iter().filter(|step| matches!(step.rule, Rule::Field | Rule::Name));
+        let strays = reads.filter(|step| step.a != 0 || !is_own(step));
+        let strays = Vec::from_iter(strays.take(MAX_COMPARISONS / self.unused.len().max(20)));
+        let is_near = |key| strays.iter().any(|step| likeness(step.key, key).is_some());
+        self.unused.iter().map(|unused| is_near(self.fields[unused.field].key)).collect()
     }
 
     /// Each place at which a type error could be reported, for [`report`](crate::types::report).
@@ -121,7 +111,7 @@ impl Analysis<'_> {
         sites.retain(|site| {
             let count = counts.entry(site.step).or_default();
             *count += 1;
-            *count <= MOST_DIAGNOSTICS
+            *count <= MAX_DIAGNOSTICS
         });
         sites
     }
@@ -136,7 +126,7 @@ impl Analysis<'_> {
         }
         problems.sort_by_key(|problem| (problem.span.is_none(), problem.span));
         problems.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-        problems.truncate(MOST_DIAGNOSTICS);
+        problems.truncate(MAX_DIAGNOSTICS);
         let mut locator = Locator::new(&self.files);
         problems.into_iter().map(|problem| locator.diagnostic(problem)).collect()
     }

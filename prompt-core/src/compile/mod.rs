@@ -1,8 +1,14 @@
 //! From a tree to a program and typing steps, without knowing any type.
 
-pub mod analysis;
-pub(crate) mod builder;
-pub(crate) mod go;
+mod analysis;
+mod analyze;
+mod builder;
+mod go;
 pub mod ir;
 #[cfg(feature = "jinja")]
-pub(crate) mod jinja;
+mod jinja;
+mod partials;
+
+pub use analysis::{Analysis, Arena, Input, UnusedField};
+pub use analyze::analyze;
+pub use partials::{NoPartial, Partials};

@@ -187,7 +187,7 @@ fn check_default(prompt: &Declaration) -> Result<(), DataError> {
             format!("{help}; or else {REWRITE}"),
         )
     })?;
-    prompt.used.get_or_init(|| default.used().to_vec());
+    prompt.footprint.get_or_init(|| default.footprint().clone());
     Ok(())
 }
 
@@ -285,7 +285,7 @@ impl<'j> Reader<'j> {
                 .collect::<Result<_, _>>()?,
             nested: entry.nested,
             definitions,
-            used: OnceLock::new(),
+            footprint: OnceLock::new(),
             holds_untrusted: false,
             default: OnceLock::new(),
         };

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
-use crate::base::diagnostic::{MOST_DIAGNOSTICS, harmless, quoted};
+use crate::base::diagnostic::{MAX_DIAGNOSTICS, harmless, quoted};
 use crate::base::limits::size_in_words;
 use crate::base::source::to_unicode;
 
@@ -125,7 +125,7 @@ pub(super) struct Mistakes(Vec<DataMistake>);
 
 impl Mistakes {
     pub fn add(&mut self, mistake: impl FnOnce() -> DataMistake) {
-        if self.0.len() < MOST_DIAGNOSTICS {
+        if self.0.len() < MAX_DIAGNOSTICS {
             self.0.push(mistake());
         }
     }
@@ -151,8 +151,9 @@ pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json,
         let message = format!("the {what} is larger than {}", size_in_words(most_bytes));
         return Err(Path::ROOT.error(message, "check that this is the right file"));
     }
-    let text = to_unicode(bytes).map_err(|cause| {
-        Path::ROOT.error(cause.message.replace("template", what), "save the file as UTF-8")
+    let text = to_unicode(bytes).ok_or_else(|| {
+        let message = format!("the {what} is not UTF-8, or UTF-16 with a byte order mark");
+        Path::ROOT.error(message, "save the file as UTF-8")
     })?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
         let rule =

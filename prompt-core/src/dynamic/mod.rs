@@ -34,6 +34,7 @@ use crate::base::limits::Limits;
 use crate::base::options::Options;
 use crate::interpret::validate::validate;
 use crate::interpret::validated::Validated;
+use crate::types::footprint::Footprint;
 use crate::types::holds_untrusted;
 use crate::types::shape::{self, Link, Required, Shape, Variants};
 use crate::types::spec::{Overridable, Spec};
@@ -58,8 +59,8 @@ pub struct Declaration {
     pub nested: Vec<Arc<Declaration>>,
     /// The prompt's own fields come first.
     definitions: Vec<Definition>,
-    /// For each field, whether the default uses it. A manifest's is known once that is checked.
-    used: OnceLock<Vec<bool>>,
+    /// What the default sends. A manifest's is known once that is checked.
+    footprint: OnceLock<Footprint>,
     holds_untrusted: bool,
     default: OnceLock<Result<Arc<Validated>, ValidationError>>,
 }
@@ -154,7 +155,7 @@ impl Declaration {
             body: &self.body,
             partials: &partials,
             root: self.root(&arena),
-            used: self.used.get().map_or(&[], Vec::as_slice),
+            footprint: self.footprint.get().map_or(Footprint::NONE, Footprint::borrowed),
             functions: &[],
         };
         validate(&spec, label, body, limits)

@@ -30,7 +30,7 @@ pub fn reflect(spec: &Spec<'_>, known: &mut Vec<Arc<Declaration>>) -> Arc<Declar
             .collect(),
         nested: types.nested,
         definitions: types.definitions,
-        used: spec.used.to_vec().into(),
+        footprint: spec.footprint.owned().into(),
         holds_untrusted: false,
         default: OnceLock::new(),
     };

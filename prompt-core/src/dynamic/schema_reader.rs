@@ -74,7 +74,7 @@ impl Declaration {
             partials: Vec::new(),
             nested: Vec::new(),
             definitions: reader.definitions,
-            used: OnceLock::new(),
+            footprint: OnceLock::new(),
             holds_untrusted: false,
             default: OnceLock::new(),
         };

@@ -4,3 +4,4 @@ mod machine;
 pub mod replacements;
 pub mod validate;
 pub mod validated;
+mod warnings;

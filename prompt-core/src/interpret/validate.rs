@@ -1,14 +1,15 @@
 //! Checking a body at run time.
 
-use crate::base::diagnostic::{DiagnosticKind, MOST_DIAGNOSTICS, Problem, ValidationError};
+use super::validated::Validated;
+use super::warnings::losses;
+use crate::base::diagnostic::{DiagnosticKind, MAX_DIAGNOSTICS, Problem, ValidationError};
 use crate::base::limits::Limits;
 use crate::base::names::nearest;
 use crate::base::source::{File, decode};
-use crate::compile::analysis::{Analysis, Arena, Input, NoPartial, Partials, analyze};
-use crate::interpret::validated::Validated;
+use crate::compile::{Analysis, Arena, Input, NoPartial, Partials, analyze};
 use crate::runtime::Piece;
 use crate::types::spec::Spec;
-use crate::types::{Finding, Row, infer, spelled};
+use crate::types::{Finding, Outcome, Row, TOO_COSTLY, infer};
 
 /// Checks `body` against a prompt. Diagnostics call it `label`.
 ///
@@ -34,15 +35,21 @@ pub fn validate(
 
     let rows = arena.0.alloc_slice_fill_copy(analysis.steps.len(), Row::BLANK);
     let mut problems = std::mem::take(&mut analysis.problems);
-    if !infer(analysis.steps, spec.root, rows) {
+    // Past a limit, the steps are many and no more than a part.
+    if problems.iter().all(|problem| problem.kind != DiagnosticKind::LimitExceeded)
+        && infer(&analysis.steps, spec.root, rows, &limits) != Outcome::Clean
+    {
         problems.extend(type_errors(&analysis, rows, spec));
     }
-    let is_clean = problems.is_empty();
-    let idle = analysis.idle.iter().filter(|idle| is_clean || !idle.may_be_echo);
-    problems.extend(idle.filter_map(|idle| idle.missing.clone()));
+    let waits = if problems.is_empty() { Vec::new() } else { analysis.may_be_misspelled() };
+    let missing =
+        analysis.unused.iter().enumerate().filter(|(at, _)| waits.get(*at) != Some(&true));
+    problems.extend(missing.filter_map(|(_, unused)| unused.missing.clone()));
     if !problems.is_empty() {
         return Err(ValidationError::__new(analysis.locate(problems)));
     }
+    let mut warnings = std::mem::take(&mut analysis.warnings);
+    warnings.extend(losses(&analysis, spec));
     for field in &mut analysis.program.fields {
         field.index = rows[field.access.step as usize].resolved;
     }
@@ -55,35 +62,27 @@ pub fn validate(
         trim: spec.options.trim,
         limits,
         files: files.collect(),
-        warnings: analysis.locate(dropped_fields(&analysis, spec)),
+        warnings: analysis.locate(warnings),
         program: analysis.program,
-        used: analysis.used,
+        footprint: analysis.footprint,
     })
 }
 
+/// Why a check did not pass. Never empty.
 fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'_>) -> Vec<Problem> {
     let sites = analysis.reportable_sites(|step| rows[step as usize].is_faulty());
-    let problems = sites.into_iter().take(MOST_DIAGNOSTICS).filter_map(|site| {
+    let problems = sites.into_iter().take(MAX_DIAGNOSTICS).filter_map(|site| {
         let (step, row) = (&analysis.steps[site.step as usize], &rows[site.step as usize]);
         let text = &analysis.quote(site.span);
         let found = Finding { step, row, rows, text, syntax: spec.options.syntax }.explain()?;
         let problem = Problem::whole(found.kind, found.message(), found.help());
         Some(Problem { span: Some(site.span), via: site.via, ..problem })
     });
-    problems.collect()
-}
-
-fn dropped_fields(analysis: &Analysis<'_>, spec: &Spec<'_>) -> Vec<Problem> {
-    let dropped = analysis.idle.iter().filter(|idle| spec.used.get(idle.field) == Some(&true));
-    let warnings = dropped.map(|idle| {
-        let name = spelled(spec.root.get().fields[idle.field].name, spec.options.syntax);
-        Problem::whole(
-            DiagnosticKind::UnusedVariable,
-            format!("the default template uses `{name}`, and this one does not"),
-            "the model will not see it; if you mean that, there is nothing to do",
-        )
-    });
-    warnings.collect()
+    let mut problems = Vec::from_iter(problems);
+    if problems.is_empty() {
+        problems.push(Problem::whole(DiagnosticKind::LimitExceeded, TOO_COSTLY.0, TOO_COSTLY.1));
+    }
+    problems
 }
 
 /// An override may use the partials of its default, and never reads a file.

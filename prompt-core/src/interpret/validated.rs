@@ -7,6 +7,7 @@ use crate::compile::ir::Program;
 use crate::interpret::machine::{self, Overrun};
 use crate::runtime::message::Messages;
 use crate::runtime::{Layout, Limit, Piece, Record, Scratch, Value};
+use crate::types::footprint::Footprint;
 
 /// Nested prompts share one stack, and this many levels of theirs fit 2 MiB in a debug build. It
 /// is enough for the 16 that a manifest may nest, at the default [`Limits::nesting`].
@@ -23,7 +24,7 @@ pub struct Validated {
     /// The label of the body and of each partial, and where it is in the program's text.
     pub(super) files: Vec<(Box<str>, Piece)>,
     pub(super) warnings: Vec<Diagnostic>,
-    pub(super) used: Vec<bool>,
+    pub(super) footprint: Footprint,
 }
 
 impl Validated {
@@ -37,9 +38,9 @@ impl Validated {
         &self.warnings
     }
 
-    /// For each field, whether the body uses it.
-    pub fn used(&self) -> &[bool] {
-        &self.used
+    /// What the body sends to the model.
+    pub fn footprint(&self) -> &Footprint {
+        &self.footprint
     }
 
     /// The budget for one render.

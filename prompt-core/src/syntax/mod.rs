@@ -1,5 +1,8 @@
-//! From text to a tree, tokens and errors. Nothing here knows a builder or a type.
+//! From text to a tree and errors. Nothing here knows a builder or a type.
 
 pub(crate) mod go;
 #[cfg(feature = "jinja")]
 pub(crate) mod jinja;
+mod source;
+
+pub(crate) use source::Source;

@@ -1,22 +1,14 @@
 //! The message and the help for each fault.
 
-use super::rules::Fault;
-use super::ty::{Absence, Kind, Ty};
+use super::class;
+use super::fault::Fault;
+use super::finding::Finding;
+use super::step::Rule;
+use super::ty::Kind;
 use super::wording::Words;
-use super::{Row, Rule, Step, class};
 use crate::base::diagnostic::DiagnosticKind;
 use crate::base::names::is_among;
 use crate::base::options::Syntax;
-
-/// A faulty step at one place in the template.
-pub(crate) struct Finding<'f, 's> {
-    pub step: &'f Step<'s>,
-    pub row: &'f Row<'s>,
-    pub rows: &'f [Row<'s>],
-    /// The template's text at that place.
-    pub text: &'f str,
-    pub syntax: Syntax,
-}
 
 pub(crate) struct Explanation {
     pub kind: DiagnosticKind,
@@ -44,10 +36,11 @@ const fn in_any_syntax(message: &'static str, help: &'static str) -> Phrases {
 
 impl<'s> Finding<'_, 's> {
     pub const fn explain(&self) -> Option<Explanation> {
-        let Some(fault) = self.row.fault else { return None };
+        let Err(Some(fault)) = self.row.outcome else { return None };
         let kind = match fault {
             Fault::NoField => DiagnosticKind::UnauthorizedVariable,
             Fault::Foreign => DiagnosticKind::SyntaxError,
+            Fault::NotWhole => DiagnosticKind::MissingVariable,
             Fault::TooComplex | Fault::TooDeep => DiagnosticKind::LimitExceeded,
             _ => DiagnosticKind::VariableTypeMismatch,
         };
@@ -62,17 +55,14 @@ impl<'s> Finding<'_, 's> {
         Some(out)
     }
 
-    pub(super) const fn a(&self) -> Ty<'s> {
-        self.rows[self.step.a as usize].ty
-    }
-
-    pub(super) const fn b(&self) -> Ty<'s> {
-        self.rows[self.step.b as usize].ty
-    }
-
     const fn phrases(&self, fault: Fault<'s>) -> Phrases {
         let a = self.a();
         match fault {
+            Fault::NoField
+                if matches!(self.step.rule, Rule::Name) && self.step.a != self.step.b =>
+            {
+                in_any_syntax("there is no variable or field `%n`", "")
+            }
             Fault::NoField => match a.kind {
                 Kind::Struct(_) => in_any_syntax("`%s` has no field `%n`", "it has no fields"),
                 Kind::List(_) => (
@@ -94,6 +84,11 @@ impl<'s> Finding<'_, 's> {
             Fault::Foreign => {
                 in_any_syntax("`%e` is not a tag in this template, and would be sent as text", "%N")
             }
+            Fault::NotWhole => (
+                "`%n` must always be printed, but this template can leave it out or change it",
+                "print it as it is, `%(.%n%)`, in every branch; a list with `join`, `json` or a loop that prints each item",
+                "print it as it is, `{{ %n }}`, in every branch; a list with `join`, `tojson` or a loop that prints each item",
+            ),
             Fault::Absent if is_among(self.step.name, &["eq", "ne", "==", "!="]) => (
                 "`%e` may be absent: %r",
                 "guard it, `and (ne %p nil) (%n …)`, or give it a default, `(%p | default %d)`",
@@ -110,19 +105,17 @@ impl<'s> Finding<'_, 's> {
                 "give it a default, `%p | default %d`, or guard it, `%(with %e%)…%(end%)`",
                 "give it a default, `%p|default(%d)`, or guard it, `{% if %e %}…{% endif %}`",
             ),
-            Fault::Unprintable if matches!(a.item(self.rows), Some(item) if !item.is(class::SCALAR) || item.may_be_absent()) => {
-                (
-                    "`%e` is %a, which cannot be printed",
-                    "loop over it, `%(range %e%)…%(end%)`, or write `%(json %p%)`",
-                    "loop over it, `{% for item in %e %}…{% endfor %}`, or write `{{ %p|tojson }}`",
-                )
-            }
-            Fault::Unprintable if a.is(class::LIST) => (
+            Fault::Unprintable { is_joinable: false } if a.is(class::LIST) => (
+                "`%e` is %a, which cannot be printed",
+                "loop over it, `%(range %e%)…%(end%)`, or write `%(json %p%)`",
+                "loop over it, `{% for item in %e %}…{% endfor %}`, or write `{{ %p|tojson }}`",
+            ),
+            Fault::Unprintable { is_joinable: true } => (
                 "`%e` is %a, which cannot be printed",
                 "write `%(join \", \" %p%)` or `%(json %p%)`, or loop with `range`",
                 "write `{{ %p|join(', ') }}` or `{{ %p|tojson }}`, or loop with `for`",
             ),
-            Fault::Unprintable => (
+            Fault::Unprintable { .. } => (
                 "`%e` is %a, which cannot be printed",
                 "print one of its parts, or all of it with `%(json %p%)`",
                 "print one of its parts, or all of it with `{{ %p|tojson }}`",
@@ -144,7 +137,7 @@ impl<'s> Finding<'_, 's> {
                 "`%e` is not a role",
                 "write \"system\", \"user\" or \"assistant\", or use a field of type `Role`",
             ),
-            Fault::NotJoinable(item) if item.is(class::SCALAR) => (
+            Fault::JoinsAbsent => (
                 "`%e` joins items that may be absent",
                 "loop with `range`, and guard each item with `with`",
                 "drop the absent ones first, with `|select`, or give them a default",
@@ -191,11 +184,15 @@ impl<'s> Finding<'_, 's> {
                 "cannot unpack %a into %c names",
                 "give one name for each item of a tuple; for the entries of a map, add `|items`",
             ),
-            Fault::Unlike(ours, theirs) if ours.is(class::SCALAR) && theirs.is(class::SCALAR) => (
-                "`%e` compares %a with %b",
-                "compare like with like: quote text, leave numbers bare, or convert with `print`",
-                "compare like with like: quote text, leave numbers bare, or use `|string` or `|int`",
-            ),
+            Fault::Unlike(ours, theirs)
+                if (ours.classes() | theirs.classes()) & !class::SCALAR == 0 =>
+            {
+                (
+                    "`%e` compares %a with %b",
+                    "compare like with like: quote text, leave numbers bare, or convert with `print`",
+                    "compare like with like: quote text, leave numbers bare, or use `|string` or `|int`",
+                )
+            }
             Fault::Unlike(..) => {
                 in_any_syntax("`%e` compares %a with %b", "compare one field or item of each")
             }
@@ -257,95 +254,4 @@ impl<'s> Finding<'_, 's> {
             ("pass %w, and check the order of the arguments", "pass %w")
         }
     }
-
-    /// Fills in a phrase: `%e` the template's text and `%p` the same as one operand, `%a` and `%b`
-    /// the types, `%s` the type's Rust name, `%n` and `%N` the step's name, `%c` its count, `%w`
-    /// what was wanted, `%v` a variant, `%r` the reason for absence, `%d` a default of the right
-    /// type, and `%(`, `%)` the delimiters.
-    pub(super) const fn say<const N: usize>(
-        &self,
-        out: &mut Words<N>,
-        phrase: &str,
-        fault: Fault<'s>,
-    ) {
-        let mut rest = phrase.as_bytes();
-        while let [byte, after @ ..] = rest {
-            rest = after;
-            match (byte, after) {
-                (b'%', [code, after @ ..]) if *code != b' ' && *code != b'}' => {
-                    self.fill(out, *code, fault);
-                    rest = after;
-                }
-                _ => out.push_bytes(&[*byte]),
-            }
-        }
-    }
-
-    const fn fill<const N: usize>(&self, out: &mut Words<N>, code: u8, fault: Fault<'s>) {
-        match (code, fault) {
-            (b'e', _) => out.push(self.text),
-            (b'p', _) => {
-                let bare = is_one_operand(self.text);
-                out.push(if bare { "" } else { "(" });
-                out.push(self.text);
-                out.push(if bare { "" } else { ")" });
-            }
-            (b'a', Fault::Unlike(ty, _) | Fault::NotJoinable(ty))
-            | (b'b', Fault::Unlike(_, ty)) => {
-                out.push_type(ty);
-            }
-            (b'a', _) => out.push_type(self.a()),
-            (b'b', _) if matches!(self.step.rule, Rule::Position) => out.push("an integer"),
-            (b'b', _) => out.push_type(self.b()),
-            (b's', Fault::NoVariant(variants, _)) => out.push(variants.name),
-            (b's', _) => {
-                if let Kind::Struct(link) = self.a().kind {
-                    out.push(link.get().name);
-                }
-            }
-            (b'v', Fault::NoVariant(_, name)) => out.push_short(name),
-            (b'n', _) => out.push_short(self.step.name),
-            (b'N', _) => out.push(self.step.name),
-            (b'c', _) => out.push_number(self.step.b as usize),
-            (b'w', _) => out.push_classes(
-                self.step.b & !(class::JSON | class::FENCED | class::ABSENT | class::OMITTED),
-            ),
-            (b'r', _) => out.push(reason(self.a().absence)),
-            (b'd', _) => out.push(match self.a().kind {
-                Kind::Int => "0",
-                Kind::Float => "0.0",
-                Kind::Bool => "false",
-                Kind::List(_) if matches!(self.syntax, Syntax::Jinja) => "[]",
-                _ => "\"…\"",
-            }),
-            (b'(', _) => out.push(self.syntax.delimiters().0),
-            (b')', _) => out.push(self.syntax.delimiters().1),
-            _ => out.push_bytes(&[code]),
-        }
-    }
-}
-
-const fn reason(absence: Absence) -> &'static str {
-    match absence {
-        Absence::Never | Absence::Optional => "it is optional, or is read from something optional",
-        Absence::Index => "there may be no such item",
-        Absence::Key => "there may be no such key",
-        Absence::Division => "the divisor may be zero",
-        Absence::Unset | Absence::Omitted => "it has a value in only some branches",
-    }
-}
-
-/// Whether `text` can be an argument without parentheses.
-const fn is_one_operand(text: &str) -> bool {
-    let mut bytes = text.as_bytes();
-    if let [b'(', .., b')'] = bytes {
-        return true;
-    }
-    while let [byte, rest @ ..] = bytes {
-        if *byte == b' ' {
-            return false;
-        }
-        bytes = rest;
-    }
-    true
 }

@@ -1,14 +1,25 @@
-//! The one type check.
+//! Shapes, and the one type check.
 //!
-//! A front end reduces a template to a flat list of [`Step`]s, each a rule applied to earlier steps.
-//! Everything here is a `const fn`: the derive runs it in const evaluation, where the shapes of
+//! The check is made of `const fn`s: the derive runs it in const evaluation, where the shapes of
 //! nested types first become visible, and `validate` runs it at run time.
+//!
+//! There is no unknown type. A step either has a type or has a fault, and so does every step that
+//! depends on it, so a template without faults has a real type everywhere.
 
-pub(crate) mod class;
+#[cfg(feature = "run-time")]
+mod checker;
+pub mod class;
 #[cfg(feature = "run-time")]
 mod explain;
 #[cfg(feature = "run-time")]
+mod fault;
+#[cfg(feature = "run-time")]
+mod finding;
+pub mod footprint;
+#[cfg(feature = "run-time")]
 mod reach;
+#[cfg(feature = "run-time")]
+mod reading;
 #[cfg(feature = "run-time")]
 mod relate;
 #[cfg(feature = "run-time")]
@@ -17,6 +28,7 @@ mod report;
 mod rules;
 pub mod shape;
 pub mod spec;
+mod step;
 #[cfg(feature = "run-time")]
 mod suggest;
 #[cfg(feature = "run-time")]
@@ -25,172 +37,20 @@ mod ty;
 pub mod visible;
 mod wording;
 
-use std::hash::{Hash, Hasher};
-
-use crate::base::names::same;
-#[cfg(feature = "run-time")]
-pub(crate) use explain::Finding;
-#[cfg(feature = "run-time")]
-pub(crate) use reach::holds_untrusted;
-#[cfg(feature = "run-time")]
-pub use reach::{contains_itself, require_distinct_names};
-#[cfg(feature = "run-time")]
-pub use report::{Verdict, example_fits, report};
-#[cfg(feature = "run-time")]
-pub(crate) use rules::{Row, infer};
+pub use step::{Rule, Step, StepId};
 pub(crate) use wording::spelled;
-
-/// The position of a step in its list.
-pub type StepId = u32;
-
-/// One application of a rule.
-#[derive(Clone, Copy)]
-pub struct Step<'t> {
-    /// The rule.
-    pub rule: Rule,
-    /// An earlier step; 0 if the rule takes none.
-    pub a: StepId,
-    /// An earlier step, unless the rule says that it is a number.
-    pub b: u32,
-    /// A name or text, as the template wrote it.
-    pub name: &'t str,
-    /// The name of a field, folded for matching.
-    pub key: &'t str,
-}
-
-impl<'t> Step<'t> {
-    pub(crate) const fn new(rule: Rule, a: StepId, b: u32, name: &'t str, key: &'t str) -> Self {
-        Self { rule, a, b, name, key }
-    }
-}
-
-// Most steps have no name, and interning them is a large part of a check.
-impl PartialEq for Step<'_> {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        (self.rule, self.a, self.b) == (other.rule, other.a, other.b)
-            && same(self.name, other.name)
-            && same(self.key, other.key)
-    }
-}
-
-impl Eq for Step<'_> {}
-
-impl Hash for Step<'_> {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u128(
-            ((self.rule as u128) << 64) | u128::from(self.a) << 32 | u128::from(self.b),
-        );
-        if !self.name.is_empty() {
-            state.write(self.name.as_bytes());
-        }
-    }
-}
-
-/// How a step's type follows from those of `a` and `b`, and what is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Rule {
-    /// The prompt itself.
-    Root,
-    /// Something already reported.
-    Unknown,
-    /// The item of an empty list.
-    Never,
-    /// `nil` or `none`.
-    Nil,
-    /// A boolean.
-    Bool,
-    /// An integer.
-    Int,
-    /// A float.
-    Float,
-    /// Text.
-    Text,
-    /// The text `name`.
-    Literal,
-    /// A list of text.
-    Texts,
-    /// `a` again; the parts of a tuple must be consecutive steps.
-    Same,
-    /// `a`, which a guard proved present.
-    Present,
-    /// `a`, which a guard proved true: present, and neither empty nor zero.
-    Filled,
-    /// [`Rule::Present`], if `b` is a struct.
-    PresentIf,
-    /// [`Rule::Filled`], if `b` is a struct.
-    FilledIf,
-    /// `a`, which is empty only if `b` is.
-    FilledLike,
-    /// A struct if both `a` and `b` are.
-    Structs,
-    /// `a`, in a name that may not have been set.
-    MaybeUnset,
-    /// `a`, or nothing, from an inline `if` without `else`.
-    MaybeOmitted,
-    /// `a` if `b` may be absent, and otherwise `b`.
-    IfAbsent,
-    /// `a`, absent when `b` is.
-    AbsentLike,
-    /// `a`, without what was known of its particular value.
-    Declared,
-    /// `a`, which `name` takes only if it is among the classes in the number `b`.
-    Expect,
-    /// `a` is printed.
-    Print,
-    /// `a` starts a message.
-    Role,
-    /// `a` is written as JSON.
-    Serialize,
-    /// The items of `a` are joined into text.
-    Joinable,
-    /// A tag of another syntax reads `key`; refused if `a` has that field. `name` is the fix.
-    Foreign,
-    /// The field or key `name` of `a`. `b` is the value of `$`, for a hint.
-    Field,
-    /// The item of `a` at the number `b`, which counts from the end if negative as an `i32`.
-    Position,
-    /// The item of `a` at the index or key `b`.
-    Index,
-    /// The item in a loop over `a`.
-    Item,
-    /// The index or key in a loop over `a`.
-    Key,
-    /// `a` as a list: the keys of a map, and the characters of text if the number `b` is 1.
-    AsList,
-    /// `a`, unpacked into as many names as the number `b`.
-    Unpack,
-    /// Either `a` or `b`.
-    Join,
-    /// `b` is assigned to the variable `name`, of type `a`.
-    Assign,
-    /// The name `name`, which has held `a`, is set to `b`. Either may be absent or empty.
-    Reset,
-    /// A list of `a`.
-    ListOf,
-    /// A tuple of the number `b` of steps from `a` on.
-    Tuple,
-    /// A group of `groupby`: the two steps from `a` on.
-    Group,
-    /// The text `a`, trimmed or cut, as fenced as it was.
-    Rewritten,
-    /// A part of the text or list `a`.
-    Sliced,
-    /// The text `a` with `b` printed after it.
-    Append,
-    /// A sum, difference or product of `a` and `b`.
-    Arithmetic,
-    /// `a + b`, for numbers, texts or lists.
-    Plus,
-    /// `a * b`, for numbers, or to repeat a text or a list.
-    Times,
-    /// `a` divided by `b`.
-    Quotient,
-    /// `a` and `b` are tested for equality.
-    Equal,
-    /// `a` and `b` are ordered.
-    Order,
-    /// `b` is looked for in `a`.
-    Contains,
-}
+#[cfg(feature = "run-time")]
+pub(crate) use {
+    checker::classes_of,
+    fault::Row,
+    finding::Finding,
+    reach::holds_untrusted,
+    report::TOO_COSTLY,
+    rules::{Outcome, infer},
+};
+#[cfg(feature = "run-time")]
+pub use {
+    reach::{contains_itself, require_distinct_names},
+    report::{Verdict, example_fits, report},
+    rules::count_faults,
+};

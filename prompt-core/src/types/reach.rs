@@ -1,94 +1,150 @@
 //! Searches through all the types that a shape leads to.
 
+use super::shape::{Link, Shape};
+use super::spec::Spec;
 use super::wording::Words;
 use crate::base::names::same_prompt_name;
-use crate::types::shape::{Link, Shape};
-use crate::types::spec::Spec;
 
-/// A search that meets more named types than this gives the cautious answer.
-const MOST_TYPES: usize = 1024;
+/// Const code cannot allocate, so a search starts with room for few named types, and starts again
+/// with more if it needs to. This is the most room; a build that needs more fails.
+const MAX_TYPES: usize = 8192;
 
 /// Whether untrusted text is anywhere inside.
 pub(crate) const fn holds_untrusted(shape: &Shape<'_>) -> bool {
-    let mut search = Search::new(None);
-    search.visit(shape) || search.drain() || search.overflowed
+    search_for_untrusted(shape).0
+}
+
+/// [`holds_untrusted`], and the work that it took. Past [`MAX_TYPES`] it answers yes.
+pub(super) const fn search_for_untrusted(shape: &Shape<'_>) -> (bool, usize) {
+    let (found, work) = search(Goal::Untrusted(shape));
+    (!matches!(found, Found::Nothing), work)
 }
 
 /// Whether a prompt is among its own fields, at any depth. Rendering one would recurse as deep as
 /// its data.
+///
+/// # Panics
+/// If the prompt leads to too many types to tell.
+#[track_caller]
 pub const fn contains_itself(prompt: Link<'_>) -> bool {
-    let mut search = Search::new(Some(prompt));
-    search.visit_fields(prompt) || search.drain()
+    matches!(complete(search(Goal::Itself(prompt)).0), Found::Goal)
 }
 
 /// Fails the build if two of these prompts, or of those nested in them, have one name.
 ///
 /// # Panics
-/// With both types' names.
+/// With both types' names; or if the prompts lead to too many types to tell.
 #[track_caller]
-pub const fn require_distinct_names(mut prompts: &[&Spec<'_>]) {
-    // No link is this one, so the search meets every type.
-    let [first, ..] = prompts else { return };
-    let mut search = Search::new(Some(Link::new(Link::ANONYMOUS, first.root.get())));
-    while let [prompt, rest @ ..] = prompts {
-        search.enqueue(prompt.root);
-        prompts = rest;
+pub const fn require_distinct_names(prompts: &[&Spec<'_>]) {
+    let Found::SameName(ours, theirs, name) = complete(search(Goal::SameName(prompts)).0) else {
+        return;
+    };
+    let mut message = Words::<1024>::new();
+    message.push_all(&["the prompts `", ours, "` and `", theirs, "` are both named `", name]);
+    message.push("`\nhelp: give one of them another `#[prompt(name = \"…\")]`; ");
+    message.push("case, `_` and `-` do not count");
+    panic!("{}", message.as_str());
+}
+
+#[track_caller]
+const fn complete(found: Found<'_>) -> Found<'_> {
+    assert!(
+        !matches!(found, Found::TooManyTypes),
+        "more than 8,192 types can be reached from here, which is too many to check\n\
+         help: mark the fields that templates do not need `#[prompt(skip)]`, or split the catalog"
+    );
+    found
+}
+
+#[derive(Clone, Copy)]
+enum Goal<'g, 's> {
+    Untrusted(&'g Shape<'s>),
+    Itself(Link<'s>),
+    SameName(&'g [&'g Spec<'s>]),
+}
+
+#[derive(Clone, Copy)]
+enum Found<'s> {
+    Nothing,
+    Goal,
+    /// The Rust names of two prompts, and the name that they share.
+    SameName(&'s str, &'s str, &'s str),
+    TooManyTypes,
+}
+
+const fn search<'s>(goal: Goal<'_, 's>) -> (Found<'s>, usize) {
+    match search_among::<32>(goal) {
+        (Found::TooManyTypes, _) => match search_among::<1024>(goal) {
+            (Found::TooManyTypes, _) => search_among::<MAX_TYPES>(goal),
+            done => done,
+        },
+        done => done,
     }
-    search.drain();
-    let mut links = search.queue.split_at(search.queued).0;
-    while let [Some(link), rest @ ..] = links {
-        links = rest;
-        let Some(ours) = link.get().prompt else { continue };
-        let mut others = rest;
-        while let [Some(other), rest @ ..] = others {
-            others = rest;
-            if matches!(other.get().prompt, Some(theirs) if same_prompt_name(ours.name, theirs.name))
-            {
-                let mut message = Words::<1024>::new();
-                let mut pieces: &[&str] = &[
-                    "the prompts `",
-                    link.get().name,
-                    "` and `",
-                    other.get().name,
-                    "` are both named `",
-                    ours.name,
-                    "`\nhelp: give one of them another `#[prompt(name = \"…\")]`; case, `_` and `-` do not count",
-                ];
-                while let [piece, rest @ ..] = pieces {
-                    message.push(piece);
-                    pieces = rest;
-                }
-                panic!("{}", message.as_str());
-            }
-        }
-    }
+}
+
+#[inline(never)]
+const fn search_among<'s, const TYPES: usize>(goal: Goal<'_, 's>) -> (Found<'s>, usize) {
+    let (queue, seen) = (&mut [None; TYPES], &mut [[Link::ANONYMOUS; 2]; TYPES]);
+    let seen = seen.as_flattened_mut();
+    let mut search = Search { goal, queue, queued: 0, seen, is_full: false, work: TYPES / 16 };
+    (search.run(), search.work)
 }
 
 /// Named types wait in a queue, so neither a cycle nor a long chain deepens the stack.
-struct Search<'s> {
-    /// The prompt that is looked for; with none, untrusted text is.
-    prompt: Option<Link<'s>>,
-    queue: [Option<Link<'s>>; MOST_TYPES],
+struct Search<'g, 'q, 's> {
+    goal: Goal<'g, 's>,
+    queue: &'q mut [Option<Link<'s>>],
     queued: usize,
-    overflowed: bool,
+    /// The ids of the queued types, as a hash table that is at most half full.
+    seen: &'q mut [u64],
+    is_full: bool,
+    work: usize,
 }
 
-impl<'s> Search<'s> {
-    const fn new(prompt: Option<Link<'s>>) -> Self {
-        Self { prompt, queue: [None; MOST_TYPES], queued: 0, overflowed: false }
-    }
-
-    const fn drain(&mut self) -> bool {
+impl<'s> Search<'_, '_, 's> {
+    const fn run(&mut self) -> Found<'s> {
+        let mut is_found = match self.goal {
+            Goal::Untrusted(shape) => self.visit(shape),
+            Goal::Itself(prompt) => self.visit_fields(prompt),
+            Goal::SameName(mut prompts) => {
+                while let [prompt, rest @ ..] = prompts {
+                    self.enter(prompt.root);
+                    prompts = rest;
+                }
+                false
+            }
+        };
         let mut next = 0;
-        while next < self.queued {
-            if let Some(link) = self.queue[next]
-                && self.visit_fields(link)
-            {
-                return true;
+        while !is_found && !self.is_full && next < self.queued {
+            if let Some(link) = self.queue[next] {
+                is_found = self.visit_fields(link);
             }
             next += 1;
         }
-        false
+        match self.goal {
+            _ if is_found => Found::Goal,
+            _ if self.is_full => Found::TooManyTypes,
+            Goal::SameName(_) => self.same_name(),
+            Goal::Untrusted(_) | Goal::Itself(_) => Found::Nothing,
+        }
+    }
+
+    const fn same_name(&self) -> Found<'s> {
+        let mut links = self.queue.split_at(self.queued).0;
+        while let [Some(link), rest @ ..] = links {
+            links = rest;
+            let Some(ours) = link.get().prompt else { continue };
+            let mut others = rest;
+            while let [Some(other), rest @ ..] = others {
+                others = rest;
+                if let Some(theirs) = other.get().prompt
+                    && same_prompt_name(ours.name, theirs.name)
+                {
+                    return Found::SameName(link.get().name, other.get().name, ours.name);
+                }
+            }
+        }
+        Found::Nothing
     }
 
     const fn visit_fields(&mut self, link: Link<'s>) -> bool {
@@ -103,47 +159,47 @@ impl<'s> Search<'s> {
     }
 
     const fn visit(&mut self, shape: &Shape<'s>) -> bool {
+        self.work += 1;
+        let (mut is_found, mut at) = (false, 0);
         match *shape {
-            Shape::Untrusted(inner) => self.prompt.is_none() || self.visit(inner),
-            Shape::Optional(inner) | Shape::List(inner) | Shape::Map(inner) => self.visit(inner),
-            Shape::Tuple(mut parts) => {
-                while let [part, rest @ ..] = parts {
-                    if self.visit(part) {
-                        return true;
-                    }
-                    parts = rest;
+            Shape::Untrusted(_) if matches!(self.goal, Goal::Untrusted(_)) => is_found = true,
+            Shape::Untrusted(inner) | Shape::Optional(inner) => is_found = self.visit(inner),
+            Shape::List(inner) | Shape::Map(inner) => is_found = self.visit(inner),
+            Shape::Tuple(parts) => {
+                while !is_found && at < parts.len() {
+                    (is_found, at) = (self.visit(&parts[at]), at + 1);
                 }
-                false
             }
             Shape::Union(union) => {
-                let mut variants = union.variants;
-                while let [variant, rest @ ..] = variants {
-                    self.enqueue(variant.fields);
-                    variants = rest;
+                while !is_found && at < union.variants.len() {
+                    (is_found, at) = (self.enter(union.variants[at].fields), at + 1);
                 }
-                false
             }
             Shape::Struct(link) | Shape::Newtype(link) | Shape::Prompt(link) => {
-                self.enqueue(link);
-                matches!(self.prompt, Some(prompt) if prompt.is(link))
+                is_found = self.enter(link);
             }
-            _ => false,
+            Shape::Unknown | Shape::Bool | Shape::Int | Shape::Float => {}
+            Shape::Text | Shape::Json | Shape::Enum(_) => {}
         }
+        is_found
     }
 
-    const fn enqueue(&mut self, link: Link<'s>) {
-        let mut at = 0;
-        while at < self.queued {
-            if matches!(self.queue[at], Some(seen) if seen.is(link)) {
-                return;
+    const fn enter(&mut self, link: Link<'s>) -> bool {
+        // A cycle always passes through a named type.
+        if link.id == Link::ANONYMOUS {
+            return self.visit_fields(link);
+        }
+        let mut place = link.id as usize % self.seen.len();
+        while self.seen[place] != Link::ANONYMOUS && self.seen[place] != link.id {
+            place = (place + 1) % self.seen.len();
+        }
+        if self.seen[place] == Link::ANONYMOUS {
+            self.is_full |= self.queued == self.queue.len();
+            if !self.is_full {
+                (self.seen[place], self.queue[self.queued]) = (link.id, Some(link));
+                self.queued += 1;
             }
-            at += 1;
         }
-        if self.queued == MOST_TYPES {
-            self.overflowed = true;
-        } else {
-            self.queue[self.queued] = Some(link);
-            self.queued += 1;
-        }
+        matches!(self.goal, Goal::Itself(prompt) if prompt.is(link))
     }
 }

@@ -1,12 +1,23 @@
 //! The check as generated code runs it, in const evaluation.
 
+use super::checker::Checker;
+use super::fault::Row;
+use super::finding::Finding;
+use super::rules::{Outcome, infer};
+use super::shape::{Example, Link, Shape};
+use super::step::Step;
 use super::ty::{Kind, Ty};
 use super::wording::Words;
-use super::{Finding, Row, Step, infer};
-use crate::base::diagnostic::MOST_DIAGNOSTICS;
+use crate::base::diagnostic::MAX_DIAGNOSTICS;
+use crate::base::limits::Limits;
 use crate::base::names::is_among;
 use crate::base::options::Syntax;
-use crate::types::shape::{Example, Link, Shape};
+
+/// The message and the help for [`Outcome::TooCostly`].
+pub(crate) const TOO_COSTLY: (&str, &str) = (
+    "the template's types are too complex to check",
+    "mix fewer large lists, tuples and unlike structs, or pass the data in a field",
+);
 
 /// The outcome of checking `N` steps. Making it never panics, so code that uses it has no errors
 /// of its own.
@@ -21,7 +32,7 @@ impl<const N: usize> Verdict<N> {
     /// Checks the steps against a prompt's fields.
     pub const fn of<'s>(steps: &[Step<'s>; N], root: Link<'s>) -> Self {
         let mut rows = [Row::BLANK; N];
-        let clean = infer(steps, root, &mut rows);
+        let clean = matches!(infer(steps, root, &mut rows, &Limits::new()), Outcome::Clean);
         let (mut resolved, mut at) = ([0; N], 0);
         while at < N {
             resolved[at] = rows[at].resolved;
@@ -61,9 +72,9 @@ pub const fn report<'s, const N: usize>(
     mut sites: &[u8],
 ) -> ! {
     let mut rows = [Row::BLANK; N];
-    infer(steps, root, &mut rows);
-    let (mut all, mut count) = (Words::<{ MOST_DIAGNOSTICS * 1024 }>::new(), 0);
-    while !sites.is_empty() && count < MOST_DIAGNOSTICS {
+    infer(steps, root, &mut rows, &Limits::new());
+    let (mut all, mut count) = (Words::<{ MAX_DIAGNOSTICS * 1024 }>::new(), 0);
+    while !sites.is_empty() && count < MAX_DIAGNOSTICS {
         let (at, text, excerpt) =
             (take_number(&mut sites), take_part(&mut sites), take_part(&mut sites));
         if !rows[at].is_faulty() {
@@ -80,37 +91,46 @@ pub const fn report<'s, const N: usize>(
             count += 1;
         }
     }
+    if count == 0 {
+        all.push(TOO_COSTLY.0);
+        all.push("\nhelp: ");
+        all.push(TOO_COSTLY.1);
+    }
     panic!("{}", all.as_str())
 }
 
 /// Whether an `example = ..` literal is a value of the field's type.
 pub const fn example_fits<'s>(example: &Example<'_>, shape: &'s Shape<'s>) -> bool {
-    fits(example, Ty::of(shape))
+    let mut checker = Checker::new(&[], &mut [], &Limits::new());
+    let ty = checker.ty_of(shape);
+    checker.example_fits(example, ty)
 }
 
-const fn fits(example: &Example<'_>, ty: Ty<'_>) -> bool {
-    match (*example, ty.kind) {
-        (_, Kind::Json | Kind::Unknown)
-        | (Example::Bool(_), Kind::Bool)
-        | (Example::Int(_), Kind::Int | Kind::Float)
-        | (Example::Float(_), Kind::Float)
-        | (Example::Text(_), Kind::Text | Kind::Untrusted | Kind::Sealed) => true,
-        (Example::Text(name), Kind::Enum(variants)) => is_among(name, variants.variants),
-        (Example::List(items), Kind::List(_) | Kind::Tuple(_)) => {
-            let mut at = 0;
-            while at < items.len() {
-                let item = match ty.kind {
-                    Kind::Tuple(parts) if parts.count() == items.len() => parts.ty(at, &[]),
-                    Kind::List(inner) => inner.ty(&[]),
-                    _ => return false,
-                };
-                if !fits(&items[at], item) {
-                    return false;
+impl<'s> Checker<'_, 's> {
+    const fn example_fits(&mut self, example: &Example<'_>, ty: Ty<'s>) -> bool {
+        match (*example, ty.kind) {
+            (_, Kind::Json | Kind::Never)
+            | (Example::Bool(_), Kind::Bool)
+            | (Example::Int(_), Kind::Int | Kind::Float)
+            | (Example::Float(_), Kind::Float)
+            | (Example::Text(_), Kind::Text | Kind::Untrusted | Kind::Sealed) => true,
+            (Example::Text(name), Kind::Enum(variants)) => is_among(name, variants.variants),
+            (Example::List(items), Kind::List(_) | Kind::Tuple(_)) => {
+                let mut at = 0;
+                while at < items.len() {
+                    let item = match ty.kind {
+                        Kind::Tuple(parts) if parts.count() == items.len() => self.part(parts, at),
+                        Kind::List(inner) => self.inner(inner),
+                        _ => return false,
+                    };
+                    if !self.example_fits(&items[at], item) {
+                        return false;
+                    }
+                    at += 1;
                 }
-                at += 1;
+                at > 0 || matches!(ty.kind, Kind::List(_))
             }
-            at > 0 || matches!(ty.kind, Kind::List(_))
+            _ => false,
         }
-        _ => false,
     }
 }

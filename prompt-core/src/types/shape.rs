@@ -12,7 +12,8 @@ use crate::types::spec::Spec;
 /// The type of a value.
 #[derive(Clone, Copy)]
 pub enum Shape<'s> {
-    /// Stands in for a type whose derive failed. Every use of it passes, so no error echoes.
+    /// Stands in for a type whose derive failed. It is checked as a type with no values, so it
+    /// causes no further errors.
     Unknown,
     /// `bool`.
     Bool,
@@ -55,6 +56,10 @@ pub struct Variants<'s> {
     /// Whether this is `Role`, the one type whose values may start a message.
     pub is_role: bool,
 }
+
+/// The variants of `Role`.
+pub const ROLE: Variants<'static> =
+    Variants { name: "Role", variants: &["system", "user", "assistant"], is_role: true };
 
 /// An enum with data. It prints and compares as the name of its variant.
 pub struct Union<'s> {

@@ -1,6 +1,7 @@
 //! All that a prompt declares, apart from its data.
 
 use crate::base::options::Options;
+use crate::types::footprint::{FieldUse, Footprint};
 use crate::types::shape::{Link, Shape};
 
 /// Who may replace a prompt's template. Each level includes the one before.
@@ -43,8 +44,8 @@ pub struct Spec<'s> {
     pub partials: &'s [(&'s str, &'s str)],
     /// The fields.
     pub root: Link<'s>,
-    /// For each of the root's own fields, whether the default body uses it.
-    pub used: &'s [bool],
+    /// What the default body sends, for warning of an override that sends less.
+    pub footprint: Footprint<&'s [FieldUse]>,
     /// The application's functions, in the order of the indices that `Record::call` takes.
     pub functions: &'s [Function<'s>],
 }

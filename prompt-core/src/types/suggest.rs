@@ -1,26 +1,29 @@
 //! The help that names a near field or variant.
 
-use super::Rule;
-use super::explain::Finding;
-use super::rules::{Fault, find_field};
+use super::fault::Fault;
+use super::finding::Finding;
+use super::shape::{Field, ROLE};
+use super::step::Rule;
 use super::ty::Kind;
 use super::wording::Words;
 use crate::base::names::likeness;
 use crate::base::options::Syntax;
-use crate::runtime::message::Role;
-use crate::types::shape::Field;
 
 /// The most names that a help line lists.
-const MOST_LISTED: usize = 16;
+const MAX_LISTED: usize = 16;
 
 impl<'s> Finding<'_, 's> {
     /// Writes the help that names something near, where the fault has one.
     pub(super) const fn suggest(&self, help: &mut Words<1024>, fault: Fault<'s>) {
         match (fault, self.a().kind) {
+            (Fault::NoField, _)
+                if let (Rule::Name, Kind::Literal(fix, _)) = (self.step.rule, self.b().kind) =>
+            {
+                help.push(fix);
+            }
             (Fault::NoField, kind) => {
                 let is_on_root = self.step.a != self.step.b
-                    && matches!(self.step.rule, Rule::Field)
-                    && find_field(self.b(), self.step.key).is_some();
+                    && matches!(self.b().kind, Kind::Struct(root) if root.find(self.step.key).is_some());
                 if is_on_root {
                     self.say(
                         help,
@@ -34,8 +37,8 @@ impl<'s> Finding<'_, 's> {
             (Fault::NoVariant(variants, name), _) => {
                 self.suggest_name(help, name, Names::Variants(variants.variants));
             }
-            (Fault::NotARole, Kind::Literal(name)) => {
-                self.suggest_name(help, name, Names::Variants(Role::NAMES));
+            (Fault::NotARole, Kind::Literal(name, _)) => {
+                self.suggest_name(help, name, Names::Variants(ROLE.variants));
             }
             _ => {}
         }
@@ -67,7 +70,7 @@ impl<'s> Finding<'_, 's> {
             });
         }
         at = 0;
-        while at < names.count() && at < MOST_LISTED {
+        while at < names.count() && at < MAX_LISTED {
             help.push(if at == 0 { "" } else { ", " });
             names.write(at, help, self.syntax);
             at += 1;

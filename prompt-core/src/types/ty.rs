@@ -1,8 +1,8 @@
 //! The type of a step: a shape, plus what templates can build and what guards can prove.
 
 use super::class::{self, Classes};
-use super::{Row, StepId, reach, relate};
-use crate::types::shape::{Link, Shape, Variants};
+use super::shape::{Link, Shape, Variants};
+use super::step::StepId;
 
 #[derive(Clone, Copy)]
 pub(super) struct Ty<'s> {
@@ -29,13 +29,14 @@ pub(super) enum Absence {
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind<'s> {
-    Unknown,
+    /// Has no values. If it may be absent it is `none`; if not, the code that has it cannot run.
     Never,
     Bool,
     Int,
     Float,
     Text,
-    Literal(&'s str),
+    /// Equal texts are one step, so the step identifies it.
+    Literal(&'s str, StepId),
     Enum(&'s Variants<'s>),
     Json,
     Untrusted,
@@ -56,7 +57,7 @@ pub(super) enum Inner<'s> {
     /// That step's type, [generalized](Ty::general).
     General(StepId),
     AnyOf(Parts<'s>),
-    /// Scalars of several kinds.
+    /// Scalars of several kinds, or of none.
     Mixed(Classes, Absence),
 }
 
@@ -77,54 +78,26 @@ pub(super) enum Parts<'s> {
 }
 
 impl<'s> Ty<'s> {
-    pub const UNKNOWN: Self = Self::new(Kind::Unknown);
+    pub const NEVER: Self = Self::new(Kind::Never);
+    pub const TEXT: Self = Self::new(Kind::Text);
 
     pub const fn new(kind: Kind<'s>) -> Self {
         Self { kind, absence: Absence::Never, filled: false, weight: 1 }
-    }
-
-    pub const fn of(mut shape: &'s Shape<'s>) -> Self {
-        /// Only a wrapper that wraps nothing but itself gets this far.
-        const MOST_WRAPPERS: usize = 64;
-        let (mut absence, mut wrappers) = (Absence::Never, 0);
-        let kind = loop {
-            wrappers += 1;
-            match shape {
-                _ if wrappers > MOST_WRAPPERS => break Kind::Mixed(class::STRUCT),
-                Shape::Optional(inner) => (shape, absence) = (inner, Absence::Optional),
-                Shape::Newtype(link) => shape = &link.get().fields[0].shape,
-                Shape::Text => break Kind::Text,
-                Shape::Bool => break Kind::Bool,
-                Shape::Int => break Kind::Int,
-                Shape::Float => break Kind::Float,
-                Shape::Json => break Kind::Json,
-                Shape::Unknown => break Kind::Unknown,
-                Shape::Untrusted(_) => break Kind::Untrusted,
-                Shape::Enum(variants) => break Kind::Enum(variants),
-                Shape::Union(union) => break Kind::Enum(&union.names),
-                Shape::List(item) => break Kind::List(Inner::Shape(item)),
-                Shape::Map(value) => break Kind::Map(Inner::Shape(value)),
-                Shape::Tuple(parts) => break Kind::Tuple(Parts::Shapes(parts)),
-                Shape::Struct(link) => break Kind::Struct(*link),
-                Shape::Prompt(_) if reach::holds_untrusted(shape) => break Kind::Sealed,
-                Shape::Prompt(_) => break Kind::Text,
-            }
-        };
-        Self { kind, absence, filled: false, weight: 1 }
     }
 
     pub const fn may_be_absent(self) -> bool {
         !matches!(self.absence, Absence::Never)
     }
 
-    pub const fn is_unknown(self) -> bool {
-        matches!(self.kind, Kind::Unknown)
+    /// Whether no value has this type, not even an absent one.
+    pub const fn is_impossible(self) -> bool {
+        matches!(self.kind, Kind::Never) && !self.may_be_absent()
     }
 
     /// Adds a reason to be absent. The first reason is the one that messages give.
     pub const fn or_absent(self, absence: Absence) -> Self {
         let has_reason = !matches!(self.absence, Absence::Never | Absence::Omitted);
-        if has_reason || self.is_unknown() || matches!(absence, Absence::Never) {
+        if has_reason || matches!(absence, Absence::Never) {
             return self;
         }
         Self { absence, filled: false, ..self }
@@ -137,7 +110,7 @@ impl<'s> Ty<'s> {
     /// Without what is known of one particular value, at any depth.
     pub const fn general(self) -> Self {
         let kind = match self.kind {
-            Kind::Literal(_) => Kind::Text,
+            Kind::Literal(..) => Kind::Text,
             Kind::List(Inner::Step(step)) => Kind::List(Inner::General(step)),
             Kind::List(Inner::AnyOf(parts)) => Kind::List(Inner::AnyOf(parts.general())),
             Kind::Tuple(parts) => Kind::Tuple(parts.general()),
@@ -147,20 +120,7 @@ impl<'s> Ty<'s> {
     }
 
     pub const fn classes(self) -> Classes {
-        match self.kind {
-            Kind::Unknown | Kind::Never => 0,
-            Kind::Bool => class::BOOL,
-            Kind::Int => class::INT,
-            Kind::Float => class::FLOAT,
-            Kind::Text | Kind::Literal(_) | Kind::Enum(_) => class::TEXT,
-            Kind::Json => class::JSON,
-            Kind::Untrusted => class::UNTRUSTED,
-            Kind::Sealed => class::SEALED,
-            Kind::List(_) | Kind::Tuple(_) => class::LIST,
-            Kind::Map(_) => class::MAP,
-            Kind::Struct(_) => class::STRUCT,
-            Kind::Mixed(classes) => classes,
-        }
+        self.kind.classes()
     }
 
     /// Whether every value of this type is in `classes`, absence aside.
@@ -172,43 +132,36 @@ impl<'s> Ty<'s> {
     pub const fn may_be(self, classes: Classes) -> bool {
         self.classes() & classes != 0
     }
-
-    /// The item of a list or tuple.
-    pub const fn item(self, rows: &[Row<'s>]) -> Option<Self> {
-        match self.kind {
-            Kind::List(inner) => Some(inner.ty(rows)),
-            Kind::Tuple(parts) => Some(Inner::AnyOf(parts).ty(rows)),
-            _ => None,
-        }
-    }
 }
 
-impl<'s> Inner<'s> {
-    pub const fn ty(self, rows: &[Row<'s>]) -> Ty<'s> {
+impl Kind<'_> {
+    pub const fn classes(self) -> Classes {
         match self {
-            Self::Shape(shape) => Ty::of(shape),
-            Self::Step(step) => rows[step as usize].ty,
-            Self::General(step) => rows[step as usize].ty.general(),
-            Self::Mixed(class::TEXT, absence) => Ty::new(Kind::Text).or_absent(absence),
-            Self::Mixed(class::INT, absence) => Ty::new(Kind::Int).or_absent(absence),
-            Self::Mixed(classes, absence) => Ty::new(Kind::Mixed(classes)).or_absent(absence),
-            // Joining built parts here would take time exponential in their depth.
-            Self::AnyOf(parts @ (Parts::Steps { .. } | Parts::Group { .. })) => {
-                parts.ty(parts.count(), rows)
-            }
-            Self::AnyOf(parts) => {
-                let (mut any, mut at) = (Ty::new(Kind::Never), 0);
-                while at < parts.count() {
-                    any = relate::join(any, parts.ty(at, rows), rows);
-                    at += 1;
-                }
-                any
-            }
+            Self::Never => 0,
+            Self::Bool => class::BOOL,
+            Self::Int => class::INT,
+            Self::Float => class::FLOAT,
+            Self::Text | Self::Literal(..) | Self::Enum(_) => class::TEXT,
+            Self::Json => class::JSON,
+            Self::Untrusted => class::UNTRUSTED,
+            Self::Sealed => class::SEALED,
+            Self::List(_) | Self::Tuple(_) => class::LIST,
+            Self::Map(_) => class::MAP,
+            Self::Struct(_) => class::STRUCT,
+            Self::Mixed(classes) => classes,
         }
     }
 }
 
-impl<'s> Parts<'s> {
+impl Absence {
+    /// The absence of what is read or measured from such a value. Only the inline `if` itself, or
+    /// text made from it, may print as nothing.
+    pub const fn passed_on(self) -> Self {
+        if matches!(self, Self::Omitted) { Self::Unset } else { self }
+    }
+}
+
+impl Parts<'_> {
     const fn general(self) -> Self {
         match self {
             Self::Steps { first, count, .. } => Self::Steps { first, count, general: true },
@@ -221,14 +174,6 @@ impl<'s> Parts<'s> {
             Self::Shapes(shapes) => shapes.len(),
             Self::Steps { count, .. } => count as usize,
             Self::Group { .. } => 2,
-        }
-    }
-
-    pub const fn ty(self, at: usize, rows: &[Row<'s>]) -> Ty<'s> {
-        match self {
-            Self::Shapes(shapes) => Ty::of(&shapes[at]),
-            Self::Steps { first, general: true, .. } => rows[first as usize + at].ty.general(),
-            Self::Steps { first, .. } | Self::Group { first } => rows[first as usize + at].ty,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::class::{self, Classes};
 #[cfg(feature = "run-time")]
-use super::ty::{Kind, Ty};
+use super::ty::Kind;
 use crate::base::options::Syntax;
 
 /// Text of at most `N` bytes. A piece that does not fit is left out whole.
@@ -31,6 +31,13 @@ impl<const N: usize> Words<N> {
         self.push_bytes(piece.as_bytes());
     }
 
+    pub const fn push_all(&mut self, mut pieces: &[&str]) {
+        while let [piece, rest @ ..] = pieces {
+            self.push(piece);
+            pieces = rest;
+        }
+    }
+
     /// The caller must add whole characters in the end.
     pub const fn push_bytes(&mut self, piece: &[u8]) {
         if piece.len() <= N - self.len {
@@ -42,8 +49,8 @@ impl<const N: usize> Words<N> {
 
     /// A name or literal from a template, which can be any length and hold any character.
     pub const fn push_short(&mut self, text: &str) {
-        const LONGEST: usize = 80;
-        let end = text.floor_char_boundary(LONGEST);
+        const MAX_BYTES: usize = 80;
+        let end = text.floor_char_boundary(MAX_BYTES);
         let mut bytes = text.as_bytes().split_at(end).0;
         while let [byte, rest @ ..] = bytes {
             self.push_bytes(&[if byte.is_ascii_control() { b' ' } else { *byte }]);
@@ -76,19 +83,19 @@ impl<const N: usize> Words<N> {
     }
 
     #[cfg(feature = "run-time")]
-    pub const fn push_type(&mut self, ty: Ty<'_>) {
-        let (before, name) = match ty.kind {
+    pub const fn push_type(&mut self, kind: Kind<'_>) {
+        let (before, name) = match kind {
             Kind::Struct(link) => ("the struct `", link.get().name),
             Kind::Enum(variants) => ("the enum `", variants.name),
             Kind::Tuple(parts) => {
                 self.push("a tuple of ");
                 return self.push_number(parts.count());
             }
-            Kind::Never | Kind::Unknown => return self.push("nothing"),
+            Kind::Never => return self.push("nothing"),
             Kind::Mixed(class::LIST) => return self.push("one of several unlike lists"),
             Kind::Mixed(class::MAP) => return self.push("one of several unlike maps"),
             Kind::Mixed(class::STRUCT) => return self.push("one of several unlike structs"),
-            _ => return self.push_classes(ty.classes()),
+            _ => return self.push_classes(kind.classes()),
         };
         self.push(before);
         self.push(name);

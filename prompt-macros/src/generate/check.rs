@@ -2,8 +2,9 @@
 
 use proc_macro2::{Literal, Span, TokenStream};
 use prompt_core::base::diagnostic::DiagnosticKind;
-use prompt_core::compile::analysis::{Analysis, Idle};
+use prompt_core::compile::{Analysis, UnusedField};
 use prompt_core::types::Step;
+use prompt_core::types::footprint::{FieldUse, Footprint};
 use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 use syn::spanned::Spanned;
@@ -30,12 +31,12 @@ pub fn check(
         return TokenStream::new();
     }
 
-    let mut unless_echo = TokenStream::new();
-    for idle in &analysis.idle {
-        match idle_error(idle, &fields[idle.field], declaration, body, analysis) {
-            Some((span, message)) if idle.may_be_echo => {
+    let mut if_clean = TokenStream::new();
+    for (unused, may_be_misspelled) in analysis.unused.iter().zip(analysis.may_be_misspelled()) {
+        match unused_error(unused, &fields[unused.field], declaration, body, analysis) {
+            Some((span, message)) if may_be_misspelled => {
                 let fail = quote_spanned!(located_at(span)=> __tp::fail(#message));
-                unless_echo.extend(quote!(const _: () = if __VERDICT.clean { #fail };));
+                if_clean.extend(quote!(const _: () = if __VERDICT.clean { #fail };));
             }
             Some((span, message)) => errors.finished(span, message),
             None => {}
@@ -62,19 +63,19 @@ pub fn check(
         const __RESOLVED: &[::core::primitive::u32; #count] = &__VERDICT.resolved;
         #[allow(long_running_const_eval)]
         const _: () = if !__VERDICT.clean { #report } else if __tp::contains_itself(__LINK) { #recursion };
-        #unless_echo
+        #if_clean
     }
 }
 
-fn idle_error(
-    idle: &Idle,
+fn unused_error(
+    unused: &UnusedField,
     field: &Field<'_>,
     declaration: &Declaration,
     body: &Body,
     analysis: &Analysis<'_>,
 ) -> Option<(Span, String)> {
     let span = field.member.span();
-    if let Some(missing) = analysis.missing_error(idle) {
+    if let Some(missing) = analysis.missing_error(unused) {
         return Some((span, missing.for_compiler()));
     }
     let message = with_help(
@@ -82,4 +83,18 @@ fn idle_error(
         "use it or remove it; or mark it `#[prompt(allow_unused)]` to keep it for overrides, or `#[prompt(skip)]` to hide it",
     );
     (!declaration.allow_unused && !field.allow_unused).then_some((span, message))
+}
+
+/// The expression for a prompt's footprint.
+pub fn footprint(Footprint { fields, roles, cache_marks }: &Footprint) -> TokenStream {
+    let fields = fields.iter().map(|field| {
+        let FieldUse { is_used, always_shows, sometimes_whole, always_whole } = field;
+        quote!(__tp::FieldUse {
+            is_used: #is_used,
+            always_shows: #always_shows,
+            sometimes_whole: #sometimes_whole,
+            always_whole: #always_whole,
+        })
+    });
+    quote!(__tp::Footprint { fields: &[#(#fields),*], roles: #roles, cache_marks: #cache_marks })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use proc_macro2::TokenStream;
 use prompt_core::base::limits::Limits;
 use prompt_core::base::source::File;
-use prompt_core::compile::analysis::{Analysis, Arena, Input, analyze};
+use prompt_core::compile::{Analysis, Arena, Input, analyze};
 use prompt_core::runtime::Structure;
 use prompt_core::types::shape::{self, Shape};
 use quote::quote;
@@ -104,7 +104,7 @@ fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
     let (syntax, trim_blocks, trim) =
         (variant_name(options.syntax), options.trim_blocks, options.trim);
     let (group, overrides) = (option(group.as_ref()), variant_name(overrides));
-    let (body, used) = (analysis.files[0].text, &analysis.used);
+    let (body, footprint) = (analysis.files[0].text, check::footprint(&analysis.footprint));
     let partials = analysis.files[1..].iter().map(|File { name, text, .. }| quote!((#name, #text)));
     quote! {
         __tp::Spec {
@@ -115,7 +115,7 @@ fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
             body: #body,
             partials: &[#(#partials),*],
             root: __LINK,
-            used: &[#(#used),*],
+            footprint: #footprint,
             functions: &[],
         }
     }

@@ -2,7 +2,7 @@
 
 use prompt_core::base::options::Options;
 use prompt_core::base::source::File;
-use prompt_core::compile::analysis::{Arena, Input, NoPartial, Partials, analyze};
+use prompt_core::compile::{Arena, Input, NoPartial, Partials, analyze};
 use prompt_core::runtime::Structure;
 use serde::Deserialize;
 use serde_json::Value;

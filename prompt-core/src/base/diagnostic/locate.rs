@@ -2,11 +2,22 @@
 
 use std::fmt::Write;
 
-use super::{Diagnostic, Place, Problem, harmless};
+use super::quote::{harmless, visible};
 use crate::base::source::{File, Span};
 
 /// How many characters of a long line are shown on each side of the fault.
 const CONTEXT: usize = 70;
+
+/// A position, with the lines that show it.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub partial: Option<String>,
+    pub line: usize,
+    pub column: usize,
+    pub length: usize,
+    /// The `-->` line and the excerpt, ending in the margin of a further `= help:` line.
+    pub excerpt: String,
+}
 
 /// Finds positions. Asked in the order of the text, it reads each file once.
 pub(crate) struct Locator<'f> {
@@ -47,16 +58,10 @@ impl<'f> Locator<'f> {
         Self { files, last: Position::START, last_via: Position::START }
     }
 
-    pub fn diagnostic(&mut self, problem: Problem) -> Diagnostic {
-        let place = match problem.span {
-            Some(span) => self.place(span, problem.via),
-            None => {
-                let excerpt = format!("  --> {}:1:1\n   ", harmless(self.files[0].label.into()));
-                Place { partial: None, line: 1, column: 1, length: 0, excerpt }
-            }
-        };
-        let (message, help) = (harmless(problem.message), harmless(problem.help));
-        Diagnostic { kind: problem.kind, message, help, place }
+    /// The place of a finding about the whole template.
+    pub(super) fn whole(&self) -> Place {
+        let excerpt = format!("  --> {}:1:1\n   ", harmless(self.files[0].label.into()));
+        Place { partial: None, line: 1, column: 1, length: 0, excerpt }
     }
 
     pub fn place(&mut self, span: Span, via: Option<Span>) -> Place {
@@ -103,16 +108,6 @@ impl<'f> Locator<'f> {
         }
         let partial = (span.file != 0).then(|| label.to_owned());
         Place { partial, line, column, length: length.max(1), excerpt }
-    }
-}
-
-/// Keeps escape sequences and direction overrides in a template out of terminals and logs.
-pub(super) fn visible(c: char) -> char {
-    match c {
-        '\t' | '\n' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
-        _ if c.is_control() => '\u{FFFD}',
-        _ => c,
     }
 }
 

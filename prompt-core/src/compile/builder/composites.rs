@@ -1,8 +1,12 @@
 //! Operands with control flow or parts of their own: choices, lists and captured text.
 
+use super::code::Capture;
 use super::control::Outer;
-use super::scope::{Binding, VariableId};
-use super::{Builder, Capture, Operand};
+use super::coverage::Shown;
+use super::operand::{Binding, Operand};
+use super::scope::VariableId;
+use super::state::Builder;
+use super::steps::UNCHECKED;
 use crate::base::source::Span;
 use crate::compile::ir::{Collect, Expr, Node, Turns};
 use crate::types::{Rule, Step, StepId};
@@ -22,8 +26,9 @@ impl<'a> Builder<'a, '_> {
         self.operand(Expr::Absent, term, step, span)
     }
 
-    /// Gives the result of a call a type that its signature cannot state.
+    /// Gives the result of a call a more exact type than its signature states.
     pub fn typed(&mut self, value: Operand, step: StepId) -> Operand {
+        self.terms.retype(value.term, step);
         Operand { step: self.narrow(value.term, step, value.span), ..value }
     }
 
@@ -41,11 +46,15 @@ impl<'a> Builder<'a, '_> {
         };
         let otherwise = otherwise.unwrap_or_else(|| self.omitted(span));
         let (term, truth) = (self.terms.opaque(step), self.terms.constant_truth(condition.term));
+        let mut shown = Shown::ALL;
         for (branch, taken_if) in [(&then, true), (&otherwise, false)] {
             if truth != Some(!taken_if) {
                 self.usage.flow(term, branch.term);
+                let excused = self.coverage.excused(&self.terms, condition.term, taken_if);
+                shown = shown & (self.coverage.of(branch.term) | excused);
             }
         }
+        self.coverage.set(term, |_| shown);
         self.operand(
             Expr::Choose(Box::new([condition.expr, then.expr, otherwise.expr])),
             term,
@@ -57,9 +66,13 @@ impl<'a> Builder<'a, '_> {
     /// The type of a tuple, or with [`Rule::Group`] of a group.
     pub fn tuple_type(&mut self, rule: Rule, parts: &[StepId], span: Span) -> StepId {
         let any = self.any_of(parts);
-        let first = self.steps.len() as StepId;
-        let steps = parts.iter().chain([&any]);
-        self.steps.extend(steps.map(|&part| Step::new(Rule::Same, part, 0, "", "")));
+        if any == UNCHECKED {
+            return UNCHECKED;
+        }
+        let first = self.steps.list.len() as StepId;
+        for &part in parts.iter().chain([&any]) {
+            self.steps.push(Step::new(Rule::Same, part, 0, "", ""));
+        }
         self.check(rule, first, parts.len() as u32, span)
     }
 
@@ -119,26 +132,20 @@ impl<'a> Builder<'a, '_> {
         }
         let term = self.terms.opaque(step);
         self.usage.flow(term, value.term);
+        self.coverage.set(term, |coverage| coverage.of(value.term).part());
         let turns = Turns { over: over.expr, step: item.step, key: None, item: item.slot };
         let filter = filter.map_or(Expr::Bool(true), |filter| filter.expr);
         let collect = Collect { turns, filter, value: value.expr, cost };
         self.operand(Expr::Collect(Box::new(collect)), term, step, over.span)
     }
 
-    /// How many blocks and expressions are being lowered.
-    pub fn depth(&self) -> usize {
-        self.block_depth + self.expression_depth
-    }
-
-    pub fn is_capturing(&self) -> bool {
-        self.capture.is_some()
-    }
-
     /// Starts a block whose output becomes a value.
     pub fn begin_capture(&mut self) -> (Outer, Option<Capture>) {
         let step = self.constant(Rule::Text);
         let capture = Capture { term: self.terms.opaque(step), step };
-        (self.open_block(), self.capture.replace(capture))
+        let outer = self.open_block();
+        self.coverage.path = Shown::default();
+        (outer, self.code.capture.replace(capture))
     }
 
     pub fn end_capture(
@@ -146,15 +153,13 @@ impl<'a> Builder<'a, '_> {
         (outer, enclosing): (Outer, Option<Capture>),
         span: Span,
     ) -> Operand {
-        let block = self.close_block(outer);
-        match std::mem::replace(&mut self.capture, enclosing) {
-            Some(Capture { term, step }) => self.operand(Expr::Capture(block), term, step, span),
-            None => self.invalid(span),
-        }
-    }
-
-    pub fn variable_count(&self) -> usize {
-        self.scope.variables.len()
+        let (shown, block) = (self.coverage.path.as_text(), self.close_block(outer));
+        let Some(Capture { term, step }) = std::mem::replace(&mut self.code.capture, enclosing)
+        else {
+            return self.invalid(span);
+        };
+        self.coverage.set(term, |_| shown);
+        self.operand(Expr::Capture(block), term, step, span)
     }
 
     /// Declares a name that a later `set` will give its first type.
@@ -174,6 +179,6 @@ impl<'a> Builder<'a, '_> {
         known.first_step = first_step;
         known.binding = Binding { term: value.term, step: value.step, ..known.binding };
         let slot = known.binding.slot;
-        self.push(Node::Set(slot, value.expr));
+        self.code.push(Node::Set(slot, value.expr));
     }
 }

@@ -1,12 +1,14 @@
 //! Building operands.
 
-use super::guards::FactsMark;
+use super::facts::FactsMark;
+use super::operand::Operand;
+use super::state::Builder;
+use super::steps::UNCHECKED;
 use super::terms::{Form, ROOT, TermId};
-use super::{Builder, Operand};
 use crate::base::diagnostic::Problem;
-use crate::base::source::Span;
+use crate::base::source::{Name, Span};
 use crate::compile::ir::{Access, Expr};
-use crate::runtime::functions::{Function, Proof, Returns};
+use crate::runtime::functions::{Function, Keeps, Proof, Returns};
 use crate::types::class::{ABSENT, Classes};
 use crate::types::{Rule, Step, StepId};
 
@@ -18,7 +20,7 @@ pub(crate) struct Chain {
 }
 
 impl<'a> Builder<'a, '_> {
-    /// Every operand is made here, so that each gets what guards proved of it.
+    /// Every operand is made here, so that each is counted and gets what guards proved of it.
     #[inline]
     pub(super) fn operand(
         &mut self,
@@ -27,8 +29,13 @@ impl<'a> Builder<'a, '_> {
         step: StepId,
         span: Span,
     ) -> Operand {
-        self.count_operation();
+        self.code.count_operation();
         let step = if term == ROOT { step } else { self.narrow(term, step, span) };
+        let work = 1 + std::mem::take(&mut self.steps.uncounted_work);
+        self.progress.spend(work, span);
+        if step == UNCHECKED && !self.code.is_discarded {
+            self.unchecked.get_or_insert(span);
+        }
         Operand { expr, term, step, span }
     }
 
@@ -38,10 +45,9 @@ impl<'a> Builder<'a, '_> {
         self.operand(expr, term, step, span)
     }
 
-    /// Stands in for an expression whose error is already reported.
+    /// Stands in for an expression whose error is reported, or for an argument in discarded code.
     pub fn invalid(&mut self, span: Span) -> Operand {
-        let step = self.constant(Rule::Unknown);
-        self.opaque(Expr::Absent, step, span)
+        self.opaque(Expr::Absent, UNCHECKED, span)
     }
 
     pub fn refuse(&mut self, problem: Problem) -> Operand {
@@ -86,7 +92,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn string(&mut self, text: &'a str, span: Span) -> Operand {
-        let step = self.intern(Step::new(Rule::Literal, 0, 0, text, ""));
+        let step = self.steps.intern(Step::new(Rule::Literal, 0, 0, text, ""));
         let term = self.terms.literal((), !text.is_empty(), None, step);
         self.operand(Expr::Text(text.into()), term, step, span)
     }
@@ -99,17 +105,33 @@ impl<'a> Builder<'a, '_> {
         name_span: Span,
         hint: Option<StepId>,
     ) -> Operand {
+        let hint = hint.filter(|&hint| hint != UNCHECKED).unwrap_or(of.step);
+        self.access(Rule::Field, of, Name { text: name, span: name_span }, hint)
+    }
+
+    /// `hint` is the `b` of the rule.
+    pub fn access(&mut self, rule: Rule, of: Operand, name: Name<'a>, hint: StepId) -> Operand {
+        let Name { text: name, span: name_span } = name;
+        // The name is folded, hashed and perhaps copied.
+        if !self.progress.spend(name.len() / 4, name_span) {
+            return self.invalid(name_span);
+        }
         let key = self.key_of(name);
-        let step = Step::new(Rule::Field, of.step, hint.unwrap_or(of.step), name, key);
-        let step = self.check_step(step, name_span);
+        let step = self.check_step(Step::new(rule, of.step, hint, name, key), name_span);
         let term = self.terms.field(of.term, name, key, step);
         if of.term != ROOT {
             self.usage.flow(term, of.term);
+            self.coverage.set(term, |coverage| coverage.of(of.term).part());
         } else if let Some(index) = self.root_field(key) {
             self.usage.read(index, term, name_span);
+            self.coverage.read(index, term);
         }
-        let is_as_written = std::ptr::eq(self.text_of(name_span), name);
-        let name = if is_as_written { self.piece_at(name_span) } else { self.pooled(name) };
+        let is_as_written = std::ptr::eq(self.sources.text_of(name_span), name);
+        let name = if is_as_written {
+            self.sources.piece_at(name_span)
+        } else {
+            self.sources.pooled(name)
+        };
         let access = Access { step, name };
         let expr = match of.expr {
             Expr::Slot(slot) => Expr::SlotField(slot, access),
@@ -128,6 +150,18 @@ impl<'a> Builder<'a, '_> {
         &mut self,
         function: &'static Function,
         name: &'a str,
+        arguments: Vec<Operand>,
+        span: Span,
+    ) -> Operand {
+        self.call_as(UNCHECKED, function, name, arguments, span)
+    }
+
+    /// Calls a function whose signature cannot state its result, which has the type `result`.
+    pub fn call_as(
+        &mut self,
+        result: StepId,
+        function: &'static Function,
+        name: &'a str,
         mut arguments: Vec<Operand>,
         span: Span,
     ) -> Operand {
@@ -143,7 +177,7 @@ impl<'a> Builder<'a, '_> {
                 self.check(rule, subject, other.step, span);
             }
         }
-        let mut step = self.result_type(signature.returns, &arguments, span);
+        let mut step = self.result_type(signature.returns, &arguments, span).unwrap_or(result);
         // The length of what is not empty can divide.
         if matches!(
             (signature.proof, signature.returns),
@@ -157,40 +191,48 @@ impl<'a> Builder<'a, '_> {
         let terms =
             self.arena.alloc_slice_fill_iter(arguments.iter().map(|argument| argument.term));
         let term = self.terms.compound(Form::Call(function, terms), step);
-        if signature.reveals {
+        self.coverage.call(term, signature.keeps, terms);
+        if signature.keeps != Keeps::Nothing {
             terms.iter().for_each(|&argument| self.usage.flow(term, argument));
         }
         let arguments = arguments.into_iter().map(|argument| argument.expr).collect();
         self.operand(Expr::Call(function, arguments), term, step, span)
     }
 
-    fn result_type(&mut self, returns: Returns, arguments: &[Operand], span: Span) -> StepId {
+    fn result_type(
+        &mut self,
+        returns: Returns,
+        arguments: &[Operand],
+        span: Span,
+    ) -> Option<StepId> {
         let subject = arguments.first().map_or(0, |subject| subject.step);
-        match returns {
+        Some(match returns {
+            Returns::Supplied => return None,
             Returns::Always(rule) => self.constant(rule),
             Returns::OfSubject(rule) => self.check(rule, subject, 0, span),
             Returns::ItemAt(at) => self.check(Rule::Position, subject, at as u32, span),
-            Returns::OfAll(rule) => arguments[1..].iter().fold(subject, |so_far, next| {
-                match (rule, self.terms.constant_int(next.term).map(i32::try_from)) {
-                    (Rule::Index, Some(Ok(at))) => {
-                        self.check(Rule::Position, so_far, at as u32, span)
+            Returns::Item { from_end } => {
+                match self.terms.constant_int(arguments[1].term).map(i32::try_from) {
+                    Some(Ok(at)) if at >= 0 || from_end => {
+                        self.check(Rule::Position, subject, at as u32, span)
                     }
-                    (Rule::Quotient, Some(Ok(0))) => {
-                        self.refuse(Problem::mismatch(
-                            next.span,
-                            "division by zero",
-                            "divide by another number",
-                        ))
-                        .step
-                    }
-                    _ => self.check(rule, so_far, next.step, span),
+                    _ => self.check(Rule::Index, subject, arguments[1].step, span),
                 }
+            }
+            Returns::OfAll(rule) => arguments[1..].iter().fold(subject, |so_far, next| {
+                if rule == Rule::Quotient && self.terms.constant_int(next.term) == Some(0) {
+                    let help = "divide by another number";
+                    return self
+                        .refuse(Problem::mismatch(next.span, "division by zero", help))
+                        .step;
+                }
+                self.check(rule, so_far, next.step, span)
             }),
-        }
+        })
     }
 
     pub fn begin_chain(&self, is_and: bool) -> Chain {
-        Chain { is_and, facts: self.mark_facts(), operands: Vec::new() }
+        Chain { is_and, facts: self.facts.mark(), operands: Vec::new() }
     }
 
     pub fn extend_chain(&mut self, chain: &mut Chain, operand: Operand) {
@@ -201,7 +243,7 @@ impl<'a> Builder<'a, '_> {
     /// Ends a chain with its last operand.
     pub fn end_chain(&mut self, chain: Chain, last: Operand, span: Span) -> Operand {
         let Chain { is_and, facts, mut operands } = chain;
-        self.forget_facts(facts);
+        self.facts.forget(facts);
         // An earlier operand of `or` is the result only when it is true, and so present.
         let step = operands.iter().rev().fold(last.step, |later, earlier| {
             let earlier = match self.terms.get(earlier.term).form {
@@ -219,6 +261,15 @@ impl<'a> Builder<'a, '_> {
             .compound(if is_and { Form::All(terms, if_true) } else { Form::Any(terms) }, step);
         let revealed = if is_and { &terms[terms.len() - 1..] } else { terms };
         revealed.iter().for_each(|&operand| self.usage.flow(term, operand));
+        self.coverage.set(term, |coverage| {
+            // Each operand is the result on the path on which the earlier ones went on.
+            let excused = |term, truth| coverage.excused(&self.terms, term, truth);
+            let earlier = terms[..terms.len() - 1].iter().rev();
+            earlier.fold(coverage.of(terms[terms.len() - 1]), |later, &operand| {
+                (coverage.of(operand) | excused(operand, !is_and))
+                    & (later | excused(operand, is_and))
+            })
+        });
         let exprs = operands.into_iter().map(|operand| operand.expr).collect();
         self.operand(if is_and { Expr::All(exprs) } else { Expr::Any(exprs) }, term, step, span)
     }

@@ -1,10 +1,12 @@
 //! Text that was meant to be a tag: another syntax's delimiters, or a forgotten dot.
 
 use foldhash::HashSet;
-use memchr::{memchr2_iter, memmem};
+use memchr::{memchr_iter, memchr2_iter, memmem};
 
-use super::{Builder, ROOT_STEP};
-use crate::base::diagnostic::{Problem, quoted};
+use super::prose::Lookalike;
+use super::state::Builder;
+use super::steps::ROOT_STEP;
+use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
 use crate::base::names::{continues_name, leading_word, starts_name};
 use crate::base::options::Syntax;
 use crate::base::source::Span;
@@ -12,22 +14,18 @@ use crate::syntax::go;
 use crate::types::{Rule, Step, StepId, spelled};
 
 /// A closing delimiter further away than this is not looked for, which keeps the scan linear.
-const LONGEST_TAG: usize = 200;
-
-/// A dotless tag, which is a mistake only if its field is used nowhere else.
-pub(super) struct Lookalike<'a> {
-    key: &'a str,
-    path: &'a str,
-    dot: StepId,
-    span: Span,
-    via: Option<Span>,
-}
+const MAX_TAG_BYTES: usize = 200;
 
 impl<'a> Builder<'a, '_> {
-    /// The template's own text at `span`, outside raw blocks. `dot` is the type of the dot there.
-    pub fn prose(&mut self, span: Span, dot: Option<StepId>) {
-        let text = self.text_of(span);
+    /// The template's own text at `span`, outside raw blocks.
+    pub fn prose(&mut self, span: Span) {
         self.text(span);
+        self.prose.spans.push(span);
+    }
+
+    /// Looks for what was meant to be a tag in some prose. `dot` is the type of the dot there.
+    pub fn find_foreign_tags(&mut self, span: Span, dot: Option<StepId>) {
+        let text = self.sources.text_of(span);
         for at in memchr2_iter(b'<', b'{', text.as_bytes()) {
             let (open, close) = match text.as_bytes()[at..] {
                 [b'<', b'<', ..] => ("<<", ">>"),
@@ -35,13 +33,14 @@ impl<'a> Builder<'a, '_> {
                 [b'{', b'%', ..] => ("{%", "%}"),
                 _ => continue,
             };
-            let rest = &text[at + 2..text.floor_char_boundary(at + 2 + LONGEST_TAG)];
-            if rest.starts_with(['<', '{']) || self.is_stopped() {
+            let rest = &text[at + 2..text.floor_char_boundary(at + 2 + MAX_TAG_BYTES)];
+            if rest.starts_with(['<', '{']) || !self.progress.spend(2, span) {
                 continue;
             }
             if let Some(length) = memmem::find(rest.as_bytes(), close.as_bytes()) {
                 let start = span.start as usize + at;
                 let tag = Span::new(span.file, start, start + length + 4);
+                self.progress.spend(length / 2, tag);
                 self.inspect(open, &rest[..length], tag, dot.unwrap_or(ROOT_STEP));
             }
         }
@@ -59,9 +58,9 @@ impl<'a> Builder<'a, '_> {
                 && words.any(|word| self.root_field(self.key_of(word)).is_some())
             {
                 let (open, close) = self.options.syntax.delimiters();
-                let fix = format!(
-                    "write `{open}if .Field{close}` or `{open}range .Field{close}`, ending in `{open}end{close}`"
-                );
+                let [branch, looping, end] =
+                    ["if .Field", "range .Field", "end"].map(|tag| format!("`{open}{tag}{close}`"));
+                let fix = format!("write {branch} or {looping}, ending in {end}");
                 self.report_foreign(span, &fix);
             }
         } else if (content.starts_with(['.', '$', '(']) || go::is_reserved(word))
@@ -69,7 +68,7 @@ impl<'a> Builder<'a, '_> {
         {
             let fix = match self.options.syntax {
                 Syntax::Jinja => format!("write Jinja, as in `{}`", self.tag_for(&quoted(first))),
-                syntax => format!(
+                syntax @ (Syntax::Angle | Syntax::Go) => format!(
                     "write `{}{}{}`",
                     syntax.delimiters().0,
                     quoted(inside),
@@ -82,38 +81,39 @@ impl<'a> Builder<'a, '_> {
                 self.refuse_if_field(self.key_of(first), dot, span, &fix);
             }
         } else if word.starts_with(starts_name) {
-            let path = &content
-                [..content.find(|c| !continues_name(c) && c != '.').unwrap_or(content.len())];
+            let path = leading_path(content);
             let after = content[path.len()..].trim_start();
             if after.is_empty() || after.starts_with(['|', '[']) {
-                self.lookalikes.push(Lookalike {
+                self.prose.lookalikes.push(Lookalike {
                     key: self.key_of(word),
                     path,
                     dot,
                     span,
-                    via: self.via,
+                    via: self.progress.via,
                 });
             }
         }
     }
 
     pub(super) fn report_lookalikes(&mut self) {
-        if self.lookalikes.is_empty() {
+        if self.prose.lookalikes.is_empty() {
             return;
         }
-        let reads = self.steps.iter().filter(|step| step.rule == Rule::Field);
+        let reads =
+            self.steps.list.iter().filter(|step| matches!(step.rule, Rule::Field | Rule::Name));
         let read_keys: HashSet<&str> = reads.map(|step| step.key).collect();
-        for Lookalike { key, path, dot, span, via } in std::mem::take(&mut self.lookalikes) {
+        for Lookalike { key, path, dot, span, via } in std::mem::take(&mut self.prose.lookalikes) {
             let field = self.root_field(key);
             if field.map_or(dot == ROOT_STEP || read_keys.contains(key), |field| {
                 self.usage.is_used(field)
             }) {
                 continue;
             }
-            let names =
-                Vec::from_iter(path.split('.').map(|name| spelled(name, self.options.syntax)));
-            let fix = format!("write `{}`", self.tag_for(&names.join(".")));
-            self.via = via;
+            if !self.progress.spend(8, span) {
+                return;
+            }
+            let fix = self.fix_for(path);
+            self.progress.via = via;
             match field {
                 Some(_) => self.report_foreign(span, &fix),
                 None => self.refuse_if_field(key, dot, span, &fix),
@@ -121,8 +121,42 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
+    /// Warns of `{name}` and `${name}`, as in Python and the shell, for a field that no tag uses.
+    pub(super) fn warn_of_placeholders(&mut self) {
+        if (0..self.fields.len()).all(|field| self.usage.is_used(field)) {
+            return;
+        }
+        let mut warned = HashSet::default();
+        for &span in &self.prose.spans {
+            let text = self.sources.text_of(span);
+            for at in memchr_iter(b'{', text.as_bytes()) {
+                let path = leading_path(&text[at + 1..]);
+                let end = at + 1 + path.len();
+                if text[end..].starts_with('}')
+                    && let Some(field) = self.root_field(self.key_of(leading_word(path)))
+                    && !self.usage.is_used(field)
+                    && warned.insert(field)
+                {
+                    let start = at - usize::from(text[..at].ends_with('$'));
+                    let shown = quoted(&text[start..=end]);
+                    let message = format!("`{shown}` is not a tag, and is sent as text");
+                    let base = span.start as usize;
+                    let span = Span::new(span.file, base + start, base + end + 1);
+                    let problem =
+                        Problem::syntax(span, message, self.foreign_help(&self.fix_for(path)));
+                    self.progress.warn(Problem { kind: DiagnosticKind::SuspiciousText, ..problem });
+                }
+            }
+        }
+    }
+
+    fn fix_for(&self, path: &str) -> String {
+        let names = Vec::from_iter(path.split('.').map(|name| spelled(name, self.options.syntax)));
+        format!("write `{}`", self.tag_for(&names.join(".")))
+    }
+
     fn report_foreign(&mut self, span: Span, fix: &str) {
-        let tag = quoted(self.text_of(span));
+        let tag = quoted(self.sources.text_of(span));
         let message = format!("`{tag}` is not a tag in this template, and would be sent as text");
         self.report(Problem::syntax(span, message, self.foreign_help(fix)));
     }
@@ -143,4 +177,9 @@ impl<'a> Builder<'a, '_> {
         };
         format!("{fix}; to send it as it is, put it in {raw}")
     }
+}
+
+/// The names and dots at the start of `text`.
+fn leading_path(text: &str) -> &str {
+    &text[..text.find(|c| !continues_name(c) && c != '.').unwrap_or(text.len())]
 }

@@ -1,51 +1,22 @@
-//! What conditions prove about optional values.
+//! Learning facts from conditions, and narrowing types by them.
 
 use std::cmp::Ordering;
 
-use foldhash::HashMap;
-
+use super::operand::Operand;
+use super::state::Builder;
+use super::steps::ROOT_STEP;
 use super::terms::{Form, ROOT, TermId};
-use super::{Builder, Operand, ROOT_STEP};
 use crate::base::source::Span;
 use crate::runtime::functions::Proof;
 use crate::types::{Rule, StepId};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Present,
-    /// Present, and neither empty nor zero.
-    Filled,
-}
-
-#[derive(Clone, Copy)]
-struct Fact {
-    level: Level,
-    term: TermId,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Identity {
-    Exact(u64),
-    Loose(u64),
-}
-
-/// The facts in force, with a trail to take them back at the end of a block.
-#[derive(Default)]
-pub(super) struct Facts {
-    known: HashMap<Identity, Fact>,
-    trail: Vec<(Identity, Option<Fact>)>,
-    /// Whether every path through the current block has met a `break` or `continue`.
-    pub has_jumped: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct FactsMark(usize);
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
     True,
     False,
     Present,
+    /// It compared unlike zero. Only for a number is that the same as true: `"" != 0` too.
+    NonZero,
 }
 
 impl Claim {
@@ -55,34 +26,22 @@ impl Claim {
 }
 
 impl Builder<'_, '_> {
-    pub fn mark_facts(&self) -> FactsMark {
-        FactsMark(self.facts.trail.len())
-    }
-
-    pub fn forget_facts(&mut self, mark: FactsMark) {
-        for (identity, before) in self.facts.trail.drain(mark.0..).rev() {
-            match before {
-                Some(fact) => self.facts.known.insert(identity, fact),
-                None => self.facts.known.remove(&identity),
-            };
-        }
-    }
-
     /// Records all that follows from `condition` being true, or false.
     pub fn assume(&mut self, condition: &Operand, truth: bool) {
         // Variables can chain terms to any length, so this keeps its own stack.
         let (mut next, mut pending) = (Some((condition.term, Claim::of(truth))), Vec::new());
         while let Some((term, claim)) = next.take().or_else(|| pending.pop()) {
-            let is_news = match claim {
-                Claim::True => self.learn(term, Level::Filled),
-                Claim::Present => self.learn(term, Level::Present),
+            let is_new = match claim {
+                Claim::True => self.learn(term, Rule::Filled),
+                Claim::Present => self.learn(term, Rule::Present),
+                Claim::NonZero => self.learn(term, Rule::NonZero),
                 Claim::False => true,
             };
-            if !is_news {
+            if !is_new {
                 continue;
             }
             let form = self.terms.get(term).form;
-            if !self.spend(1 + form.operands().len(), condition.span) {
+            if !self.progress.spend(1 + form.operands().len(), condition.span) {
                 return;
             }
             match (form, claim) {
@@ -94,7 +53,7 @@ impl Builder<'_, '_> {
                 }
                 (Form::Call(function, operands @ [subject, ..]), _) => {
                     next = self.consequence(function.signature.proof, operands, claim);
-                    if function.signature.passes_absence && !matches!(claim, Claim::False) {
+                    if function.signature.passes_absence && claim != Claim::False {
                         pending.push((*subject, Claim::Present));
                     }
                 }
@@ -109,10 +68,11 @@ impl Builder<'_, '_> {
         operands: &[TermId],
         claim: Claim,
     ) -> Option<(TermId, Claim)> {
-        let truth = match claim {
-            Claim::True => true,
-            Claim::False => false,
-            Claim::Present => return None,
+        let truth = match (claim, proof) {
+            // Such a function gives a length or a boolean, and only a length compares with zero.
+            (Claim::True, _) | (Claim::NonZero, Proof::Truth) => true,
+            (Claim::False, _) => false,
+            (Claim::Present | Claim::NonZero, _) => return None,
         };
         match (proof, operands) {
             (Proof::Negation, _) => Some((operands[0], Claim::of(!truth))),
@@ -124,8 +84,10 @@ impl Builder<'_, '_> {
             (Proof::Comparison(accepts), &[left, right]) => {
                 let rules_out_zero = |order: Ordering| accepts(order) != truth;
                 match (self.terms.constant_int(left), self.terms.constant_int(right)) {
-                    (_, Some(int)) => rules_out_zero(0.cmp(&int)).then_some((left, Claim::True)),
-                    (Some(int), _) => rules_out_zero(int.cmp(&0)).then_some((right, Claim::True)),
+                    (_, Some(int)) => rules_out_zero(0.cmp(&int)).then_some((left, Claim::NonZero)),
+                    (Some(int), _) => {
+                        rules_out_zero(int.cmp(&0)).then_some((right, Claim::NonZero))
+                    }
                     _ => None,
                 }
             }
@@ -134,40 +96,49 @@ impl Builder<'_, '_> {
     }
 
     /// Tells whether the fact is new.
-    fn learn(&mut self, term: TermId, level: Level) -> bool {
-        let identity = self.terms.get(term);
-        let exact = Identity::Exact(identity.exact);
-        if term == ROOT || self.facts.known.get(&exact).is_some_and(|fact| fact.level >= level) {
-            return false;
+    fn learn(&mut self, term: TermId, rule: Rule) -> bool {
+        let (identity, mut searched) = (self.terms.get(term), 0);
+        let is_known = self.facts.about(identity.loose).any(|at| {
+            let fact = &self.facts.list[at];
+            searched += 1;
+            (fact.rule == rule || fact.rule == Rule::Filled)
+                && self.terms.get(fact.term).exact == identity.exact
+        });
+        self.steps.uncounted_work += searched / 2;
+        if term != ROOT && !is_known {
+            self.facts.add(identity.loose, term, rule);
         }
-        for identity in [exact, Identity::Loose(identity.loose)] {
-            let before = self.facts.known.insert(identity, Fact { level, term });
-            self.facts.trail.push((identity, before));
-        }
-        true
+        term != ROOT && !is_known
     }
 
     /// The type `step` of `term`, with what is proved of it here.
+    #[inline]
     pub(super) fn narrow(&mut self, term: TermId, step: StepId, span: Span) -> StepId {
-        if self.facts.trail.is_empty() {
-            return step;
-        }
+        if self.facts.list.is_empty() { step } else { self.apply_facts(term, step, span) }
+    }
+
+    fn apply_facts(&mut self, term: TermId, step: StepId, span: Span) -> StepId {
         let identity = self.terms.get(term);
-        let Some(&latest) = self.facts.known.get(&Identity::Loose(identity.loose)) else {
-            return step;
-        };
-        let exact = self.facts.known.get(&Identity::Exact(identity.exact)).map(|fact| fact.level);
-        let step = match exact {
-            Some(Level::Present) => self.derive(Rule::Present, step, 0),
-            Some(Level::Filled) => self.derive(Rule::Filled, step, 0),
-            None => step,
-        };
-        if exact >= Some(latest.level) {
-            return step;
+        let (wanted, mut narrowed, mut pending) = ((identity.exact, step), step, Vec::new());
+        for at in self.facts.about(identity.loose) {
+            match self.facts.list[at].last_use {
+                Some((used, result)) if used == wanted => {
+                    narrowed = result;
+                    break;
+                }
+                _ => pending.push(at),
+            }
         }
-        let witness = self.respelled_parents(term, latest.term, span);
-        let rule = if latest.level == Level::Filled { Rule::FilledIf } else { Rule::PresentIf };
-        self.derive(rule, step, witness)
+        while let Some(at) = pending.pop() {
+            let fact = self.facts.list[at];
+            narrowed = self.derive(fact.rule, narrowed, 0);
+            if self.terms.get(fact.term).exact != identity.exact {
+                let witness = self.respelled_parents(term, fact.term, span);
+                narrowed = self.derive(Rule::Provided, narrowed, witness);
+            }
+            self.facts.list[at].last_use = Some((wanted, narrowed));
+        }
+        narrowed
     }
 
     /// `.task.owner` and `.Task.Owner` are one value if each name that is spelled differently is
@@ -176,7 +147,9 @@ impl Builder<'_, '_> {
         let (mut witness, mut pending) = (ROOT_STEP, vec![(ours, theirs)]);
         while let Some((ours, theirs)) = pending.pop() {
             let (ours, theirs) = (self.terms.get(ours), self.terms.get(theirs));
-            if ours.exact == theirs.exact || !self.spend(1 + ours.form.operands().len(), span) {
+            if ours.exact == theirs.exact
+                || !self.progress.spend(1 + ours.form.operands().len(), span)
+            {
                 continue;
             }
             if let (Form::Field { of, name }, Form::Field { of: other, name: spelling }) =

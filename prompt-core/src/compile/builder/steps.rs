@@ -1,19 +1,32 @@
-//! Finding a step that is equal to an earlier one.
+//! The typing steps, with equal ones merged.
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 use foldhash::HashMap;
 
-use crate::types::{Step, StepId};
+use crate::compile::analysis::Site;
+use crate::types::{Rule, Step, StepId};
+
+pub(super) const ROOT_STEP: StepId = 0;
+
+/// Stands for the type of what already has an error, and of an argument of a definition that
+/// nothing calls. It is no step, and neither is anything that would depend on it.
+pub(super) const UNCHECKED: StepId = StepId::MAX;
 
 /// How many steps on one operand are compared one by one. Any more go into a hash map.
-const LISTED: usize = 12;
+const LISTED: usize = 11;
+/// The work of storing and typing a new step, where finding an old one is 1.
+const NEW_STEP_WORK: usize = 4;
 
-/// Most steps are the operand of only a few others, and comparing those is quicker than hashing.
-pub(super) struct StepIds<'a> {
-    /// By [`Step::a`].
+pub(super) struct Steps<'a> {
+    pub list: Vec<Step<'a>>,
+    pub sites: BumpVec<'a, Site>,
+    /// Work that has not yet been counted against the limit.
+    pub uncounted_work: usize,
+    /// The steps by their [`Step::a`]. Most have only a few, and comparing those is quicker than
+    /// hashing.
     users: BumpVec<'a, Users>,
-    others: HashMap<Step<'a>, StepId>,
+    other_users: HashMap<Step<'a>, StepId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -22,25 +35,44 @@ struct Users {
     ids: [StepId; LISTED],
 }
 
-impl<'a> StepIds<'a> {
+impl<'a> Steps<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { users: BumpVec::with_capacity_in(48, arena), others: HashMap::default() }
+        let mut steps = Self {
+            list: Vec::with_capacity(64),
+            sites: BumpVec::with_capacity_in(64, arena),
+            uncounted_work: 0,
+            users: BumpVec::with_capacity_in(64, arena),
+            other_users: HashMap::default(),
+        };
+        steps.push(Step::new(Rule::Root, 0, 0, "", ""));
+        steps
     }
 
-    /// The place of `step` among `steps`; or else `next`, where the caller must then put it.
+    /// Adds a step even if it equals an earlier one.
+    pub fn push(&mut self, step: Step<'a>) -> StepId {
+        self.uncounted_work += NEW_STEP_WORK;
+        self.list.push(step);
+        self.users.push(Users::default());
+        self.list.len() as StepId - 1
+    }
+
+    /// Equal steps are one step, which keeps const evaluation short.
     #[inline]
-    pub fn id_of(&mut self, step: &Step<'a>, steps: &[Step<'a>], next: StepId) -> StepId {
-        while self.users.len() <= step.a as usize {
-            self.users.push(Users::default());
+    pub fn intern(&mut self, step: Step<'a>) -> StepId {
+        if step.a == UNCHECKED || (step.b == UNCHECKED && step.rule.inputs().1) {
+            return UNCHECKED;
         }
+        self.uncounted_work += 1 + step.name.len() / 16;
+        let next = self.list.len() as StepId;
         let Users { count, ids } = &mut self.users[step.a as usize];
-        if let Some(&id) = ids[..*count as usize].iter().find(|&&id| steps[id as usize] == *step) {
-            return id;
-        }
-        let Some(free) = ids.get_mut(*count as usize) else {
-            return *self.others.entry(*step).or_insert(next);
+        let id = match ids[..*count as usize].iter().find(|&&id| self.list[id as usize] == step) {
+            Some(&id) => id,
+            None if *count as usize == LISTED => *self.other_users.entry(step).or_insert(next),
+            None => {
+                (ids[*count as usize], *count) = (next, *count + 1);
+                next
+            }
         };
-        (*free, *count) = (next, *count + 1);
-        next
+        if id == next { self.push(step) } else { id }
     }
 }

@@ -8,9 +8,9 @@ use std::hash::{BuildHasher, Hash};
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
-use foldhash::quality::FixedState;
+use foldhash::quality::RandomState;
 
-use super::ROOT_STEP;
+use super::steps::ROOT_STEP;
 use crate::runtime::functions::Function;
 use crate::types::StepId;
 
@@ -39,8 +39,7 @@ pub(super) enum Form<'a> {
     Any(&'a [TermId]),
 }
 
-/// Identities are hashes. A collision could only let a guard vouch for another value, which would
-/// then print as nothing.
+/// Identities are hashes with a random seed, so that nobody can write two values that collide.
 #[derive(Clone, Copy)]
 pub(super) struct Term<'a> {
     pub form: Form<'a>,
@@ -51,15 +50,15 @@ pub(super) struct Term<'a> {
     pub loose: u64,
 }
 
-pub(super) struct Terms<'a>(BumpVec<'a, Term<'a>>);
-
-fn hash(parts: impl Hash) -> u64 {
-    FixedState::default().hash_one(parts)
+pub(super) struct Terms<'a> {
+    list: BumpVec<'a, Term<'a>>,
+    hasher: RandomState,
 }
 
 impl<'a> Terms<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        let mut terms = Self(BumpVec::with_capacity_in(48, arena));
+        let list = BumpVec::with_capacity_in(64, arena);
+        let mut terms = Self { list, hasher: RandomState::default() };
         for _ in [ROOT, OUTPUT] {
             terms.opaque(ROOT_STEP);
         }
@@ -67,21 +66,26 @@ impl<'a> Terms<'a> {
     }
 
     pub fn get(&self, id: TermId) -> Term<'a> {
-        self.0[id]
+        self.list[id]
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.list.len()
+    }
+
+    #[cfg(feature = "jinja")]
+    pub fn retype(&mut self, id: TermId, step: StepId) {
+        self.list[id].step = step;
     }
 
     fn add(&mut self, form: Form<'a>, step: StepId, exact: u64, loose: u64) -> TermId {
-        self.0.push(Term { form, step, exact, loose });
-        self.0.len() - 1
+        self.list.push(Term { form, step, exact, loose });
+        self.list.len() - 1
     }
 
     /// A value unlike any other.
     pub fn opaque(&mut self, step: StepId) -> TermId {
-        let identity = hash(("opaque", self.0.len()));
+        let identity = self.hasher.hash_one(("opaque", self.list.len()));
         self.add(Form::Opaque, step, identity, identity)
     }
 
@@ -92,40 +96,43 @@ impl<'a> Terms<'a> {
         int: Option<i64>,
         step: StepId,
     ) -> TermId {
-        let identity = hash(("literal", step, value));
+        let identity = self.hasher.hash_one(("literal", step, value));
         self.add(Form::Literal { is_true, int }, step, identity, identity)
     }
 
     pub fn field(&mut self, of: TermId, name: &'a str, key: &str, step: StepId) -> TermId {
-        let Term { exact, loose, .. } = self.0[of];
-        let folded = hash((loose, key));
-        let exact = if of == ROOT { folded } else { hash((exact, name)) };
+        let Term { exact, loose, .. } = self.list[of];
+        let folded = self.hasher.hash_one((loose, key));
+        let exact = if of == ROOT { folded } else { self.hasher.hash_one((exact, name)) };
         self.add(Form::Field { of, name }, step, exact, folded)
     }
 
     pub fn compound(&mut self, form: Form<'a>, step: StepId) -> TermId {
-        let head = hash(match form {
+        let head = self.hasher.hash_one(match form {
             Form::Call(function, _) => function.constant,
             Form::All(..) => "all",
             _ => "any",
         });
         let (exact, loose) =
             form.operands().iter().fold((head, head), |(exact, loose), &operand| {
-                (hash((exact, self.0[operand].exact)), hash((loose, self.0[operand].loose)))
+                (
+                    self.hasher.hash_one((exact, self.list[operand].exact)),
+                    self.hasher.hash_one((loose, self.list[operand].loose)),
+                )
             });
         self.add(form, step, exact, loose)
     }
 
     /// The truth of a term that is a literal.
     pub fn constant_truth(&self, id: TermId) -> Option<bool> {
-        match self.0[id].form {
+        match self.list[id].form {
             Form::Literal { is_true, .. } => Some(is_true),
             _ => None,
         }
     }
 
     pub fn constant_int(&self, id: TermId) -> Option<i64> {
-        match self.0[id].form {
+        match self.list[id].form {
             Form::Literal { int, .. } => int,
             _ => None,
         }

@@ -2,17 +2,17 @@
 
 use crate::runtime::functions::{self as f, Function};
 
-pub(crate) struct Builtin {
+pub(super) struct Builtin {
     pub name: &'static str,
     pub action: Action,
-    pub fewest: usize,
-    pub most: usize,
+    pub min_arguments: usize,
+    pub max_arguments: usize,
     /// The arguments, as the help for a wrong count shows them.
     pub usage: &'static str,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Action {
+pub(super) enum Action {
     /// The arguments are in the function's order.
     InOrder(&'static Function),
     /// The subject is written last, so that it can be piped in.
@@ -33,15 +33,15 @@ const MANY: usize = usize::MAX;
 const fn builtin(
     name: &'static str,
     action: Action,
-    fewest: usize,
-    most: usize,
+    min_arguments: usize,
+    max_arguments: usize,
     usage: &'static str,
 ) -> Builtin {
-    Builtin { name, action, fewest, most, usage }
+    Builtin { name, action, min_arguments, max_arguments, usage }
 }
 
 #[rustfmt::skip]
-pub(crate) static BUILTINS: [Builtin; 44] = {
+pub(super) static BUILTINS: [Builtin; 44] = {
     use Action::{And, Default, Equal, Escape, InOrder, Index, Or, Printf, SubjectLast, Unequal};
     [
         builtin("and",        And,                          1, MANY, "A B …"),
@@ -91,23 +91,12 @@ pub(crate) static BUILTINS: [Builtin; 44] = {
     ]
 };
 
-pub(crate) fn find(name: &str) -> Option<&'static Builtin> {
+pub(super) fn find(name: &str) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.name == name)
 }
 
-/// Our keyword for one that people bring from other template languages.
-pub(crate) fn borrowed_keyword(word: &str) -> Option<&'static str> {
-    Some(match word {
-        "endif" | "endfor" | "endrange" | "endwith" | "fi" => "end",
-        "elif" | "elseif" | "elsif" => "else if",
-        "for" | "each" | "foreach" => "range",
-        "include" => "template",
-        _ => return None,
-    })
-}
-
 /// Our function for one that people bring from other libraries.
-pub(crate) fn borrowed_function(word: &str) -> Option<&'static str> {
+pub(super) fn borrowed_function(word: &str) -> Option<&'static str> {
     Some(match word {
         "toJson" | "toJSON" | "tojson" => "json",
         "toPrettyJson" => "prettyJson",

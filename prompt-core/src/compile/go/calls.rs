@@ -8,7 +8,7 @@ use crate::base::source::Span;
 use crate::compile::builder::Operand;
 use crate::runtime::functions::{self, Function};
 use crate::syntax::go::ast::{Expr, ExprKind, Literal, Name};
-use crate::syntax::go::tags::KEYWORDS;
+use crate::syntax::go::{KEYWORDS, borrowed_keyword};
 use crate::types::spelled;
 
 impl<'a> Lowering<'a, '_, '_> {
@@ -19,7 +19,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ExprKind::Dot => self.context(self.dot, span),
             ExprKind::Variable("$") => self.context(self.dollar, span),
             ExprKind::Variable(text) => match self.variable(self.variable_name(text, span)) {
-                Some(variable) => self.builder.read(self.builder.binding(variable), span),
+                Some(variable) => self.builder.read_variable(variable, span),
                 None => self.builder.invalid(span),
             },
             ExprKind::Literal(literal) => self.literal(literal, span),
@@ -32,15 +32,15 @@ impl<'a> Lowering<'a, '_, '_> {
                 let of = self.expr(of);
                 Operand { span, ..self.builder.field(of, name.text, name.span, hint) }
             }
-            _ if !self.builder.enter_expression(span) => self.builder.invalid(span),
+            _ if !self.builder.progress.enter_expression(span) => self.builder.invalid(span),
             ExprKind::Field(of, name) => {
                 let of = self.expr(of);
-                self.builder.leave_expression();
+                self.builder.progress.leave_expression();
                 Operand { span, ..self.builder.field(of, name.text, name.span, None) }
             }
             ExprKind::Call(name, arguments) => {
                 let value = self.call(name, arguments, span);
-                self.builder.leave_expression();
+                self.builder.progress.leave_expression();
                 Operand { span, ..value }
             }
         }
@@ -48,7 +48,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// `span` takes in any parentheses, which may open on an earlier line.
     fn variable_name(&self, text: &'a str, span: Span) -> Name<'a> {
-        let start = span.start + self.builder.text_of(span).find('$').unwrap_or(0) as u32;
+        let start = span.start + self.builder.sources.text_of(span).find('$').unwrap_or(0) as u32;
         Name { text, span: Span { start, end: start + text.len() as u32, ..span } }
     }
 
@@ -76,9 +76,9 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], span: Span) -> Operand {
         let builtin = builtins::find(name.text);
-        let Some(builtin) =
-            builtin.filter(|builtin| (builtin.fewest..=builtin.most).contains(&arguments.len()))
-        else {
+        let Some(builtin) = builtin.filter(|builtin| {
+            (builtin.min_arguments..=builtin.max_arguments).contains(&arguments.len())
+        }) else {
             return self.bad_call(name, builtin, arguments);
         };
         let (function, mut operands) = match (builtin.action, arguments) {
@@ -154,9 +154,9 @@ impl<'a> Lowering<'a, '_, '_> {
         let Some((key, earlier)) = keys.split_last() else { return self.expr(of) };
         let of = if earlier.is_empty() {
             self.expr(of)
-        } else if self.builder.enter_expression(span) {
+        } else if self.builder.progress.enter_expression(span) {
             let of = self.index(of, earlier, span);
-            self.builder.leave_expression();
+            self.builder.progress.leave_expression();
             of
         } else {
             return self.builder.invalid(span);
@@ -186,7 +186,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let field = self.builder.root_field(self.builder.key_of(name.text));
         let as_field =
             || format!("to read a field, start with a dot: `.{}`", spelled(name.text, syntax));
-        let keyword = builtins::borrowed_keyword(name.text);
+        let keyword = borrowed_keyword(name.text);
         let (message, help) = match builtin {
             Some(builtin) => {
                 let count = arguments.len();
@@ -210,7 +210,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));
-                let is_variable = self.builder.find_variable(&format!("${}", name.text)).is_some();
+                let is_variable = self.builder.scope.find(&format!("${}", name.text)).is_some();
                 let help = match near {
                     _ if is_variable => format!("a variable starts with `$`: `${word}`"),
                     _ if field.is_some() => as_field(),

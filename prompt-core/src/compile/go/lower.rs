@@ -7,10 +7,10 @@ use foldhash::HashMap;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::source::Span;
-use crate::compile::builder::{Binding, Builder, Operand};
+use crate::compile::builder::{Binding, Builder, Operand, VariableId};
 use crate::compile::ir;
 use crate::syntax::go::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
-use crate::syntax::go::parse::parse;
+use crate::syntax::go::parse;
 
 pub(super) struct Lowering<'a, 'b, 'p> {
     pub builder: &'b mut Builder<'a, 'p>,
@@ -41,14 +41,16 @@ pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
         is_unsure_of_variables: false,
     };
     let body = lowering.parse_file(0);
-    lowering.builder.expand(body.bytes, body.name.span);
+    lowering.builder.progress.expand(body.bytes, body.name.span);
     lowering.nodes(body.body);
     lowering.unused_definitions();
 }
 
 impl<'a> Lowering<'a, '_, '_> {
     fn parse_file(&mut self, file: u32) -> Definition<'a> {
-        let parsed = parse(self.builder, file);
+        let parsed =
+            parse(self.builder.source(file), self.builder.sources.files[file as usize].label);
+        self.builder.progress.absorb(parsed.problems);
         self.any_assignment |= parsed.assigns;
         for definition in parsed.definitions {
             let Name { text, span } = definition.name;
@@ -70,41 +72,49 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn nodes(&mut self, nodes: &[Node<'a>]) {
         for node in nodes {
-            if self.builder.is_stopped() {
+            if self.builder.progress.is_stopped() {
                 return;
             }
+            // Each arm is one call, which keeps this recursive frame small.
             match *node {
+                Node::Text { span, may_hold_opener } => self.text(span, may_hold_opener),
+                Node::Raw(span) => self.builder.text(span),
+                Node::Field(name) => self.print_field(name),
+                Node::Action(pipeline) => self.action(pipeline),
                 Node::Branch { arms, otherwise } => self.branch(arms, otherwise),
                 Node::Range { arm, otherwise } => self.range(arm, otherwise),
                 Node::Template { name, argument } => self.template(name, argument),
-                _ => self.leaf(node),
+                Node::Break => self.builder.break_loop(),
+                Node::Continue => self.builder.continue_loop(),
+                Node::Role(role) => self.role(role),
+                Node::Cache => self.builder.cache(),
+                Node::Section(separator) => self.section(separator),
             }
         }
     }
 
-    fn leaf(&mut self, node: &Node<'a>) {
-        match *node {
-            Node::Text(span) => self.builder.prose(span, self.dot.map(|dot| dot.step)),
-            Node::Raw(span) => self.builder.text(span),
-            Node::Field(name) => {
-                let dot = Span { start: name.span.start - 1, end: name.span.start, ..name.span };
-                let (of, hint) = (self.context(self.dot, dot), self.dollar.map(|root| root.step));
-                let value = self.builder.field(of, name.text, name.span, hint);
-                self.builder.print(value);
-            }
-            Node::Action(pipeline) => self.action(pipeline),
-            Node::Break => self.builder.jump(ir::Node::Break),
-            Node::Continue => self.builder.jump(ir::Node::Continue),
-            Node::Role(role) => {
-                let role = self.expr(role);
-                self.builder.role(role);
-            }
-            Node::Section(separator) => {
-                let separator = separator.map(|separator| self.expr(separator));
-                self.builder.section(separator);
-            }
-            _ => self.builder.push(ir::Node::Cache),
+    fn text(&mut self, span: Span, may_hold_opener: bool) {
+        self.builder.prose(span);
+        if may_hold_opener {
+            self.builder.find_foreign_tags(span, self.dot.map(|dot| dot.step));
         }
+    }
+
+    fn print_field(&mut self, name: Name<'a>) {
+        let dot = Span { start: name.span.start - 1, end: name.span.start, ..name.span };
+        let (of, hint) = (self.context(self.dot, dot), self.dollar.map(|root| root.step));
+        let value = self.builder.field(of, name.text, name.span, hint);
+        self.builder.print(value);
+    }
+
+    fn role(&mut self, role: &Expr<'a>) {
+        let role = self.expr(role);
+        self.builder.role(role);
+    }
+
+    fn section(&mut self, separator: Option<&Expr<'a>>) {
+        let separator = separator.map(|separator| self.expr(separator));
+        self.builder.section(separator);
     }
 
     /// The dot or `$`.
@@ -119,11 +129,11 @@ impl<'a> Lowering<'a, '_, '_> {
         }
     }
 
-    pub(super) fn variable(&mut self, name: Name<'a>) -> Option<usize> {
-        let found = self.builder.find_variable(name.text);
+    pub(super) fn variable(&mut self, name: Name<'a>) -> Option<VariableId> {
+        let found = self.builder.scope.find(name.text);
         if found.is_none() && !self.is_unsure_of_variables {
             let shown = quoted(name.text);
-            let help = match nearest(name.text, self.builder.variable_names()) {
+            let help = match nearest(name.text, self.builder.scope.names()) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None if self.builder.root_field(self.builder.key_of(&name.text[1..])).is_some() => {
                     format!("for the prompt's field, write `$.{}`", &shown[1..])
@@ -143,7 +153,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn value(&mut self, pipeline: &Pipeline<'a>) -> Operand {
         self.is_unsure_of_variables |= matches!(pipeline.value.kind, ExprKind::Invalid)
-            && self.builder.text_of(pipeline.value.span).contains(":=");
+            && self.builder.sources.text_of(pipeline.value.span).contains(":=");
         self.expr(&pipeline.value)
     }
 
@@ -162,24 +172,25 @@ impl<'a> Lowering<'a, '_, '_> {
     fn assign(&mut self, name: Name<'a>, value: Operand) {
         if let Some(variable) = self.variable(name) {
             let slot = self.builder.assign(variable, &value);
-            self.builder.push(ir::Node::Set(slot, value.expr));
+            self.builder.code.push(ir::Node::Set(slot, value.expr));
         }
     }
 
     /// The variables in scope that these arms or this `else` may assign.
-    fn assigned(&self, arms: &[Arm<'a>], otherwise: &[Node<'a>]) -> Vec<usize> {
+    fn assigned(&mut self, arms: &[Arm<'a>], otherwise: &[Node<'a>]) -> Vec<VariableId> {
         if !self.any_assignment {
             return Vec::new();
         }
-        let mut variables = Vec::new();
+        let (mut variables, mut searched, span) = (Vec::new(), 0, arms[0].tag);
         let mut note = |pipeline: &Pipeline<'a>| {
             let names = pipeline.variables.iter().filter(|_| !pipeline.declares);
-            variables.extend(names.filter_map(|name| self.builder.find_variable(name.text)));
+            variables.extend(names.filter_map(|name| self.builder.scope.find(name.text)));
         };
         let mut pending = vec![(arms, otherwise)];
         while let Some((arms, otherwise)) = pending.pop() {
             arms.iter().for_each(|arm| note(&arm.pipeline));
             for node in arms.iter().flat_map(|arm| arm.body).chain(otherwise) {
+                searched += 1;
                 match *node {
                     Node::Action(pipeline) => note(pipeline),
                     Node::Branch { arms, otherwise } => pending.push((arms, otherwise)),
@@ -190,6 +201,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 }
             }
         }
+        self.builder.progress.spend(searched / 8 + variables.len(), span);
         variables.sort_unstable();
         variables.dedup();
         variables
@@ -207,8 +219,7 @@ impl<'a> Lowering<'a, '_, '_> {
             Some(&name) => {
                 if let Some(variable) = self.variable(name) {
                     let slot = self.builder.assign(variable, &condition);
-                    let assigned =
-                        self.builder.read(self.builder.binding(variable), condition.span);
+                    let assigned = self.builder.read_variable(variable, condition.span);
                     condition = Operand {
                         expr: ir::Expr::Store(slot, Box::new(condition.expr)),
                         ..assigned
@@ -221,11 +232,12 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn branch(&mut self, arms: &[Arm<'a>], otherwise: &[Node<'a>]) {
-        if !self.builder.enter_block(arms[0].tag) {
+        if !self.builder.progress.enter_block(arms[0].tag) {
             return;
         }
-        let (scope, outer_dot) = (self.builder.mark_scope(), self.dot);
-        let mut branches = self.builder.begin_branches(self.assigned(arms, otherwise), arms[0].tag);
+        let (scope, outer_dot) = (self.builder.scope.mark(), self.dot);
+        let assigned = self.assigned(arms, otherwise);
+        let mut branches = self.builder.begin_branches(assigned, arms[0].tag);
         for arm in arms {
             let (condition, dot) = self.condition(arm);
             let outer = self.builder.open_arm(&mut branches, &condition);
@@ -237,23 +249,19 @@ impl<'a> Lowering<'a, '_, '_> {
         let outer = self.builder.open_block();
         self.nodes(otherwise);
         self.builder.end_branches(branches, outer);
-        self.builder.end_scope(scope);
-        self.builder.leave_block();
+        self.builder.scope.end(scope);
+        self.builder.progress.leave_block();
     }
 
     fn range(&mut self, arm: &Arm<'a>, otherwise: &[Node<'a>]) {
-        if !self.builder.enter_block(arm.tag) {
+        if !self.builder.progress.enter_block(arm.tag) {
             return;
         }
         let over = self.value(&arm.pipeline);
         let assigned = self.assigned(std::slice::from_ref(arm), otherwise);
-        let blur = |builder: &mut Builder<'a, '_>| {
-            assigned.iter().for_each(|&variable| builder.blur(variable))
-        };
-        blur(self.builder);
+        self.builder.widen(&assigned, arm.tag);
 
-        let outer = self.builder.open_block();
-        self.builder.assume(&over, true);
+        let outer = self.builder.open_loop(&over);
         let (item, key) = self.builder.loop_bindings(&over, arm.pipeline.variables.len() == 2);
         for (&name, binding) in arm.pipeline.variables.iter().zip(key.into_iter().chain([item])) {
             // A copy, so that assigning to the variable leaves the dot alone.
@@ -268,19 +276,19 @@ impl<'a> Lowering<'a, '_, '_> {
         let outer_dot = self.dot.replace(item);
         self.nodes(arm.body);
         self.dot = outer_dot;
-        let body = self.builder.close_block(outer);
-        blur(self.builder);
+        let body = self.builder.close_loop(outer, &over);
+        self.builder.widen(&assigned, arm.tag);
 
         let outer = self.builder.open_block();
         self.nodes(otherwise);
         let otherwise = self.builder.close_block(outer);
-        blur(self.builder);
+        self.builder.widen(&assigned, arm.tag);
         self.builder.push_loop(over, (item, key), body, otherwise);
-        self.builder.leave_block();
+        self.builder.progress.leave_block();
     }
 
     fn template(&mut self, name: Name<'a>, argument: Option<&Expr<'a>>) {
-        let scope = self.builder.mark_scope();
+        let scope = self.builder.scope.mark();
         let dot = argument.map(|argument| {
             let value = self.expr(argument);
             self.builder.hold(value)
@@ -288,7 +296,7 @@ impl<'a> Lowering<'a, '_, '_> {
         if let Some(definition) = self.find_template(name) {
             self.inline(definition, dot, name.span);
         }
-        self.builder.end_scope(scope);
+        self.builder.scope.end(scope);
     }
 
     fn find_template(&mut self, name: Name<'a>) -> Option<Definition<'a>> {
@@ -296,8 +304,8 @@ impl<'a> Lowering<'a, '_, '_> {
             self.definitions[known].1 = true;
             return Some(self.definitions[known].0);
         }
-        let defined = self.definitions.iter().take(256).map(|(definition, _)| definition.name.text);
-        let near = nearest(name.text, defined);
+        let defined = self.definitions.iter().take(64).map(|(definition, _)| definition.name.text);
+        let near = || nearest(name.text, defined);
         let file = self.builder.load_partial(name.text, name.span, near)?;
         if !self.partials.contains_key(&file) {
             let partial = self.parse_file(file);
@@ -316,7 +324,7 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.builder.report(Problem::syntax(span, message, help));
         }
         let Some(inlining) = self.builder.begin_inlining(definition.bytes, span) else { return };
-        self.builder.hide_variables(0);
+        self.builder.scope.hide_from(0);
         self.active.push(definition.name.span);
         let outer = (mem::replace(&mut self.dot, dot), mem::replace(&mut self.dollar, dot));
         self.nodes(definition.body);

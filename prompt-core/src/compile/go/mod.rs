@@ -1,6 +1,6 @@
 //! Lowering the Go style.
 
-pub(crate) mod builtins;
+mod builtins;
 mod calls;
 mod lower;
 mod printf;

@@ -9,7 +9,7 @@ use crate::syntax::go::ast::{Expr, ExprKind, Literal};
 use crate::types::class::{BOOL, Classes, FLOAT, INT, SCALAR, TEXTUAL};
 
 /// Go's own bound on a written width or precision.
-const WIDEST: usize = 1_000_000;
+const MAX_WIDTH: usize = 1_000_000;
 
 enum Piece<'a> {
     Text(&'a str),
@@ -91,7 +91,7 @@ impl<'a> Format<'a> {
             self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
         match digits.parse() {
             _ if digits.is_empty() => Ok(None),
-            Ok(number @ ..=WIDEST) => Ok(Some(number)),
+            Ok(number @ ..=MAX_WIDTH) => Ok(Some(number)),
             _ => Err((
                 format!("`{}` is too large for a format", quoted(digits)),
                 "write at most 1000000",
@@ -141,7 +141,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let mut argument = |this: &mut Self, at: usize| {
             let (value, span) = (&values[at], values[at].span);
             lowered[at].take().unwrap_or_else(|| {
-                match this.builder.expand(span.range().len(), span) {
+                match this.builder.progress.expand(span.range().len(), span) {
                     true => this.expr(value),
                     false => this.builder.invalid(span),
                 }
@@ -149,6 +149,9 @@ impl<'a> Lowering<'a, '_, '_> {
         };
         let mut parts = Vec::with_capacity(pieces.len());
         for piece in pieces {
+            if self.builder.progress.is_stopped() {
+                return self.builder.invalid(span);
+            }
             parts.push(match piece {
                 Piece::Text(text) => self.builder.string(text, format.span),
                 Piece::Verb { written, verb, takes, value, width, precision } => {

@@ -1,6 +1,6 @@
 //! Matching arguments to parameters.
 
-use super::statements::Lowering;
+use super::lowering::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::source::Span;
@@ -21,7 +21,11 @@ impl<'a> Lowering<'a, '_, '_> {
             _ => format!("write `{name}({})`", quoted(&parameters.join(", "))),
         };
         let mut bound = vec![None; parameters.len()];
-        if !self.builder.spend(parameters.len() * (1 + call.arguments.len()), call.name.span) {
+        if !self
+            .builder
+            .progress
+            .spend(parameters.len() * (1 + call.arguments.len()), call.name.span)
+        {
             return None;
         }
         for (position, Argument { name: keyword, value }) in call.arguments.iter().enumerate() {
@@ -109,7 +113,7 @@ impl<'a> Lowering<'a, '_, '_> {
             Span { start: argument.span.start + 1, end: argument.span.end - 1, ..argument.span };
         Some(Name {
             text,
-            span: if self.builder.text_of(inside) == text { inside } else { argument.span },
+            span: if self.builder.sources.text_of(inside) == text { inside } else { argument.span },
         })
     }
 

@@ -1,15 +1,14 @@
 //! Calls: macros, `range`, and the tags that give a prompt its structure.
 
-use super::statements::{Lowering, Special};
+use super::lowering::{Lowering, Special};
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
-use crate::compile::ir::Node;
 use crate::runtime::functions;
 use crate::syntax::jinja::ast::{Applied, Argument, Arm, Expr, ExprKind, Macro, Name, Stmt};
 use crate::types::Rule;
 
-pub(crate) const NO_NAMESPACE: &str =
+const NO_NAMESPACE: &str =
     "work the value out with filters (`sum`, `selectattr`, `length`), or in Rust";
 
 const STRUCTURE: [&str; 3] = ["role", "cache", "section"];
@@ -33,7 +32,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn structure(&mut self, callee: &'a Expr<'a>, call: Applied<'a>) {
         let Name { text, span } = call.name;
-        if self.builder.is_capturing() {
+        if self.builder.code.is_capturing() {
             let help =
                 "move it out of the `set` or `filter` block, or call the macro in a tag of its own";
             return self.builder.report(Problem::syntax(
@@ -43,7 +42,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ));
         }
         if text == "cache" && self.arguments(call, [], 0).is_some() {
-            self.builder.push(Node::Cache);
+            self.builder.cache();
         } else if text == "section"
             && let Some([separator]) = self.arguments(call, ["separator"], 0)
         {
@@ -109,10 +108,9 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.builder.invalid(span);
         };
         let bounds = Vec::from(bounds.map(|bound| self.optional(bound, span)));
-        let range = self.builder.call(&functions::RANGE, "range", bounds, span);
         let int = self.builder.constant(Rule::Int);
         let step = self.builder.derive(Rule::ListOf, int, 0);
-        self.builder.typed(range, step)
+        self.builder.call_as(step, &functions::RANGE, "range", bounds, span)
     }
 
     fn refuse_call(&mut self, callee: &Expr<'a>) {
@@ -156,7 +154,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 "pass the data in a field".to_owned(),
             ),
             ExprKind::Name(text) => {
-                let variables = self.builder.variable_names().filter(|&name| {
+                let variables = self.builder.scope.names().filter(|&name| {
                     matches!(
                         self.special(&Expr { kind: ExprKind::Name(name), ..*callee }),
                         Some(Special::Macro { .. })
@@ -176,6 +174,11 @@ impl<'a> Lowering<'a, '_, '_> {
             ),
         };
         self.builder.report(Problem::syntax(span, message, help));
+    }
+
+    pub(super) fn define_macro(&mut self, definition: &'a Macro<'a>) {
+        let frame = self.frames.len() - 1;
+        self.declare_special(definition.name.text, Special::Macro { definition, frame });
     }
 
     fn call_macro(&mut self, definition: &'a Macro<'a>, frame: usize, call: Applied<'a>) {
@@ -198,7 +201,7 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
     ) {
         self.inline(definition.name, definition.bytes, span, |this| {
-            this.builder.hide_variables(this.frames[frame + 1]);
+            this.builder.scope.hide_from(this.frames[frame + 1]);
             let without_default = values.len() - definition.defaults.len();
             for (at, (name, value)) in definition.parameters.iter().zip(values).enumerate() {
                 let default = at.checked_sub(without_default).map(|at| &definition.defaults[at]);

@@ -1,7 +1,7 @@
 //! Lowering names, literals and operators.
 
-use super::statements::{Lowering, Special};
-use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
+use super::lowering::{Lowering, Special};
+use crate::base::diagnostic::{MAX_DIAGNOSTICS, Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
@@ -22,10 +22,10 @@ impl<'a> Lowering<'a, '_, '_> {
             ExprKind::Text(text) => self.builder.string(text, span),
             ExprKind::Name(_) if self.special(expr).is_some() => self.not_a_value(expr),
             ExprKind::Name(text) => self.name(Name { text, span }),
-            _ if !self.builder.enter_expression(span) => self.builder.invalid(span),
+            _ if !self.builder.progress.enter_expression(span) => self.builder.invalid(span),
             _ => {
                 let value = self.compound(expr);
-                self.builder.leave_expression();
+                self.builder.progress.leave_expression();
                 Operand { span, ..value }
             }
         }
@@ -65,7 +65,7 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, span),
             ExprKind::List(rows) if let Some(width) = common_width(rows) => {
-                let rows = Vec::from_iter(rows.iter().map(|row| self.expr(&as_tuple(row))));
+                let rows = Vec::from_iter(rows.iter().map(|row| self.expr(&row.as_tuple())));
                 self.builder.table(rows, width, span)
             }
             ExprKind::List(items) | ExprKind::Tuple(items) => {
@@ -109,34 +109,33 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// A variable, or else one of the prompt's fields.
     pub(super) fn name(&mut self, name: Name<'a>) -> Operand {
-        if let Some(variable) = self.builder.find_variable(name.text) {
-            return self.builder.read(self.builder.binding(variable), name.span);
-        }
-        if self.builder.root_field(self.builder.key_of(name.text)).is_none() {
-            let near = nearest(name.text, self.builder.variable_names())
-                .map(|near| format!("did you mean `{near}`?"));
-            let known = match name.text {
-                "loop" => Some("`loop` exists only in the body of a `for`"),
-                "null" | "nil" | "undefined" => Some("write `none`"),
-                _ => None,
-            };
-            if let Some(help) = known.map(str::to_owned).or(near) {
-                let problem = Problem::syntax(
-                    name.span,
-                    format!("there is no variable or field `{}`", quoted(name.text)),
-                    help,
-                );
-                return self
-                    .builder
-                    .refuse(Problem { kind: DiagnosticKind::UnauthorizedVariable, ..problem });
-            }
+        if let Some(variable) = self.builder.scope.find(name.text) {
+            return self.builder.read_variable(variable, name.span);
         }
         let root = self.builder.read(Binding::ROOT, name.span);
-        self.builder.field(root, name.text, name.span, None)
+        let fix = self.fix_for_unknown(name.text).map_or(root.step, |fix| {
+            let fix = self.builder.arena.alloc_str(&fix);
+            self.builder.string(fix, name.span).step
+        });
+        self.builder.access(Rule::Name, root, name, fix)
+    }
+
+    /// What to say if `name` turns out to be no field, when that is more than the fields' names.
+    fn fix_for_unknown(&mut self, name: &'a str) -> Option<String> {
+        if self.builder.root_field(self.builder.key_of(name)).is_some() {
+            return None;
+        }
+        self.unknown_names += 1;
+        match name {
+            "loop" => Some("`loop` exists only in the body of a `for`".to_owned()),
+            "null" | "nil" | "undefined" => Some("write `none`".to_owned()),
+            _ if self.unknown_names > MAX_DIAGNOSTICS => None,
+            _ => Some(format!("did you mean `{}`?", nearest(name, self.builder.scope.names())?)),
+        }
     }
 
     fn not_a_value(&mut self, expr: &Expr<'a>) -> Operand {
-        let name = self.builder.text_of(expr.span);
+        let name = self.builder.sources.text_of(expr.span);
         let help = match self.special(expr) {
             Some(Special::Loop(_)) => format!("use one of its attributes, such as `{name}.index`"),
             _ => format!("call it: `{name}(…)`"),
@@ -285,7 +284,7 @@ impl<'a> Lowering<'a, '_, '_> {
     ) -> Operand {
         let mut chain = self.builder.begin_chain(true);
         // Taken first: `in` evaluates its left operand last, which must not reuse them.
-        let slots = Vec::from_iter(links.iter().map(|_| self.builder.new_slot()));
+        let slots = Vec::from_iter(links.iter().map(|_| self.builder.scope.new_slot()));
         let mut left = self.expr(first);
         for ((operator, right), slot) in links.iter().zip(slots) {
             let mut right = self.expr(right);
@@ -305,10 +304,10 @@ impl<'a> Lowering<'a, '_, '_> {
         truth: bool,
         lower: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let facts = self.builder.mark_facts();
+        let facts = self.builder.facts.mark();
         self.builder.assume(condition, truth);
         let lowered = lower(self);
-        self.builder.forget_facts(facts);
+        self.builder.facts.forget(facts);
         lowered
     }
 
@@ -343,32 +342,24 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn block(&mut self, body: &[Stmt<'a>], span: Span) -> Operand {
-        if !self.builder.enter_block(span) {
+        if !self.builder.progress.enter_block(span) {
             return self.builder.invalid(span);
         }
         let (capture, in_loop) = (self.builder.begin_capture(), std::mem::take(&mut self.in_loop));
         self.body(body);
         self.in_loop = in_loop;
-        self.builder.leave_block();
+        self.builder.progress.leave_block();
         self.builder.end_capture(capture, span)
-    }
-}
-
-/// A list literal as a tuple, each of whose positions is known to exist.
-pub(super) fn as_tuple<'a>(expr: &Expr<'a>) -> Expr<'a> {
-    match expr.kind {
-        ExprKind::List(items) => Expr { kind: ExprKind::Tuple(items), ..*expr },
-        _ => *expr,
     }
 }
 
 /// The length of the rows, if they are all short literals of one length.
 fn common_width(rows: &[Expr<'_>]) -> Option<usize> {
-    const WIDEST: usize = 12;
+    const MAX_WIDTH: usize = 12;
     let mut widths = rows.iter().map(|row| match row.kind {
         ExprKind::List(cells) | ExprKind::Tuple(cells) => cells.len(),
         _ => 0,
     });
-    let first = widths.next().filter(|width| (2..=WIDEST).contains(width))?;
+    let first = widths.next().filter(|width| (2..=MAX_WIDTH).contains(width))?;
     widths.all(|width| width == first).then_some(first)
 }

@@ -1,7 +1,7 @@
 //! Filters: which there are, and those that are one function of their subject.
 
 use super::lists::LIST_FILTERS;
-use super::statements::Lowering;
+use super::lowering::Lowering;
 use crate::base::diagnostic::Problem;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;

@@ -1,6 +1,6 @@
 //! The `format` filter: printf, with Python's conversions.
 
-use super::statements::Lowering;
+use super::lowering::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
@@ -10,7 +10,7 @@ use crate::syntax::jinja::ast::Applied;
 use crate::types::class::{INT, SCALAR};
 
 /// The largest width or precision, as in `printf`.
-const WIDEST: i128 = 1_000_000;
+const MAX_WIDTH: i128 = 1_000_000;
 
 struct Conversion<'a> {
     written: &'a str,
@@ -59,6 +59,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let (mut rest, mut parts, mut needed) =
             (&*self.builder.arena.alloc_str(text), Vec::new(), 0);
         while let Some(at) = rest.find('%') {
+            self.builder.progress.spend(1, span).then_some(())?;
             let next = conversion(&rest[at..]);
             parts.push(
                 self.builder.string(&rest[..at + usize::from(next.written == "%%")], format.span),
@@ -90,9 +91,13 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
     ) -> Option<Operand> {
         let Conversion { written, mut flags, width, mut precision, mut letter } = *conversion;
-        if width.max(precision.unwrap_or(0)) > WIDEST {
+        if width.max(precision.unwrap_or(0)) > MAX_WIDTH {
             let message = format!("`{}` is too large for a format", quoted(written));
-            self.builder.report(Problem::syntax(span, message, format!("write at most {WIDEST}")));
+            self.builder.report(Problem::syntax(
+                span,
+                message,
+                format!("write at most {MAX_WIDTH}"),
+            ));
             return None;
         }
         match letter {

@@ -1,10 +1,10 @@
 //! Filters over lists. Those that name an attribute, a filter or a test become loops over the
 //! items, so the names in them meet the same check as any other.
 
-use super::statements::Lowering;
+use super::lowering::{Guard, Lowering};
 use crate::base::diagnostic::Problem;
 use crate::base::source::Span;
-use crate::compile::builder::{Binding, Operand, ValueId};
+use crate::compile::builder::{Binding, Operand, TermId};
 use crate::runtime::functions::{self as f, Function};
 use crate::syntax::jinja::ast::{Applied, Argument, Expr, Name};
 use crate::types::class::{ABSENT, JSON, LIST, MAP, NUMBER, SCALAR};
@@ -32,16 +32,8 @@ pub(super) const LIST_FILTERS: [&str; 19] = [
     "zip",
 ];
 
-/// An attribute that every item of a list has.
-#[derive(Clone, Copy)]
-pub(super) struct Guard<'a> {
-    path: Name<'a>,
-    /// Whether it is also true.
-    is_true: bool,
-}
-
 /// More guards than this on one list are not carried along.
-const MOST_GUARDS: usize = 8;
+const MAX_GUARDS: usize = 8;
 
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn list_filter(
@@ -86,31 +78,32 @@ impl<'a> Lowering<'a, '_, '_> {
     ) -> Operand {
         value.step = self.builder.check(Rule::AsList, value.step, splits_text.into(), value.span);
         let (step, source) = (value.step, value.term);
-        let list = self.unary(function, "list", value);
+        let span = value.span;
+        let list = self.builder.call_as(step, function, "list", vec![value], span);
         self.inherit_guards(source, &list, None);
-        self.builder.typed(list, step)
+        list
     }
 
     /// A result with the items of the list `source`, of type `given`, in another order.
-    pub(super) fn reordered(&mut self, value: Operand, source: ValueId, given: StepId) -> Operand {
+    pub(super) fn reordered(&mut self, value: Operand, source: TermId, given: StepId) -> Operand {
         self.inherit_guards(source, &value, None);
         Operand { step: self.builder.derive(Rule::FilledLike, value.step, given), ..value }
     }
 
     pub(super) fn inherit_guards(
         &mut self,
-        source: ValueId,
+        source: TermId,
         list: &Operand,
         new: Option<Guard<'a>>,
     ) {
         let old = self.item_guards.get(&source).copied().unwrap_or(&[]);
-        let all = Vec::from_iter(old.iter().copied().chain(new).take(MOST_GUARDS));
+        let all = Vec::from_iter(old.iter().copied().chain(new).take(MAX_GUARDS));
         if !all.is_empty() {
             self.item_guards.insert(list.term, self.builder.arena.alloc_slice_copy(&all));
         }
     }
 
-    pub(super) fn replay_guards(&mut self, list: ValueId, item: Binding) {
+    pub(super) fn replay_guards(&mut self, list: TermId, item: Binding) {
         for guard in self.item_guards.get(&list).copied().unwrap_or(&[]) {
             let value = self.path(item, Some(guard.path), guard.path.span);
             let proof = if guard.is_true { value } else { self.is_present(value) };
@@ -152,11 +145,14 @@ impl<'a> Lowering<'a, '_, '_> {
     fn path(&mut self, item: Binding, path: Option<Name<'a>>, span: Span) -> Operand {
         let mut value = self.builder.read(item, path.map_or(span, |path| path.span));
         let Some(path) = path else { return value };
-        if path.text.split('.').count() > self.builder.limits.nesting {
+        if !self.builder.progress.spend(path.text.len() / 8, path.span) {
+            return self.builder.invalid(path.span);
+        }
+        if path.text.split('.').count() > self.builder.progress.limits.nesting {
             return self.builder.refuse(Problem::too_deep(
                 path.span,
                 "attributes",
-                self.builder.limits.nesting,
+                self.builder.progress.limits.nesting,
             ));
         }
         for step in path.text.split('.') {
@@ -177,7 +173,7 @@ impl<'a> Lowering<'a, '_, '_> {
         match argument {
             None => Some(None),
             Some(&Expr { kind: crate::syntax::jinja::ast::ExprKind::Int(0..), span }) => {
-                Some(Some(Name { text: self.builder.text_of(span), span }))
+                Some(Some(Name { text: self.builder.sources.text_of(span), span }))
             }
             Some(argument) => self.literal_name(argument, "the attribute").map(Some),
         }
@@ -202,12 +198,12 @@ impl<'a> Lowering<'a, '_, '_> {
         if let [Argument { name: None, value }, arguments @ ..] = call.arguments {
             let name = self.literal_name(value, "the filter's name")?;
             // `map('map', 'map', ..)` nests without brackets.
-            self.builder.enter_expression(span).then_some(())?;
+            self.builder.progress.enter_expression(span).then_some(())?;
             let mapped = self.each(list, |this, item| {
                 let item = this.builder.read(item, name.span);
                 this.filter(item, Applied { name, arguments }, name.span)
             });
-            self.builder.leave_expression();
+            self.builder.progress.leave_expression();
             return Some(mapped);
         }
         let [attribute, default] = self.arguments(call, ["attribute", "default"], 1)?;
@@ -286,9 +282,10 @@ impl<'a> Lowering<'a, '_, '_> {
         let item = self.builder.expect(&item, NUMBER, name);
         let start =
             other.map(|start| self.expr(start)).unwrap_or_else(|| self.builder.integer(0, span));
+        // A list that cannot have items sums to its start.
+        let item = self.builder.derive(Rule::OrElse, item, start.step);
         let step = self.builder.derive(Rule::Arithmetic, item, start.step);
-        let sum = self.builder.call(&f::SUM, name, vec![list, start], span);
-        Some(self.builder.typed(sum, step))
+        Some(self.builder.call_as(step, &f::SUM, name, vec![list, start], span))
     }
 
     fn regroup(&mut self, list: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
@@ -319,8 +316,7 @@ impl<'a> Lowering<'a, '_, '_> {
             }
         };
         let step = self.builder.check(Rule::ListOf, item, 0, span);
-        let regrouped = self.builder.call(function, name, operands, span);
-        Some(self.builder.typed(regrouped, step))
+        Some(self.builder.call_as(step, function, name, operands, span))
     }
 
     fn entries(&mut self, mut map: Operand, name: &'a str) -> Operand {
@@ -329,8 +325,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let parts = [Rule::Key, Rule::Item].map(|rule| self.builder.check(rule, map.step, 0, span));
         let pair = self.builder.tuple_type(Rule::Tuple, &parts, span);
         let step = self.builder.check(Rule::ListOf, pair, 0, span);
-        let entries = self.unary(&f::ENTRIES, name, map);
-        self.builder.typed(entries, step)
+        self.builder.call_as(step, &f::ENTRIES, name, vec![map], span)
     }
 
     fn dictsort(&mut self, map: Operand, call: Applied<'a>) -> Option<Operand> {
@@ -423,9 +418,9 @@ impl<'a> Lowering<'a, '_, '_> {
         });
         let mut operands = vec![list, keys];
         operands.extend(flags.map(|flag| self.optional(flag, span)));
-        let value = self.builder.call(function, name.text, operands, span);
+        let value = self.builder.call_as(kept.step, function, name.text, operands, span);
         self.inherit_guards(kept.term, &value, None);
-        (self.builder.typed(value, kept.step), key_step)
+        (value, key_step)
     }
 }
 

@@ -1,11 +1,11 @@
 //! `for`, and the `loop` variable.
 
-use super::statements::{Lowering, Special};
+use super::lowering::{LoopState, Lowering, Special};
 use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
-use crate::compile::ir::{self, Block, Node, Slot};
+use crate::compile::ir::{self, Block, Node};
 use crate::runtime::functions::{self as f, Function};
 use crate::syntax::jinja::ast::{Argument, Expr, ExprKind, For, Name};
 use crate::types::Rule;
@@ -25,22 +25,14 @@ const ATTRIBUTES: [&str; 11] = [
     "depth0",
 ];
 
-#[derive(Clone, Copy)]
-pub(super) struct LoopState {
-    list: Binding,
-    position: Binding,
-    /// What `loop.changed` last saw.
-    last_seen: Slot,
-}
-
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn looping(&mut self, looping: &For<'a>) {
         let span = looping.over.span;
-        if !self.builder.enter_block(span) {
+        if !self.builder.progress.enter_block(span) {
             return;
         }
         let assigned = self.hoist([looping.otherwise], span);
-        let scope = self.builder.mark_scope();
+        let scope = self.builder.scope.mark();
         let list = self.turns(looping);
         if looping.otherwise.is_empty() {
             self.repeat(looping, list);
@@ -54,8 +46,8 @@ impl<'a> Lowering<'a, '_, '_> {
             self.body(looping.otherwise);
             self.builder.end_branches(branches, outer);
         }
-        self.builder.end_scope(scope);
-        self.builder.leave_block();
+        self.builder.scope.end(scope);
+        self.builder.progress.leave_block();
     }
 
     /// The list of a loop, after its filter, since `loop.length` counts only what passes.
@@ -106,11 +98,10 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn repeat(&mut self, looping: &For<'a>, list: Binding) {
         let over = self.builder.read(list, looping.over.span);
-        let last_seen = self.builder.new_slot();
-        self.builder.push(Node::Set(last_seen, ir::Expr::Absent));
-        let outer = self.builder.open_block();
-        self.frames.push(self.builder.variable_count());
-        self.builder.assume(&over, true);
+        let last_seen = self.builder.scope.new_slot();
+        self.builder.code.push(Node::Set(last_seen, ir::Expr::Absent));
+        let outer = self.builder.open_loop(&over);
+        self.frames.push(self.builder.scope.count());
         let (item, position) = self.builder.loop_bindings(&over, true);
         self.begin_turn(
             looping,
@@ -121,7 +112,7 @@ impl<'a> Lowering<'a, '_, '_> {
         self.body(looping.body);
         self.in_loop = in_loop;
         self.frames.pop();
-        let body = self.builder.close_block(outer);
+        let body = self.builder.close_loop(outer, &over);
         self.builder.push_loop(over, (item, position), body, Block::default());
     }
 

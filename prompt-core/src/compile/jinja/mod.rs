@@ -1,12 +1,13 @@
 //! Lowering Jinja.
 
 mod arguments;
-pub(crate) mod calls;
+mod calls;
 mod expressions;
 mod filters;
 mod format;
 mod lists;
 mod loops;
+mod lowering;
 mod predicates;
 mod statements;
 

@@ -1,7 +1,7 @@
 //! Tests: what can follow `is`.
 
 use super::filters::filter_names;
-use super::statements::Lowering;
+use super::lowering::Lowering;
 use crate::base::diagnostic::Problem;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;

@@ -3,70 +3,57 @@
 //! A `for`, `with`, macro or partial has a frame of its own. An `if` has none, so a name that it
 //! sets is declared before it, holding whatever the name meant there.
 
-use foldhash::{HashMap, HashSet};
-
-use super::expressions::as_tuple;
-use super::lists::Guard;
-use super::loops::LoopState;
+use super::lowering::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
-use crate::compile::builder::{Binding, Builder, Operand, ValueId, VariableId};
-use crate::compile::ir::Node;
+use crate::compile::builder::{Binding, Builder, Operand, VariableId};
+use crate::compile::partials::NoPartial;
 use crate::runtime::functions;
-use crate::syntax::jinja::ast::{Arm, Assignment, Expr, ExprKind, Macro, Name, Stmt};
-use crate::syntax::jinja::parse::parse;
+use crate::syntax::jinja::ast::{Arm, Assignment, Expr, ExprKind, Name, Stmt};
+use crate::syntax::jinja::parse;
 use crate::types::Rule;
 
-/// What a name can mean besides a value.
-#[derive(Clone, Copy)]
-pub(super) enum Special<'a> {
-    Macro { definition: &'a Macro<'a>, frame: usize },
-    Loop(LoopState),
-}
-
-pub(super) struct Lowering<'a, 'b, 'p> {
-    pub builder: &'b mut Builder<'a, 'p>,
-    /// The first variable of each open frame.
-    pub frames: Vec<VariableId>,
-    /// By variable.
-    specials: Vec<Option<Special<'a>>>,
-    /// The macros and partials that are being inlined, by the span of their names.
-    pub active: Vec<Span>,
-    pub called: HashSet<Span>,
-    /// What `selectattr` proved of every item of a list.
-    pub item_guards: HashMap<ValueId, &'a [Guard<'a>]>,
-    /// Whether `break` has a loop to leave.
-    pub in_loop: bool,
-    partials: HashMap<u32, &'a [Stmt<'a>]>,
-}
-
 pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
-    let body = parse(builder, 0);
-    builder.expand(builder.files[0].text.len(), Span::default());
-    let mut lowering = Lowering {
-        builder,
-        frames: vec![0],
-        specials: Vec::new(),
-        active: Vec::new(),
-        called: HashSet::default(),
-        item_guards: HashMap::default(),
-        in_loop: false,
-        partials: HashMap::default(),
-    };
+    let mut lowering = Lowering::new(builder);
+    let body = lowering.parse_file(0);
+    lowering.builder.progress.expand(lowering.builder.source(0).text.len(), Span::default());
     lowering.body(body);
 }
 
 impl<'a> Lowering<'a, '_, '_> {
+    fn parse_file(&mut self, file: u32) -> &'a [Stmt<'a>] {
+        if let Some(body) = self.partials.get(&file) {
+            return body;
+        }
+        let parsed = parse(self.builder.source(file));
+        self.builder.progress.absorb(parsed.problems);
+        // An override cannot change its partials.
+        if file == 0 {
+            parsed.warnings.into_iter().for_each(|warning| self.builder.progress.warn(warning));
+        }
+        self.partials.insert(file, parsed.body);
+        parsed.body
+    }
+
     pub(super) fn body(&mut self, statements: &[Stmt<'a>]) {
         for statement in statements {
-            if self.builder.is_stopped() {
+            if self.builder.progress.is_stopped() {
                 return;
             }
+            // Each arm is one call, which keeps this recursive frame small.
             match *statement {
+                Stmt::Text(span) => self.text(span),
+                Stmt::Raw(span) => self.builder.text(span),
+                Stmt::Print(value) => self.print(value),
                 Stmt::If { arms, otherwise } => self.branch(arms, otherwise),
                 Stmt::For(looping) => self.looping(looping),
-                Stmt::Print(value) => self.print(value),
-                _ => self.statement(statement),
+                Stmt::With { span, assignments, body } => self.with(span, assignments, body),
+                Stmt::Set(assignment) => self.set(assignment),
+                Stmt::Macro(definition) => self.define_macro(definition),
+                Stmt::Include { name, ignore_missing } => self.include(name, ignore_missing),
+                Stmt::Break(span) | Stmt::Continue(span) if !self.in_loop => self.stray_jump(span),
+                Stmt::Break(_) => self.builder.break_loop(),
+                Stmt::Continue(_) => self.builder.continue_loop(),
             }
         }
         for statement in statements {
@@ -76,76 +63,26 @@ impl<'a> Lowering<'a, '_, '_> {
         }
     }
 
-    fn statement(&mut self, statement: &Stmt<'a>) {
-        match *statement {
-            Stmt::Text(span) => self.builder.prose(span, None),
-            Stmt::Raw(span) => self.builder.text(span),
-            Stmt::With { span, assignments, body } if self.builder.enter_block(span) => {
-                self.in_frame(|this| {
-                    assignments.iter().for_each(|assignment| this.set(assignment));
-                    this.body(body);
-                });
-                self.builder.leave_block();
-            }
-            Stmt::Set(assignment) => self.set(assignment),
-            Stmt::Macro(definition) => {
-                self.declare_special(definition.name.text, Special::Macro { definition, frame: self.frames.len() - 1 });
-            }
-            Stmt::Include { name, ignore_missing } if !ignore_missing || self.builder.has_partial(name.text, name.span) => self.include(name),
-            Stmt::Break(span) | Stmt::Continue(span) if !self.in_loop => self.builder.report(Problem::syntax(
-                span,
-                format!("this `{}` cannot reach a loop", self.builder.text_of(span)),
-                "it cannot leave a `set` or `filter` block, and a loop's `else` is outside that loop",
-            )),
-            Stmt::Break(_) => self.builder.jump(Node::Break),
-            Stmt::Continue(_) => self.builder.jump(Node::Continue),
-            _ => {}
+    fn text(&mut self, span: Span) {
+        self.builder.prose(span);
+        self.builder.find_foreign_tags(span, None);
+    }
+
+    fn with(&mut self, span: Span, assignments: &[Assignment<'a>], body: &[Stmt<'a>]) {
+        if self.builder.progress.enter_block(span) {
+            self.in_frame(|this| {
+                assignments.iter().for_each(|assignment| this.set(assignment));
+                this.body(body);
+            });
+            self.builder.progress.leave_block();
         }
     }
 
-    pub(super) fn in_frame<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        self.frames.push(self.builder.variable_count());
-        let lowered = self.with_temporaries(lower);
-        self.frames.pop();
-        lowered
-    }
-
-    /// Frees the slots that `lower` takes, so that their number follows depth and not length.
-    pub(super) fn with_temporaries<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let scope = self.builder.mark_scope();
-        let lowered = lower(self);
-        self.builder.end_scope(scope);
-        lowered
-    }
-
-    fn mark(&mut self, variable: VariableId, special: Option<Special<'a>>) {
-        self.specials.resize(self.specials.len().max(variable + 1), None);
-        self.specials[variable] = special;
-    }
-
-    pub(super) fn declare(&mut self, name: &'a str, binding: Binding) {
-        let variable = self.builder.declare(name, binding);
-        self.mark(variable, None);
-    }
-
-    pub(super) fn declare_special(&mut self, name: &'a str, special: Special<'a>) {
-        let variable = self.builder.declare(name, Binding::ROOT);
-        self.mark(variable, Some(special));
-    }
-
-    /// What `expr` names, if it is a macro or a loop.
-    pub(super) fn special(&self, expr: &Expr<'a>) -> Option<Special<'a>> {
-        let ExprKind::Name(name) = expr.kind else { return None };
-        self.specials[self.builder.find_variable(name)?]
-    }
-
-    fn value_variable(&self, name: &str) -> Option<VariableId> {
-        self.builder.find_variable(name).filter(|&variable| self.specials[variable].is_none())
-    }
-
-    fn own_variable(&self, name: &str) -> Option<VariableId> {
-        self.value_variable(name)
-            .filter(|variable| self.frames.last().is_some_and(|first| variable >= first))
+    fn stray_jump(&mut self, span: Span) {
+        let message = format!("this `{}` cannot reach a loop", self.builder.sources.text_of(span));
+        let help =
+            "it cannot leave a `set` or `filter` block, and a loop's `else` is outside that loop";
+        self.builder.report(Problem::syntax(span, message, help));
     }
 
     fn set(&mut self, assignment: &Assignment<'a>) {
@@ -157,7 +94,7 @@ impl<'a> Lowering<'a, '_, '_> {
         }
         self.hoist(block_of(&assignment.value), assignment.target.span);
         let unpacks = matches!(assignment.target.kind, ExprKind::List(_));
-        let value = if unpacks { as_tuple(&assignment.value) } else { assignment.value };
+        let value = if unpacks { assignment.value.as_tuple() } else { assignment.value };
         let value = self.with_temporaries(|this| this.expr(&value));
         self.bind(&assignment.target, value);
     }
@@ -201,7 +138,11 @@ impl<'a> Lowering<'a, '_, '_> {
         'a: 's,
     {
         let mut variables = Vec::new();
-        for name in names_set_in(Vec::from_iter(bodies)) {
+        let (names, searched) = names_set_in(Vec::from_iter(bodies));
+        if !self.builder.progress.spend(searched / 8 + names.len(), span) {
+            return variables;
+        }
+        for name in names {
             variables.push(self.own_variable(name).unwrap_or_else(|| {
                 let exists = self.value_variable(name).is_some()
                     || self.builder.root_field(self.builder.key_of(name)).is_some();
@@ -226,7 +167,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     pub(super) fn branch(&mut self, arms: &[Arm<'a>], otherwise: &[Stmt<'a>]) {
         let span = arms[0].condition.span;
-        if !self.builder.enter_block(span) {
+        if !self.builder.progress.enter_block(span) {
             return;
         }
         let assigned = self.hoist(arms.iter().map(|arm| arm.body).chain([otherwise]), span);
@@ -240,7 +181,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let outer = self.builder.open_block();
         self.body(otherwise);
         self.builder.end_branches(branches, outer);
-        self.builder.leave_block();
+        self.builder.progress.leave_block();
     }
 
     fn print(&mut self, value: &Expr<'a>) {
@@ -253,13 +194,21 @@ impl<'a> Lowering<'a, '_, '_> {
         });
     }
 
-    fn include(&mut self, name: Name<'a>) {
-        let Some(file) = self.builder.load_partial(name.text, name.span, None) else { return };
-        let body = *self.partials.entry(file).or_insert_with(|| parse(self.builder, file));
+    fn include(&mut self, name: Name<'a>, ignore_missing: bool) {
+        if ignore_missing
+            && let Err(NoPartial::Missing { .. }) = self.builder.find_partial(name.text, name.span)
+        {
+            return;
+        }
+        let Some(file) = self.builder.load_partial(name.text, name.span, || None) else { return };
+        let body = self.parse_file(file);
         let identity = Name { span: Span::new(file, 0, 0), ..name };
-        self.inline(identity, self.builder.files[file as usize].text.len(), name.span, |this| {
-            this.body(body)
-        });
+        self.inline(
+            identity,
+            self.builder.sources.files[file as usize].text.len(),
+            name.span,
+            |this| this.body(body),
+        );
     }
 
     /// Lowers a macro or a partial in a frame of its own, unless it is already being lowered.
@@ -296,9 +245,11 @@ fn block_of<'a>(mut value: &Expr<'a>) -> Option<&'a [Stmt<'a>]> {
     if let ExprKind::Block(body) = value.kind { Some(body) } else { None }
 }
 
-fn names_set_in<'a>(mut bodies: Vec<&[Stmt<'a>]>) -> Vec<&'a str> {
-    let (mut names, mut targets) = (Vec::new(), Vec::new());
+/// Also gives the number of statements that it searched.
+fn names_set_in<'a>(mut bodies: Vec<&[Stmt<'a>]>) -> (Vec<&'a str>, usize) {
+    let (mut names, mut targets, mut searched) = (Vec::new(), Vec::new(), 0);
     while let Some(body) = bodies.pop() {
+        searched += body.len();
         for statement in body {
             match *statement {
                 Stmt::Set(assignment) => {
@@ -321,5 +272,5 @@ fn names_set_in<'a>(mut bodies: Vec<&[Stmt<'a>]>) -> Vec<&'a str> {
             _ => {}
         }
     }
-    names
+    (names, searched)
 }

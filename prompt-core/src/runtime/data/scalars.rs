@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::PromptData;
 use crate::runtime::message::Role;
 use crate::runtime::{Scratch, Value};
-use crate::types::shape::{Shape, Variants};
+use crate::types::shape::{ROLE, Shape};
 
 macro_rules! scalars {
     ($($($type:ty),+ => $shape:expr, |$this:ident, $scratch:pat_param| $value:expr;)+) => {$($(
@@ -24,8 +24,6 @@ macro_rules! scalars {
         }
     )+)+};
 }
-
-const ROLE: Variants<'static> = Variants { name: "Role", variants: Role::NAMES, is_role: true };
 
 scalars! {
     bool => Shape::Bool, |flag, _| Value::Bool(*flag);

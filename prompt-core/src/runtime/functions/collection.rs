@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Proof, Returns, Signature, functions};
+use super::{Keeps, Proof, Returns, Signature, functions};
 use crate::runtime::{JsonStyle, Scratch, Style, Value, to_json, write_value};
 use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, FENCED, INT, JSON, LIST, MAP, STRUCT, TEXT, TEXTUAL};
@@ -10,14 +10,18 @@ use crate::types::class::{ABSENT, ANY, FENCED, INT, JSON, LIST, MAP, STRUCT, TEX
 pub(super) const MEASURE: Signature =
     Signature::new(&[TEXTUAL | LIST | MAP | FENCED], Returns::Always(Rule::Int))
         .passing_absence()
-        .concealing()
+        .keeping(Keeps::Nothing)
         .proving(Proof::Truth);
 
-pub(super) const JOINING: Signature =
-    Signature::text(&[LIST | JSON, TEXTUAL]).relating(Rule::Joinable).passing_absence();
+pub(super) const JOINING: Signature = Signature::text(&[LIST | JSON, TEXTUAL])
+    .relating(Rule::Joinable)
+    .keeping(Keeps::Items)
+    .passing_absence();
 
-pub(super) const SERIALIZING: Signature =
-    Signature::text(&[ANY & !ABSENT]).relating(Rule::Serialize).passing_absence();
+pub(super) const SERIALIZING: Signature = Signature::text(&[ANY & !ABSENT])
+    .relating(Rule::Serialize)
+    .keeping(Keeps::Structure)
+    .passing_absence();
 
 /// The number of items or entries. JSON scalars have none.
 #[inline]
@@ -65,7 +69,7 @@ functions! {
     });
 
     /// An item by position, or a value by key.
-    INDEX: Signature::new(&[LIST | MAP | STRUCT | JSON, INT | TEXTUAL], Returns::OfAll(Rule::Index))
+    INDEX: Signature::new(&[LIST | MAP | STRUCT | JSON, INT | TEXTUAL], Returns::Item { from_end: false })
         .passing_absence(),
     |pair, scratch| index(pair.at(0), pair.at(1), scratch);
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Signature, functions};
+use super::{Keeps, Signature, functions};
 use crate::runtime::{Scratch, TextBuilder, Value};
 use crate::types::class::{SCALAR, TEXTUAL};
 
@@ -71,7 +71,7 @@ functions! {
     });
 
     /// A Markdown code block, with more backticks than any run inside, and perhaps a language.
-    FENCE: Signature::text(&[TEXTUAL]).passing_absence(), |pair, scratch| {
+    FENCE: Signature::text(&[TEXTUAL]).keeping(Keeps::Subject).passing_absence(), |pair, scratch| {
         let text = pair.at(0).text(scratch);
         let ticks = text.split(|c| c != '`').map(|run| run.len() + 1).fold(3, usize::max);
         // A backtick or a line break in the language would end the block's first line early.

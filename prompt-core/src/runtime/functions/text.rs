@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
-use super::{Returns, Signature, functions};
+use super::{Keeps, Returns, Signature, functions};
 use crate::base::names::continues_name;
 use crate::runtime::{Scratch, Style, Value, write_value};
 use crate::types::Rule;
 use crate::types::class::{FENCED, INT, SCALAR, SEALED, TEXTUAL, UNTRUSTED};
 
+const PRINTING: Signature = Signature::text(&[SCALAR]).keeping(Keeps::All);
 pub(super) const TRANSFORM: Signature = Signature::text(&[TEXTUAL]).passing_absence();
 
 /// Takes a part of text, which stays untrusted if it was.
@@ -102,7 +103,7 @@ functions! {
     }));
 
     /// Go's `print`: a space goes between two neighbours of which neither is text.
-    PRINT: Signature::text(&[SCALAR]), |arguments, scratch| Value::Text(scratch.build(|out| {
+    PRINT: PRINTING, |arguments, scratch| Value::Text(scratch.build(|out| {
         let mut after_text = true;
         arguments.0.iter().try_for_each(|&value| {
             let is_text = matches!(value, Value::Text(_));
@@ -113,7 +114,7 @@ functions! {
     }));
 
     /// Go's `println`: spaces between all, and a newline.
-    PRINT_LINE: Signature::text(&[SCALAR]), |arguments, scratch| Value::Text(scratch.build(|out| {
+    PRINT_LINE: PRINTING, |arguments, scratch| Value::Text(scratch.build(|out| {
         for (at, &value) in arguments.0.iter().enumerate() {
             out.write_str(if at == 0 { "" } else { " " })?;
             write_value(out, value, Style::Go, scratch)?;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
+use crate::types::shape::ROLE;
+
 /// Who a message is from. As a field, it can start a message: `<<role .Speaker>>`.
 ///
 /// With the `json` feature, serde writes and reads it as its [name](Self::as_str).
@@ -18,7 +20,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub(crate) const NAMES: &[&str] = &["system", "user", "assistant"];
+    pub(crate) const NAMES: &[&str] = ROLE.variants;
 
     /// `system`, `user` or `assistant`.
     pub const fn as_str(self) -> &'static str {

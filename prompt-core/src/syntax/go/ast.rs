@@ -5,9 +5,12 @@ use crate::base::source::Span;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Node<'a> {
-    /// Text that may hold what was meant to be a tag.
-    Text(Span),
-    /// Text in a `raw` block, or without any delimiter.
+    Text {
+        span: Span,
+        /// Whether it can hold an opening delimiter, and so what was meant to be a tag.
+        may_hold_opener: bool,
+    },
+    /// Text in a `raw` block.
     Raw(Span),
     /// A tag that is just `.Name`.
     Field(Name<'a>),

@@ -3,8 +3,11 @@
 pub(crate) mod ast;
 mod lex;
 mod literal;
-pub(crate) mod parse;
+mod parse;
 mod pipeline;
-pub(crate) mod tags;
+mod tags;
+mod words;
 
-pub(crate) use tags::{field_reads, is_reserved};
+pub(crate) use parse::parse;
+pub(crate) use tags::field_reads;
+pub(crate) use words::{KEYWORDS, borrowed_keyword, is_reserved};

@@ -8,17 +8,19 @@ use bumpalo::collections::Vec as BumpVec;
 use super::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
 use super::lex::{Lexer, SPACE, Tag};
 use super::pipeline::Tokens;
-use super::tags::{Found, KEYWORDS, TagFinder, is_keyword};
-use crate::base::diagnostic::{DiagnosticKind, Problem};
+use super::tags::{Found, TagFinder};
+use super::words::{KEYWORDS, borrowed_keyword, is_keyword, is_opening_function};
+use crate::base::diagnostic::{DiagnosticKind, Problem, Problems};
 use crate::base::names::nearest;
 use crate::base::source::Span;
-use crate::compile::builder::Builder;
+use crate::syntax::Source;
 
 pub(crate) struct Parsed<'a> {
     pub file: Definition<'a>,
     pub definitions: Vec<Definition<'a>>,
     /// Whether any tag has `$name =`.
     pub assigns: bool,
+    pub problems: Problems,
 }
 
 /// A block whose `end` is still to come.
@@ -34,8 +36,9 @@ struct Open<'a> {
     definition: Option<(Name<'a>, usize)>,
 }
 
-struct Parser<'a, 'b, 'p> {
-    builder: &'b mut Builder<'a, 'p>,
+struct Parser<'a> {
+    source: Source<'a>,
+    problems: Problems,
     arena: &'a Bump,
     lexer: Lexer<'a>,
     /// The nodes of all open blocks, outermost first.
@@ -44,7 +47,8 @@ struct Parser<'a, 'b, 'p> {
     definitions: Vec<Definition<'a>>,
     defined_bytes: usize,
     assigns: bool,
-    /// A tag could not be read and may have opened or closed a block, so imbalance is no news.
+    /// A tag could not be read and may have opened or closed a block, so unbalanced blocks are
+    /// not reported.
     is_unsure_of_blocks: bool,
     /// Where the text that is not yet a node starts.
     position: usize,
@@ -52,12 +56,13 @@ struct Parser<'a, 'b, 'p> {
     may_hold_opener: bool,
 }
 
-pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> Parsed<'a> {
-    let (arena, syntax, source) =
-        (builder.arena, builder.options.syntax, builder.files[file as usize]);
+/// `label` is what messages call the file.
+pub(crate) fn parse<'a>(source: Source<'a>, label: &'a str) -> Parsed<'a> {
+    let (arena, syntax, file) = (source.arena, source.options.syntax, source.file);
     let lexer = Lexer { arena, text: source.text, file, syntax, finder: TagFinder::new(syntax) };
     let mut parser = Parser {
-        builder,
+        source,
+        problems: Problems::default(),
         arena,
         lexer,
         nodes: BumpVec::with_capacity_in(32, arena),
@@ -70,16 +75,21 @@ pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> Parsed<'a> 
         may_hold_opener: false,
     };
     parser.run();
-    let name = Name { text: source.label, span: Span::new(file, 0, 0) };
+    let name = Name { text: label, span: Span::new(file, 0, 0) };
     let file = Definition {
         name,
         body: parser.take_nodes(0),
         bytes: source.text.len() - parser.defined_bytes,
     };
-    Parsed { file, definitions: parser.definitions, assigns: parser.assigns }
+    Parsed {
+        file,
+        definitions: parser.definitions,
+        assigns: parser.assigns,
+        problems: parser.problems,
+    }
 }
 
-impl<'a> Parser<'a, '_, '_> {
+impl<'a> Parser<'a> {
     fn run(&mut self) {
         let (text, mut buffer) = (self.lexer.text, BumpVec::with_capacity_in(8, self.arena));
         let has_foreign_opener = self.lexer.finder.has_foreign_opener(text);
@@ -96,7 +106,7 @@ impl<'a> Parser<'a, '_, '_> {
                 continue;
             }
             let tag = self.lexer.tag(start, &mut buffer);
-            let most_parentheses = self.builder.limits.nesting;
+            let max_parentheses = self.source.nesting;
             self.tag(
                 tag,
                 Tokens {
@@ -104,10 +114,10 @@ impl<'a> Parser<'a, '_, '_> {
                     text,
                     rest: &buffer,
                     tag: Span::default(),
-                    most_parentheses,
+                    max_parentheses,
                 },
             );
-            if self.builder.is_stopped() {
+            if self.problems.is_stopped {
                 return;
             }
         }
@@ -115,7 +125,7 @@ impl<'a> Parser<'a, '_, '_> {
         while let Some(&Open { keyword, tag, .. }) = self.open.last() {
             if !self.is_unsure_of_blocks {
                 let help = format!("add {} where it should stop", self.show("end"));
-                self.builder.report(Problem::syntax(
+                self.problems.report(Problem::syntax(
                     tag,
                     format!("this `{keyword}` is never closed"),
                     help,
@@ -127,7 +137,7 @@ impl<'a> Parser<'a, '_, '_> {
 
     fn text(&mut self, span: Span) {
         if span.start < span.end {
-            self.nodes.push(if self.may_hold_opener { Node::Text(span) } else { Node::Raw(span) });
+            self.nodes.push(Node::Text { span, may_hold_opener: self.may_hold_opener });
         }
     }
 
@@ -138,7 +148,7 @@ impl<'a> Parser<'a, '_, '_> {
 
     /// Returns the text before `tag` and moves past it, applying the whitespace rules.
     fn pass(&mut self, tag: &Tag, is_block: bool) -> Span {
-        let (text, trims_block) = (self.lexer.text, is_block && self.builder.options.trim_blocks);
+        let (text, trims_block) = (self.lexer.text, is_block && self.source.options.trim_blocks);
         let mut before = &text[self.position..tag.span.start as usize];
         if tag.trims_before {
             before = before.trim_end_matches(SPACE);
@@ -183,8 +193,8 @@ impl<'a> Parser<'a, '_, '_> {
     fn accept<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result
             .map_err(|problem| match problem.kind {
-                DiagnosticKind::LimitExceeded => self.builder.stop(problem),
-                _ => self.builder.report(problem),
+                DiagnosticKind::LimitExceeded => self.problems.stop(problem),
+                _ => self.problems.report(problem),
             })
             .ok()
     }
@@ -203,7 +213,7 @@ impl<'a> Parser<'a, '_, '_> {
     fn pipeline(
         &mut self,
         tokens: &mut Option<Tokens<'a, '_>>,
-        most_variables: usize,
+        max_variables: usize,
         span: Span,
     ) -> Pipeline<'a> {
         let invalid = Pipeline {
@@ -212,7 +222,7 @@ impl<'a> Parser<'a, '_, '_> {
             value: Expr { kind: ExprKind::Invalid, span },
         };
         let pipeline =
-            self.read(tokens, |tokens| tokens.pipeline(most_variables)).unwrap_or(invalid);
+            self.read(tokens, |tokens| tokens.pipeline(max_variables)).unwrap_or(invalid);
         self.assigns |= !pipeline.variables.is_empty() && !pipeline.declares;
         pipeline
     }
@@ -248,7 +258,7 @@ impl<'a> Parser<'a, '_, '_> {
 
     fn stray(&mut self, keyword: &str, tag: Span, help: &str) {
         if !self.is_unsure_of_blocks {
-            self.builder.report(Problem::syntax(
+            self.problems.report(Problem::syntax(
                 tag,
                 format!("this `{keyword}` belongs to no block"),
                 help,
@@ -257,9 +267,9 @@ impl<'a> Parser<'a, '_, '_> {
     }
 
     fn begin(&mut self, keyword: &'a str, tag: Span, arm: Option<Arm<'a>>, name: Option<Name<'a>>) {
-        let limit = self.builder.limits.nesting;
+        let limit = self.source.nesting;
         if self.open.len() >= limit {
-            self.builder.stop(Problem::too_deep(tag, "blocks", limit));
+            self.problems.stop(Problem::too_deep(tag, "blocks", limit));
         }
         let definition = name.map(|name| (name, self.defined_bytes));
         let mut arms = BumpVec::with_capacity_in(1, self.arena);
@@ -305,7 +315,7 @@ impl<'a> Parser<'a, '_, '_> {
         open.arms.last_mut().into_iter().for_each(|arm| arm.body = body);
         if next_arm.is_some() && open.keyword == "range" {
             let help = format!("write {}, and a block of its own inside", self.show("else"));
-            self.builder.report(Problem::syntax(tag, "`range` takes only a plain `else`", help));
+            self.problems.report(Problem::syntax(tag, "`range` takes only a plain `else`", help));
         }
         open.in_else = next_arm.is_none();
         open.arms.extend(next_arm);
@@ -338,7 +348,7 @@ impl<'a> Parser<'a, '_, '_> {
                 name.zip(argument).map(|(name, argument)| Node::Template { name, argument }),
             );
         } else if !self.open.is_empty() && !self.is_unsure_of_blocks {
-            self.builder.report(Problem::syntax(
+            self.problems.report(Problem::syntax(
                 tag,
                 "`define` cannot be inside a block",
                 "move it to the top level",
@@ -364,12 +374,13 @@ impl<'a> Parser<'a, '_, '_> {
             return self.nodes.push(Node::Raw(text));
         }
         let help = format!("add {} where it should stop", self.show("endraw"));
-        self.builder.report(Problem::syntax(tag, "this `raw` is never closed", help));
+        self.problems.report(Problem::syntax(tag, "this `raw` is never closed", help));
         (self.position, self.is_unsure_of_blocks) = (self.lexer.text.len(), true);
     }
 }
 
 fn is_misspelled_keyword(action: &Expr<'_>) -> bool {
-    matches!(action.kind, ExprKind::Call(name, _) if crate::compile::go::builtins::find(name.text).is_none()
-        && (crate::compile::go::builtins::borrowed_keyword(name.text).is_some() || nearest(name.text, KEYWORDS.iter().copied()).is_some()))
+    let ExprKind::Call(Name { text, .. }, _) = action.kind else { return false };
+    !is_opening_function(text)
+        && (borrowed_keyword(text).is_some() || nearest(text, KEYWORDS.iter().copied()).is_some())
 }

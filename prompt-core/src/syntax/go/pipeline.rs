@@ -13,7 +13,7 @@ pub(super) struct Tokens<'a, 't> {
     pub text: &'a str,
     pub rest: &'t [Token<'a>],
     pub tag: Span,
-    pub most_parentheses: usize,
+    pub max_parentheses: usize,
 }
 
 impl<'a> Tokens<'a, '_> {
@@ -67,8 +67,8 @@ impl<'a> Tokens<'a, '_> {
         }
     }
 
-    /// The rest of the tag, with up to `most_variables` declared or assigned.
-    pub fn pipeline(&mut self, most_variables: usize) -> Result<Pipeline<'a>, Problem> {
+    /// The rest of the tag, with up to `max_variables` declared or assigned.
+    pub fn pipeline(&mut self, max_variables: usize) -> Result<Pipeline<'a>, Problem> {
         use Kind::{Assign, Comma, Declare, Variable};
         let kind = |at: usize| self.rest.get(at).map(|token| token.kind);
         let count = match (kind(0), kind(1), kind(2), kind(3)) {
@@ -77,7 +77,7 @@ impl<'a> Tokens<'a, '_> {
             _ => 0,
         };
         let (head, rest) = self.rest.split_at(2 * count);
-        if count > most_variables {
+        if count > max_variables {
             let help = "only `range` takes two: `range $index, $item := .List`";
             return Err(Problem::syntax(head[2].span, "too many variables", help));
         }
@@ -199,8 +199,8 @@ impl<'a> Tokens<'a, '_> {
     }
 
     fn parenthesized(&mut self, open: Span, depth: usize) -> Result<Expr<'a>, Problem> {
-        if depth > self.most_parentheses {
-            return Err(Problem::too_deep(open, "parentheses", self.most_parentheses));
+        if depth > self.max_parentheses {
+            return Err(Problem::too_deep(open, "parentheses", self.max_parentheses));
         }
         let inner = self.commands(depth)?;
         match self.next() {

@@ -7,41 +7,21 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use super::words::{is_keyword, is_opening_function, is_reserved};
 use crate::base::names::{leading_word, starts_name};
 use crate::base::options::Syntax;
-use crate::compile::go::builtins;
-
-macro_rules! keywords {
-    ($($word:literal)+) => {
-        pub(crate) const KEYWORDS: &[&str] = &[$($word),+];
-
-        pub(crate) fn is_keyword(word: &str) -> bool {
-            matches!(word, $($word)|+)
-        }
-    };
-}
-
-keywords! {
-    "if" "else" "end" "range" "with" "define" "template" "block" "break" "continue"
-    "raw" "endraw" "role" "cache" "section"
-}
-
-/// Whether `word` is a keyword or a function.
-pub(crate) fn is_reserved(word: &str) -> bool {
-    is_keyword(word) || builtins::find(word).is_some()
-}
 
 static ANGLES: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("<<"));
 static BRACES: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("{{"));
 static JINJA_BLOCKS: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new("{%"));
 
-pub(crate) struct TagFinder {
+pub(super) struct TagFinder {
     opener: &'static Finder<'static>,
     syntax: Syntax,
 }
 
 /// Where a tag starts.
-pub(crate) struct Found {
+pub(super) struct Found {
     pub start: usize,
     /// Whether the text before it has an opening delimiter that starts no tag.
     pub follows_opener: bool,
@@ -139,12 +119,11 @@ fn reads_as_action(inside: &str) -> bool {
     };
     let pipes_into_function = || {
         let mut commands = inside.split('|').map(str::trim);
-        let is_function = |token: &str| builtins::find(token).is_some();
         if inside.starts_with(|c: char| "\"`(.".contains(c) || c.is_ascii_digit()) {
-            bare_tokens(inside).any(is_function)
+            bare_tokens(inside).any(is_opening_function)
         } else {
             commands.next().is_some_and(is_other_value)
-                && commands.any(|command| is_function(leading_word(command)))
+                && commands.any(|command| is_opening_function(leading_word(command)))
         }
     };
     inside == "."
@@ -160,7 +139,7 @@ fn is_other_value(text: &str) -> bool {
     matches!(text, "true" | "false")
         || text.strip_prefix(['-', '+']).is_some_and(starts_digits)
         || character.is_some_and(|inside| inside.chars().count() == 1 || inside.starts_with('\\'))
-        || builtins::find(text).is_some()
+        || is_opening_function(text)
 }
 
 /// The first name of each `.Field` or `$.Field` in an action.

@@ -66,6 +66,16 @@ pub(crate) struct Expr<'a> {
     pub span: Span,
 }
 
+impl Expr<'_> {
+    /// A list literal as a tuple, each of whose positions is known to exist.
+    pub fn as_tuple(&self) -> Self {
+        match self.kind {
+            ExprKind::List(items) => Self { kind: ExprKind::Tuple(items), ..*self },
+            _ => *self,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum ExprKind<'a> {
     /// Its error is already reported.

@@ -9,12 +9,14 @@ use minijinja::machinery::ast::{self as mj, BinOpKind, CompareOpKind, UnaryOpKin
 use minijinja::value::ValueKind;
 
 use super::ast::{Applied, Argument, Arm, Assignment, Expr, ExprKind, For, Macro, Name, Stmt};
-use crate::base::diagnostic::Problem;
+use crate::base::diagnostic::{Problem, Problems};
 use crate::base::source::Span;
-use crate::compile::builder::Builder;
+use crate::syntax::Source;
 
-struct Converter<'a, 'b, 'p> {
-    builder: &'b mut Builder<'a, 'p>,
+struct Converter<'a, 'p> {
+    problems: &'p mut Problems,
+    nesting: usize,
+    expression_depth: usize,
     arena: &'a Bump,
     text: &'a str,
     file: u32,
@@ -23,16 +25,17 @@ struct Converter<'a, 'b, 'p> {
 }
 
 pub(super) fn convert<'a>(
-    builder: &mut Builder<'a, '_>,
-    text: &'a str,
-    file: u32,
+    Source { arena, text, file, nesting, depth: (_, expression_depth), .. }: Source<'a>,
     template: &mj::Stmt<'a>,
+    problems: &mut Problems,
 ) -> &'a [Stmt<'a>] {
     let mj::Stmt::Template(template) = template else { return &[] };
-    Converter { arena: builder.arena, builder, text, file, block: None }.body(&template.children)
+    let mut converter =
+        Converter { problems, nesting, expression_depth, arena, text, file, block: None };
+    converter.body(&template.children)
 }
 
-impl<'a> Converter<'a, '_, '_> {
+impl<'a> Converter<'a, '_> {
     fn span(&self, span: minijinja::machinery::Span) -> Span {
         Span { file: self.file, start: span.start_offset, end: span.end_offset }
     }
@@ -45,7 +48,7 @@ impl<'a> Converter<'a, '_, '_> {
     }
 
     fn unsupported(&mut self, span: Span, what: &str, help: &str) -> ExprKind<'a> {
-        self.builder.report(Problem::syntax(span, format!("{what} not supported"), help));
+        self.problems.report(Problem::syntax(span, format!("{what} not supported"), help));
         ExprKind::Invalid
     }
 
@@ -226,7 +229,7 @@ impl<'a> Converter<'a, '_, '_> {
             _ => self.unsupported(
                 span,
                 "setting an attribute of a `namespace` is",
-                crate::compile::jinja::calls::NO_NAMESPACE,
+                "work the value out with filters (`sum`, `selectattr`, `length`), or in Rust",
             ),
         };
         Expr { kind, span }
@@ -276,10 +279,14 @@ impl<'a> Converter<'a, '_, '_> {
         match expr {
             mj::Expr::Var(name) => Expr { kind: ExprKind::Name(name.id), span },
             mj::Expr::Const(constant) => Expr { kind: self.literal(&constant.value), span },
-            _ if !self.builder.enter_expression(span) => Expr { kind: ExprKind::Invalid, span },
+            _ if self.problems.is_stopped || self.expression_depth >= self.nesting => {
+                self.problems.stop(Problem::too_deep(span, "expressions", self.nesting));
+                Expr { kind: ExprKind::Invalid, span }
+            }
             _ => {
+                self.expression_depth += 1;
                 let compound = self.compound(expr, span);
-                self.builder.leave_expression();
+                self.expression_depth -= 1;
                 compound
             }
         }

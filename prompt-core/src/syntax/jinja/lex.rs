@@ -12,7 +12,7 @@ use minijinja::syntax::SyntaxConfig;
 
 /// No column in this many bytes can overflow.
 const SAFE_BYTES: usize = u16::MAX as usize - 1;
-const LONGEST_NUMBER: usize = 65_000;
+const MAX_NUMBER_LENGTH: usize = 65_000;
 
 /// What the lexer or the parser refused, in minijinja's words.
 pub(super) struct Refusal {
@@ -85,9 +85,9 @@ impl<'s> Lexer<'s> {
             Some(Err(error)) => Err(Refusal::new(&error, origin)),
             // What follows the window could still belong to a number that ends near its edge.
             Some(Ok((_, span)))
-                if is_number && span.end_offset as usize - dots > LONGEST_NUMBER =>
+                if is_number && span.end_offset as usize - dots > MAX_NUMBER_LENGTH =>
             {
-                let detail = format!("a number has more than {LONGEST_NUMBER} characters");
+                let detail = format!("a number has more than {MAX_NUMBER_LENGTH} characters");
                 Err(Refusal { detail, range: start..start + 1 })
             }
             _ => Ok(()),

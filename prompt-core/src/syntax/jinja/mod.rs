@@ -1,7 +1,10 @@
 //! Jinja. minijinja parses; nothing else of it runs.
 
 pub(crate) mod ast;
+mod comments;
 mod convert;
 mod lex;
 mod outline;
-pub(crate) mod parse;
+mod parse;
+
+pub(crate) use parse::parse;

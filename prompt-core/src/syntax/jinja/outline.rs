@@ -5,18 +5,20 @@
 
 use minijinja::machinery::Token;
 
+use super::comments::accidental_comment;
 use super::lex::{Lexer, Refusal};
-use crate::base::diagnostic::Problem;
+use crate::base::diagnostic::{MAX_DIAGNOSTICS, Problem};
 use crate::base::source::Span;
+use crate::syntax::Source;
 
 /// What the parser's frames weigh on the stack, measured in a debug build.
 const BLOCK_WEIGHT: usize = 8;
 const BRACKET_WEIGHT: usize = 8;
 const ELIF_WEIGHT: usize = 1;
 /// 64 levels and one more, which is about 1.5 MiB.
-const HEAVIEST: usize = 65 * 8;
+const MAX_WEIGHT: usize = 65 * 8;
 /// Each operator can deepen the tree, which is then walked and dropped by recursion.
-const MOST_OPERATORS: usize = 256;
+const MAX_OPERATORS: usize = 256;
 
 const BLOCKS: [&str; 9] =
     ["if", "for", "with", "set", "filter", "macro", "block", "call", "autoescape"];
@@ -29,6 +31,7 @@ pub(super) struct Outline {
     pub imbalance: Option<Problem>,
     /// The token at which the pass ended early.
     pub bad_token: Option<Refusal>,
+    pub accidental_comments: Vec<Problem>,
 }
 
 struct Open<'s> {
@@ -67,29 +70,31 @@ struct Walk<'s> {
     assigns: bool,
 }
 
-/// `depth` is where the file is included, and `nesting` the limit.
-///
 /// # Errors
 /// If the template is too deep to parse.
-pub(super) fn outline(
-    lexer: &Lexer<'_>,
-    file: u32,
-    (depth, nesting): (usize, usize),
-) -> Result<Outline, Problem> {
-    let mut walk = Walk { base_weight: depth * BLOCK_WEIGHT, ..Walk::default() };
+pub(super) fn outline(lexer: &Lexer<'_>, source: Source<'_>) -> Result<Outline, Problem> {
+    let Source { text, file, nesting, depth: (blocks, expressions), .. } = source;
+    let mut walk = Walk { base_weight: (blocks + expressions) * BLOCK_WEIGHT, ..Walk::default() };
+    // Comments are no tokens, so they are found in the gaps between tokens.
+    let (mut comments, mut end) = (Vec::new(), 0);
     for token in lexer.tokens() {
         let (token, span) = match token {
             Ok(token) => token,
             Err(refusal) => return Ok(Outline { bad_token: Some(refusal), ..walk.outline }),
         };
         let span = Span { file, start: span.start_offset, end: span.end_offset };
+        if end < span.start && walk.levels.is_empty() && comments.len() < MAX_DIAGNOSTICS {
+            comments.extend(accidental_comment(text, file, end as usize..span.start as usize));
+        }
+        end = span.end;
         walk.token(&token, span);
         walk.check_depth(span, nesting)?;
     }
     if let Some(open) = walk.open.last().filter(|_| walk.levels.is_empty()) {
         walk.outline.imbalance.get_or_insert(never_closed(open));
     }
-    Ok(walk.outline)
+    comments.extend(accidental_comment(text, file, end as usize..text.len()));
+    Ok(Outline { accidental_comments: comments, ..walk.outline })
 }
 
 fn never_closed(open: &Open<'_>) -> Problem {
@@ -189,11 +194,11 @@ impl<'s> Walk<'s> {
             ))
         } else if brackets > nesting {
             Err(Problem::too_deep(span, "brackets", nesting))
-        } else if self.weight() + brackets * BRACKET_WEIGHT > HEAVIEST {
+        } else if self.weight() + brackets * BRACKET_WEIGHT > MAX_WEIGHT {
             let message = "blocks, brackets and `elif`s are nested more than 65 deep together, counting eight `elif`s as one";
             Err(Problem::limit(span, message, "flatten the template, or keep a part in a variable"))
-        } else if operators > MOST_OPERATORS {
-            let message = format!("the expression chains more than {MOST_OPERATORS} operators");
+        } else if operators > MAX_OPERATORS {
+            let message = format!("the expression chains more than {MAX_OPERATORS} operators");
             Err(Problem::limit(span, message, "split it with `set`"))
         } else {
             Ok(())

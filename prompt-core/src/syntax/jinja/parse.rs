@@ -4,18 +4,19 @@ use minijinja::machinery;
 use minijinja::syntax::SyntaxConfig;
 
 use super::ast::Stmt;
+use super::comments::{NOT_A_COMMENT, is_accidental_comment};
 use super::convert::convert;
 use super::lex::{Lexer, Refusal};
 use super::outline::{Outline, outline};
-use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
+use crate::base::diagnostic::{DiagnosticKind, Problem, Problems, quoted};
 use crate::base::names::{leading_word, nearest};
 use crate::base::source::Span;
-use crate::compile::builder::Builder;
-use crate::syntax::go;
+use crate::syntax::{Source, go};
 
-/// The parser stops at its first error. A bad `{{ .. }}` is made a comment and the file parsed again, this
-/// many times at most, so that later mistakes are found too.
-const MOST_ATTEMPTS: usize = 8;
+/// The parser stops at its first error. So that later mistakes are found too, a bad `{{ .. }}` is
+/// made a comment and the file is parsed again, within these bounds.
+const MAX_ATTEMPTS: usize = 8;
+const MAX_REPARSED_BYTES: usize = 1 << 20;
 
 const STATEMENTS: [&str; 19] = [
     "if",
@@ -39,8 +40,15 @@ const STATEMENTS: [&str; 19] = [
     "continue",
 ];
 
-pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'a>] {
-    let trims = builder.options.trim_blocks;
+#[derive(Default)]
+pub(crate) struct Parsed<'a> {
+    pub body: &'a [Stmt<'a>],
+    pub problems: Problems,
+    pub warnings: Vec<Problem>,
+}
+
+pub(crate) fn parse(mut source: Source<'_>) -> Parsed<'_> {
+    let trims = source.options.trim_blocks;
     let config = SyntaxConfig::builder()
         .keep_trailing_newline(true)
         .trim_blocks(trims)
@@ -48,13 +56,13 @@ pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'
         .build();
     // Only custom delimiters can make building fail.
     let config = config.unwrap_or_default();
-    let mut text = builder.files[file as usize].text;
-    for _ in 0..MOST_ATTEMPTS {
-        let lexer = Lexer::new(text, &config);
-        let mut outline = match outline(&lexer, file, (builder.depth(), builder.limits.nesting)) {
+    let mut parsed = Parsed::default();
+    for _ in 0..MAX_ATTEMPTS.min(1 + MAX_REPARSED_BYTES / source.text.len().max(1)) {
+        let (text, lexer) = (source.text, Lexer::new(source.text, &config));
+        let mut outline = match outline(&lexer, source) {
             Ok(outline) => outline,
             Err(problem) => {
-                builder.stop(problem);
+                parsed.problems.stop(problem);
                 break;
             }
         };
@@ -62,18 +70,21 @@ pub(crate) fn parse<'a>(builder: &mut Builder<'a, '_>, file: u32) -> &'a [Stmt<'
         let refusal = match outline.bad_token.take().filter(|_| !lexer.parser_is_safe()) {
             Some(refusal) => refusal,
             None => match machinery::parse(text, "", config.clone()) {
-                Ok(template) => return convert(builder, text, file, &template),
+                Ok(template) => {
+                    let body = convert(source, &template, &mut parsed.problems);
+                    return Parsed { body, warnings: outline.accidental_comments, ..parsed };
+                }
                 Err(error) => Refusal::new(&error, 0),
             },
         };
-        let (problem, bad_tag) = explain(&refusal, text, file, outline);
-        builder.report(problem);
+        let (problem, bad_tag) = explain(&refusal, text, source.file, outline);
+        parsed.problems.report(problem);
         let Some(tag) = bad_tag else { break };
         let blanked =
             [&text[..tag.start], "{#", &" ".repeat(tag.len() - 4), "#}", &text[tag.end..]].concat();
-        text = builder.arena.alloc_str(&blanked);
+        source.text = source.arena.alloc_str(&blanked);
     }
-    &[]
+    parsed
 }
 
 /// The problem, and the tag to blank if parsing can go on without it.
@@ -91,14 +102,11 @@ fn explain(
         if detail.strip_prefix("unexpected end of ") == Some(construct) {
             let start = unclosed_start(text, open, tag_start.unwrap_or(0));
             let span = Span::new(file, start, start + open.len());
-            return (
-                Problem::syntax(
-                    span,
-                    format!("the {construct} is never closed"),
-                    format!("end it with `{fix}`"),
-                ),
-                None,
-            );
+            let help = match is_accidental_comment(text, start) {
+                true => NOT_A_COMMENT.to_owned(),
+                false => format!("end it with `{fix}`"),
+            };
+            return (Problem::syntax(span, format!("the {construct} is never closed"), help), None);
         }
     }
     if detail.contains("recursion") {

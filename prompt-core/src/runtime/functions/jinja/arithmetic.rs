@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate};
-use crate::runtime::functions::{Returns, Signature, functions};
+use crate::runtime::functions::{Keeps, Returns, Signature, functions};
 use crate::runtime::{Number, Scratch, Value};
 use crate::types::Rule;
 use crate::types::class::{INT, JSON, LIST, NUMBER, SCALAR, TEXT};
@@ -107,7 +107,7 @@ fn round_float(float: f64, digits: i64, method: &str) -> f64 {
 
 functions! {
     /// `+`.
-    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)), |pair, scratch| match (pair.at(0), pair.at(1)) {
+    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)).keeping(Keeps::AllButNumbers), |pair, scratch| match (pair.at(0), pair.at(1)) {
         (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
         (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| write!(out, "{left}{right}"))),
         (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
@@ -176,5 +176,5 @@ functions! {
     |pair, scratch| Value::Float(to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch)).unwrap_or(0.0));
 
     /// The sum of a list's numbers, after a start.
-    SUM: super::built(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
+    SUM: Signature::supplied(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
 }

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::built;
 use crate::runtime::functions::collection::{count, index};
-use crate::runtime::functions::{Returns, Signature, functions};
+use crate::runtime::functions::{Keeps, Proof, Returns, Signature, functions};
 use crate::runtime::{List, Scratch, Value};
 use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, INT, JSON, LIST, MAP, STRUCT, TEXT, TEXTUAL};
@@ -112,7 +111,7 @@ fn filled_run<'a>(
 
 functions! {
     /// `x[key]`. A negative position counts from the end.
-    SUBSCRIPT: Signature::new(&[SEQUENCE | MAP | STRUCT, INT | TEXTUAL], Returns::OfAll(Rule::Index)).passing_absence(),
+    SUBSCRIPT: Signature::new(&[SEQUENCE | MAP | STRUCT, INT | TEXTUAL], Returns::Item { from_end: true }).passing_absence(),
     |pair, scratch| match (pair.at(0), pair.at(1)) {
         (Value::Text(text), Value::Int(at)) => {
             let distance = usize::try_from(if at < 0 { !at } else { at }).unwrap_or(usize::MAX);
@@ -133,42 +132,42 @@ functions! {
     |arguments, scratch| slice(arguments.subject(), [None, None, Some(-1)], scratch);
 
     /// `range(stop)`, `range(start, stop, step)`. A step of 0 gives nothing.
-    RANGE: built(&[INT]), |arguments, scratch| {
+    RANGE: Signature::supplied(&[INT]), |arguments, scratch| {
         let [first, second, step] = [0, 1, 2].map(|at| arguments.at(at).int().map(i128::from));
         let (start, stop) = if second.is_some() { (first, second) } else { (None, first) };
         Value::List(scratch.keep(Progression::new(start.unwrap_or(0), stop.unwrap_or(0), step.unwrap_or(1))))
     };
 
     /// What a loop runs over: a list's items, a map's keys, or nothing.
-    ITERATE: built(&[ANY]).proving(crate::runtime::functions::Proof::Truth), |arguments, scratch| match arguments.subject() {
+    ITERATE: Signature::supplied(&[ANY]).keeping(Keeps::List).proving(Proof::Truth), |arguments, scratch| match arguments.subject() {
         list @ Value::List(_) => list,
         other => keys_or_items(other, scratch),
     };
 
     /// As [`ITERATE`], and the characters of text.
-    TO_LIST: built(&[SEQUENCE | MAP | ABSENT]), |arguments, scratch| match arguments.subject() {
+    TO_LIST: Signature::supplied(&[SEQUENCE | MAP | ABSENT]), |arguments, scratch| match arguments.subject() {
         text @ Value::Text(_) => scratch.list(characters(text.text(scratch)).map(Value::Text)),
         other => keys_or_items(other, scratch),
     };
 
     /// A map's pairs of key and value.
-    ENTRIES: built(&[MAP | JSON | ABSENT]), |arguments, scratch| {
+    ENTRIES: Signature::supplied(&[MAP | JSON | ABSENT]), |arguments, scratch| {
         let entries = if let Value::Map(map) = arguments.subject() { map.entries(scratch) } else { &[] };
         scratch.list(entries.iter().map(|&(key, value)| scratch.list([Value::Text(key), value])))
     };
 
     /// Lists one after another.
-    CHAIN: built(&[LIST]), |lists, scratch| scratch.list(lists.0.iter().flat_map(|list| list.each(scratch)));
+    CHAIN: Signature::supplied(&[LIST]), |lists, scratch| scratch.list(lists.0.iter().flat_map(|list| list.each(scratch)));
 
     /// Tuples of the lists' items, up to the end of the shortest.
-    ZIP: built(&[LIST]), |lists, scratch| {
+    ZIP: Signature::supplied(&[LIST]), |lists, scratch| {
         let shortest = lists.0.iter().map(|&list| count(list)).min().unwrap_or(0);
         let row = |at| lists.0.iter().map(move |&list| index(list, Value::from_count(at), scratch));
         scratch.list((0..shortest).map(|at| scratch.list(row(at))))
     };
 
     /// Lists of a size (at least 1), the last perhaps filled up.
-    BATCH: built(&[LIST, INT, ANY]), |arguments, scratch| {
+    BATCH: Signature::supplied(&[LIST, INT, ANY]), |arguments, scratch| {
         let list = arguments.subject().list(scratch).unwrap_or(&NOTHING);
         let (size, total) = (arguments.at(1).size().unwrap_or(1).max(1), list.count());
         let batch = |start: usize| filled_run(list, start..total.min(start.saturating_add(size)), size, arguments.at(2), scratch);
@@ -176,7 +175,7 @@ functions! {
     };
 
     /// A number of lists (at least 1) of nearly equal size, the shorter perhaps filled up.
-    COLUMNS: built(&[LIST, INT, ANY]), |arguments, scratch| {
+    COLUMNS: Signature::supplied(&[LIST, INT, ANY]), |arguments, scratch| {
         let list = arguments.subject().list(scratch).unwrap_or(&NOTHING);
         let columns = arguments.at(1).size().unwrap_or(1).max(1);
         let (size, longer) = (list.count() / columns, list.count() % columns);

@@ -12,12 +12,3 @@ pub use lists::*;
 pub use ordering::*;
 pub use predicates::*;
 pub use strings::*;
-
-use super::{Returns, Signature};
-use crate::types::Rule;
-use crate::types::class::Classes;
-
-/// For a function whose result type is made of its arguments' types. The front end supplies it.
-const fn built(takes: &'static [Classes]) -> Signature {
-    Signature::new(takes, Returns::Always(Rule::Unknown))
-}

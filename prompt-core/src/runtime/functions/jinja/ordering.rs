@@ -3,12 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use super::built;
 use crate::runtime::functions::{Arguments, Signature, functions};
 use crate::runtime::{JsonStyle, Scratch, Value, compare_numbers, to_json};
 use crate::types::class::{BOOL, LIST};
 
-const BY_KEYS: Signature = built(&[LIST, LIST, BOOL]);
+const BY_KEYS: Signature = Signature::supplied(&[LIST, LIST, BOOL]);
 
 /// Has a total order, which values lack (NaN, unlike JSON), and compares without a budget.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

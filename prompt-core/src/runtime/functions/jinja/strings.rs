@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::runtime::functions::collection::{JOINING, MEASURE, SERIALIZING, count, join};
 use crate::runtime::functions::escape::{escaped, percent_encode};
 use crate::runtime::functions::text::{TRANSFORM, part_of, replace};
-use crate::runtime::functions::{Returns, Signature, functions};
+use crate::runtime::functions::{Keeps, Returns, Signature, functions};
 use crate::runtime::{JsonStyle, Scratch, Style, TextBuilder, Value, to_json, write_value};
 use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, BOOL, FENCED, INT, MAP, OMITTED, SCALAR, SEALED, TEXTUAL};
@@ -51,11 +51,11 @@ fn write_url(out: &mut TextBuilder<'_>, text: &str) -> std::fmt::Result {
 
 functions! {
     /// The subject as it prints.
-    STRING: Signature::text(&[SCALAR]).passing_absence(),
+    STRING: Signature::text(&[SCALAR]).keeping(Keeps::Subject).passing_absence(),
     |arguments, scratch| Value::Text(text(arguments.subject(), scratch));
 
     /// `~`.
-    CONCATENATE: Signature::text(&[SCALAR | OMITTED]), |arguments, scratch| Value::Text(scratch.build(|out| {
+    CONCATENATE: Signature::text(&[SCALAR | OMITTED]).keeping(Keeps::All), |arguments, scratch| Value::Text(scratch.build(|out| {
         arguments.0.iter().try_for_each(|&value| write_value(out, value, Style::Jinja, scratch))
     }));
 

@@ -1,5 +1,4 @@
-//! The Rust structs that an existing template needs. Enable the `scaffold` feature, and call
-//! [`scaffold`].
+//! The Rust structs that an existing template needs.
 //!
 //! It runs the check backwards: the typing steps say what the template asks of each name, and the
 //! simplest type that allows it is chosen. The real check then judges the result.
@@ -9,20 +8,19 @@ mod rust;
 
 use bumpalo::Bump;
 
-use crate::base::diagnostic::{Diagnostic, DiagnosticKind, ValidationError};
-use crate::base::limits::Limits;
-use crate::base::names::fold;
-use crate::base::options::{Options, Syntax};
-use crate::base::source::{File, decode};
-use crate::compile::analysis::{Analysis, Arena, Input, Partials, analyze};
-use crate::interpret::validate::validate;
-use crate::types::shape::{Field, Shape};
-use crate::types::spec::{Overridable, Spec};
-use crate::types::{Row, infer};
 use demands::{Places, ROOT};
+use prompt_core::base::diagnostic::{Diagnostic, ValidationError};
+use prompt_core::base::limits::Limits;
+use prompt_core::base::options::{Options, Syntax};
+use prompt_core::base::source::{File, decode};
+use prompt_core::compile::{Arena, Input, Partials, analyze};
+use prompt_core::interpret::validate::validate;
+use prompt_core::types::count_faults;
+use prompt_core::types::footprint::Footprint;
+use prompt_core::types::spec::{Overridable, Spec};
 
 /// Each guess costs one check of the template.
-const MOST_GUESSES: usize = 256;
+const MAX_GUESSES: usize = 256;
 
 /// What [`scaffold`] made.
 pub struct Scaffold {
@@ -51,17 +49,18 @@ pub fn scaffold(
     let (arena, shapes) = (Arena::default(), Bump::new());
     let input =
         Input { body: File { name: "", label: path, text: &text }, options, limits, fields: &[] };
-    let analysis = analyze_with_any_fields(&arena, &shapes, input, partials)?;
+    let analysis = analyze(&arena, &input, partials);
+    let errors = analysis.syntax_errors();
+    if !errors.is_empty() {
+        return Err(ValidationError::__new(errors));
+    }
 
-    let mut places = Places::demanded_by(analysis.steps);
-    let faults = |places: &Places<'_>| {
-        let (mut rows, shapes) = (vec![Row::BLANK; analysis.steps.len()], Bump::new());
-        infer(analysis.steps, places.link(ROOT, &shapes), &mut rows);
-        rows.iter().filter(|row| row.is_faulty()).count()
-    };
+    let mut places = Places::demanded_by(&analysis.steps);
+    let faults =
+        |places: &Places<'_>| count_faults(&analysis.steps, places.link(ROOT, &Bump::new()));
     // What the template guards becomes an `Option`, if it is guarded everywhere.
     let before = faults(&places);
-    for place in places.guarded().into_iter().take(MOST_GUESSES) {
+    for place in places.guarded().into_iter().take(MAX_GUESSES) {
         places.set_optional(place, true);
         let passes = faults(&places) <= before;
         places.set_optional(place, passes);
@@ -76,7 +75,7 @@ pub fn scaffold(
         body: &text,
         partials: &embedded,
         root: places.link(ROOT, &shapes),
-        used: &[],
+        footprint: Footprint::NONE,
         functions: &[],
     };
     let remaining = validate(&spec, path, text.as_bytes(), limits).err();
@@ -86,46 +85,10 @@ pub fn scaffold(
     })
 }
 
-/// An unknown name that resembles a variable is taken for a misspelling of it. Here it is a field,
-/// so the analysis runs again with such names declared.
-fn analyze_with_any_fields<'a>(
-    arena: &'a Arena,
-    names: &'a Bump,
-    mut input: Input<'a>,
-    partials: &mut dyn Partials,
-) -> Result<Analysis<'a>, ValidationError> {
-    for _ in 0..8 {
-        let analysis = analyze(arena, &input, partials);
-        if analysis.problems.is_empty() {
-            return Ok(analysis);
-        }
-        let unknown = analysis
-            .problems
-            .iter()
-            .filter(|problem| problem.kind == DiagnosticKind::UnauthorizedVariable);
-        let unknown = unknown.filter_map(|problem| problem.span).map(|span| {
-            let name = &analysis.files[span.file as usize].text[span.range()];
-            let key = names.alloc_str(&String::from_iter(fold(name)));
-            Field::new(name, key, Shape::Unknown)
-        });
-        let fields = Vec::from_iter(input.fields.iter().copied().chain(unknown));
-        if fields.len() == input.fields.len() {
-            break;
-        }
-        input.fields = names.alloc_slice_copy(&fields);
-    }
-    let analysis = analyze(arena, &input, partials);
-    if analysis.problems.is_empty() {
-        Ok(analysis)
-    } else {
-        Err(ValidationError::__new(analysis.syntax_errors()))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compile::analysis::NoPartial;
+    use prompt_core::compile::NoPartial;
 
     struct NoFiles;
 
@@ -169,7 +132,6 @@ mod tests {
         }
     }
 
-    #[cfg(feature = "jinja")]
     #[test]
     fn jinja_uses_decide_the_types() {
         for (body, expected) in [

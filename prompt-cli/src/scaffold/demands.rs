@@ -1,21 +1,20 @@
 //! What a template asks of each place in its data.
 
 use bumpalo::Bump;
-use foldhash::HashMap;
+use std::collections::HashMap;
 
-use crate::base::names::{continues_name, starts_name};
-use crate::runtime::message::Role;
-use crate::types::class::{self, Classes};
-use crate::types::shape::{Definition, Field, Link, Shape, Variants};
-use crate::types::{Rule, Step, StepId};
+use prompt_core::base::names::{continues_name, starts_name};
+use prompt_core::types::class::{self, Classes};
+use prompt_core::types::shape::{Definition, Field, Link, ROLE, Shape};
+use prompt_core::types::{Rule, Step, StepId};
 
 pub(super) type PlaceId = usize;
 pub(super) const ROOT: PlaceId = 0;
 
 /// Variables can chain fields to any depth. Below this, nothing more is declared.
-const DEEPEST: usize = 48;
+const MAX_DEPTH: usize = 48;
 /// A value that may come from more places than this says nothing about the rest.
-const MOST_ORIGINS: usize = 8;
+const MAX_ORIGINS: usize = 8;
 
 /// A field, the items of a list, or a part of a tuple.
 #[derive(Default)]
@@ -97,7 +96,7 @@ impl<'t> Places<'t> {
         mut inner: impl FnMut(&mut Self, PlaceId) -> PlaceId,
     ) -> Origin {
         let mut places = self.of(step).0;
-        places.retain(|&place| self.all[place].depth < DEEPEST);
+        places.retain(|&place| self.all[place].depth < MAX_DEPTH);
         Origin::Data(places.into_iter().map(|place| inner(self, place)).collect(), 0)
     }
 
@@ -148,7 +147,7 @@ impl<'t> Places<'t> {
         let made = |class| Origin::Data(Vec::new(), class);
         match rule {
             Rule::Root => return Origin::Data(vec![ROOT], 0),
-            Rule::Unknown | Rule::Never | Rule::Nil | Rule::Key | Rule::Foreign | Rule::Structs => {
+            Rule::Never | Rule::Nil | Rule::Key | Rule::Foreign | Rule::Structs => {
                 return NOTHING;
             }
             Rule::Bool => return made(class::BOOL),
@@ -160,7 +159,7 @@ impl<'t> Places<'t> {
             Rule::Texts => return made(class::LIST),
             Rule::ListOf => return Origin::ListOf(a),
             Rule::Tuple | Rule::Group => return Origin::TupleFrom(a, b),
-            Rule::Field => {
+            Rule::Field | Rule::Name => {
                 return match self.origins[a as usize] {
                     Origin::TupleFrom(..) => self.item(a, Some(usize::from(step.key == "list"))),
                     _ => self.inside(a, |this, place| this.field_of(place, step)),
@@ -194,7 +193,7 @@ impl<'t> Places<'t> {
         places.extend(others);
         places.sort_unstable();
         places.dedup();
-        places.truncate(MOST_ORIGINS);
+        places.truncate(MAX_ORIGINS);
         Origin::Data(places, if ours == 0 { theirs } else { ours })
     }
 
@@ -207,10 +206,8 @@ impl<'t> Places<'t> {
             }),
             Rule::Print => self.demand(a, |place| place.refused |= !class::SCALAR),
             Rule::Role => self.demand(a, |place| place.is_role = true),
-            Rule::Present | Rule::PresentIf => {
-                self.demand(a, |place| place.is_tested_for_absence = true)
-            }
-            Rule::Filled | Rule::FilledIf => self.demand(a, |place| place.is_tested = true),
+            Rule::Present => self.demand(a, |place| place.is_tested_for_absence = true),
+            Rule::Filled => self.demand(a, |place| place.is_tested = true),
             Rule::Serialize => self.demand(a, |place| place.likely |= class::TEXT),
             Rule::AsList if b == 0 => drop(self.item(a, None)),
             Rule::Joinable | Rule::Contains => {
@@ -316,9 +313,7 @@ impl<'t> Places<'t> {
             Chosen::Scalar(class::INT) => Shape::Int,
             Chosen::Scalar(class::FLOAT) => Shape::Float,
             Chosen::Scalar(_) => Shape::Text,
-            Chosen::Role => {
-                Shape::Enum(&Variants { name: "Role", variants: Role::NAMES, is_role: true })
-            }
+            Chosen::Role => Shape::Enum(&ROLE),
             Chosen::Struct(_) => Shape::Struct(self.link(id, arena)),
             Chosen::Tuple(parts) => Shape::Tuple(
                 arena.alloc_slice_fill_iter(parts.iter().map(|&part| self.shape(part, arena))),

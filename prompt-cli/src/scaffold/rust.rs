@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use foldhash::HashSet;
+use std::collections::HashSet;
 
 use super::demands::{Chosen, PlaceId, Places, ROOT};
-use crate::base::options::Syntax;
-use crate::types::class;
+use prompt_core::base::options::Syntax;
+use prompt_core::types::class;
 
 /// Names that the module uses for something else, or that a struct should not hide.
 const TAKEN: [&str; 10] =

@@ -1,0 +1,33 @@
+//! Parsing and lowering a template, in whichever syntax it is.
+
+use super::analysis::{Analysis, Arena, Input};
+use super::builder::Builder;
+use super::partials::Partials;
+use crate::base::diagnostic::{DiagnosticKind, Problem};
+use crate::base::options::Syntax;
+
+/// Parses and lowers a template.
+pub fn analyze<'a>(
+    arena: &'a Arena,
+    input: &Input<'a>,
+    partials: &mut dyn Partials,
+) -> Analysis<'a> {
+    let mut builder = Builder::new(&arena.0, input, partials);
+    match input.options.syntax {
+        _ if input.body.text.trim_start().is_empty() => {
+            let (message, help) = ("the template is blank", "write the prompt's text");
+            builder.report(Problem::whole(DiagnosticKind::EmptyTemplate, message, help));
+        }
+        Syntax::Angle | Syntax::Go => super::go::lower(&mut builder),
+        #[cfg(feature = "jinja")]
+        Syntax::Jinja => super::jinja::lower(&mut builder),
+        #[cfg(not(feature = "jinja"))]
+        Syntax::Jinja => {
+            let message = "this template is Jinja, but the `jinja` feature of typed-prompt is off";
+            let help = "add `features = [\"jinja\"]` to the dependency, \
+                        or use `syntax = \"angle\"` or `\"go\"`";
+            builder.report(Problem::whole(DiagnosticKind::SyntaxError, message, help));
+        }
+    }
+    builder.finish()
+}

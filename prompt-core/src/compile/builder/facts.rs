@@ -1,0 +1,55 @@
+//! What the conditions around a place have proved.
+
+use foldhash::HashMap;
+
+use super::terms::TermId;
+use crate::types::{Rule, StepId};
+
+/// One thing that is known of a value.
+#[derive(Clone, Copy)]
+pub(super) struct Fact {
+    pub term: TermId,
+    /// The rule that narrows the value's type.
+    pub rule: Rule,
+    /// The fact before it on a value with the same loose identity.
+    pub earlier: Option<usize>,
+    /// The last use: the exact identity and the step that were narrowed, and the result.
+    pub last_use: Option<((u64, StepId), StepId)>,
+    identity: u64,
+}
+
+/// The facts in force, oldest first. A block takes back its own when it ends.
+#[derive(Default)]
+pub(crate) struct Facts {
+    pub(super) list: Vec<Fact>,
+    /// The newest fact for each loose identity.
+    newest: HashMap<u64, usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct FactsMark(usize);
+
+impl Facts {
+    pub fn mark(&self) -> FactsMark {
+        FactsMark(self.list.len())
+    }
+
+    pub fn forget(&mut self, mark: FactsMark) {
+        for fact in self.list.drain(mark.0..).rev() {
+            match fact.earlier {
+                Some(earlier) => self.newest.insert(fact.identity, earlier),
+                None => self.newest.remove(&fact.identity),
+            };
+        }
+    }
+
+    pub(super) fn add(&mut self, identity: u64, term: TermId, rule: Rule) {
+        let earlier = self.newest.insert(identity, self.list.len());
+        self.list.push(Fact { term, rule, earlier, last_use: None, identity });
+    }
+
+    /// The places of the facts on a loose identity, newest first.
+    pub(super) fn about(&self, identity: u64) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.newest.get(&identity).copied(), |&at| self.list[at].earlier)
+    }
+}

@@ -1,0 +1,114 @@
+//! The builder's parts, and adding steps.
+
+use bumpalo::Bump;
+
+use super::code::Code;
+use super::coverage::Coverage;
+use super::facts::Facts;
+use super::progress::Progress;
+use super::prose::Prose;
+use super::scope::Scope;
+use super::sources::Sources;
+use super::steps::{Steps, UNCHECKED};
+use super::terms::Terms;
+use super::usage::Usage;
+use crate::base::diagnostic::Problem;
+use crate::base::names::fold;
+use crate::base::options::{Options, Syntax};
+use crate::base::source::Span;
+use crate::compile::analysis::{Input, Site};
+use crate::compile::partials::Partials;
+use crate::types::shape::Field;
+use crate::types::{Rule, Step, StepId};
+
+pub(crate) struct Builder<'a, 'p> {
+    pub arena: &'a Bump,
+    pub options: Options,
+    /// The prompt's own fields.
+    pub fields: &'a [Field<'a>],
+    pub sources: Sources<'a, 'p>,
+    pub progress: Progress,
+    pub scope: Scope<'a>,
+    pub facts: Facts,
+    pub code: Code,
+    pub(super) steps: Steps<'a>,
+    pub(super) terms: Terms<'a>,
+    pub(super) usage: Usage,
+    pub(super) coverage: Coverage,
+    pub(super) prose: Prose<'a>,
+    /// The first operand without a type in code that is kept. It is an error if nothing else is.
+    pub(super) unchecked: Option<Span>,
+}
+
+impl<'a, 'p> Builder<'a, 'p> {
+    pub fn new(arena: &'a Bump, input: &Input<'a>, partials: &'p mut dyn Partials) -> Self {
+        Self {
+            arena,
+            options: input.options,
+            fields: input.fields,
+            sources: Sources::new(input.body, partials),
+            progress: Progress::new(input.limits),
+            scope: Scope::default(),
+            facts: Facts::default(),
+            code: Code::new(),
+            steps: Steps::new(arena),
+            terms: Terms::new(arena),
+            usage: Usage::new(input.fields),
+            coverage: Coverage::new(input.fields),
+            prose: Prose::new(arena),
+            unchecked: None,
+        }
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        self.progress.report(problem);
+    }
+
+    /// The name [folded](fold) for matching.
+    pub fn key_of(&self, name: &'a str) -> &'a str {
+        if name.bytes().fold(true, |is_plain, byte| is_plain & (byte < 128) & (byte != b'_')) {
+            let key = self.arena.alloc_str(name);
+            key.make_ascii_lowercase();
+            return key;
+        }
+        bumpalo::collections::String::from_iter_in(fold(name), self.arena).into_bump_str()
+    }
+
+    /// The index of the prompt's own field with this folded name.
+    pub fn root_field(&self, key: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.key == key)
+    }
+
+    /// The tag that prints a field.
+    pub fn tag_for(&self, path: &str) -> String {
+        let (open, close) = self.options.syntax.delimiters();
+        match self.options.syntax {
+            Syntax::Jinja => format!("{open} {path} {close}"),
+            Syntax::Angle | Syntax::Go => format!("{open}.{path}{close}"),
+        }
+    }
+
+    /// Applies a rule that takes nothing.
+    pub fn constant(&mut self, rule: Rule) -> StepId {
+        self.derive(rule, 0, 0)
+    }
+
+    /// Applies a rule that cannot fail.
+    pub fn derive(&mut self, rule: Rule, a: StepId, b: u32) -> StepId {
+        self.steps.intern(Step::new(rule, a, b, "", ""))
+    }
+
+    /// Applies a rule that can fail; `span` is where the error would be.
+    pub fn check(&mut self, rule: Rule, a: StepId, b: u32, span: Span) -> StepId {
+        self.check_step(Step::new(rule, a, b, "", ""), span)
+    }
+
+    #[inline]
+    pub fn check_step(&mut self, step: Step<'a>, span: Span) -> StepId {
+        let step = self.steps.intern(step);
+        if step != UNCHECKED {
+            self.steps.sites.push(Site { span, via: self.progress.via, step });
+        }
+        step
+    }
+}

@@ -1,0 +1,22 @@
+//! What every parser is given.
+
+use bumpalo::Bump;
+
+use crate::base::options::Options;
+
+/// One file to parse.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    /// Holds the tree.
+    pub arena: &'a Bump,
+    pub text: &'a str,
+    /// The file's number in spans.
+    pub file: u32,
+    pub options: Options,
+    /// How deep blocks may nest, and how deep expressions may.
+    pub nesting: usize,
+    /// How many blocks and how many expressions are around the tag that includes the file. They
+    /// have used some of the stack.
+    #[cfg_attr(not(feature = "jinja"), expect(dead_code))]
+    pub depth: (usize, usize),
+}

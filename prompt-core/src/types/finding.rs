@@ -1,0 +1,120 @@
+//! A fault at one place in a template, and filling in the phrases that describe it.
+
+use super::class;
+use super::fault::{Fault, Row};
+use super::step::{Rule, Step};
+use super::ty::{Absence, Kind, Ty};
+use super::wording::Words;
+use crate::base::options::Syntax;
+
+/// A faulty step at one place in the template.
+pub(crate) struct Finding<'f, 's> {
+    pub step: &'f Step<'s>,
+    pub row: &'f Row<'s>,
+    pub rows: &'f [Row<'s>],
+    /// The template's text at that place.
+    pub text: &'f str,
+    pub syntax: Syntax,
+}
+
+impl<'s> Finding<'_, 's> {
+    pub(super) const fn a(&self) -> Ty<'s> {
+        self.rows[self.step.a as usize].ty()
+    }
+
+    pub(super) const fn b(&self) -> Ty<'s> {
+        self.rows[self.step.b as usize].ty()
+    }
+
+    /// Fills in a phrase: `%e` the template's text and `%p` the same as one operand, `%a` and `%b`
+    /// the types, `%s` the type's Rust name, `%n` and `%N` the step's name, `%c` its count, `%w`
+    /// what was wanted, `%v` a variant, `%r` the reason for absence, `%d` a default of the right
+    /// type, and `%(`, `%)` the delimiters.
+    pub(super) const fn say<const N: usize>(
+        &self,
+        out: &mut Words<N>,
+        phrase: &str,
+        fault: Fault<'s>,
+    ) {
+        let mut rest = phrase.as_bytes();
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            match (byte, after) {
+                (b'%', [code, after @ ..]) if *code != b' ' && *code != b'}' => {
+                    self.fill(out, *code, fault);
+                    rest = after;
+                }
+                _ => out.push_bytes(&[*byte]),
+            }
+        }
+    }
+
+    const fn fill<const N: usize>(&self, out: &mut Words<N>, code: u8, fault: Fault<'s>) {
+        match (code, fault) {
+            (b'e', _) => out.push(self.text),
+            (b'p', _) => {
+                let bare = is_one_operand(self.text);
+                out.push(if bare { "" } else { "(" });
+                out.push(self.text);
+                out.push(if bare { "" } else { ")" });
+            }
+            (b'a', Fault::Unlike(kind, _) | Fault::NotJoinable(kind))
+            | (b'b', Fault::Unlike(_, kind)) => out.push_type(kind),
+            (b'a', _) => out.push_type(self.a().kind),
+            (b'b', _) if matches!(self.step.rule, Rule::Position) => out.push("an integer"),
+            (b'b', _) => out.push_type(self.b().kind),
+            (b's', Fault::NoVariant(variants, _)) => out.push(variants.name),
+            (b's', _) => {
+                if let Kind::Struct(link) = self.a().kind {
+                    out.push(link.get().name);
+                }
+            }
+            (b'v', Fault::NoVariant(_, name)) => out.push_short(name),
+            (b'n', _) => out.push_short(self.step.name),
+            (b'N', _) => out.push(self.step.name),
+            (b'c', _) => out.push_number(self.step.b as usize),
+            (b'w', _) => out.push_classes(
+                self.step.b & !(class::JSON | class::FENCED | class::ABSENT | class::OMITTED),
+            ),
+            (b'r', _) => out.push(reason(self.a())),
+            (b'd', _) => out.push(match self.a().kind {
+                Kind::Int => "0",
+                Kind::Float => "0.0",
+                Kind::Bool => "false",
+                Kind::List(_) if matches!(self.syntax, Syntax::Jinja) => "[]",
+                _ => "\"…\"",
+            }),
+            (b'(', _) => out.push(self.syntax.delimiters().0),
+            (b')', _) => out.push(self.syntax.delimiters().1),
+            _ => out.push_bytes(&[code]),
+        }
+    }
+}
+
+const fn reason(ty: Ty<'_>) -> &'static str {
+    match ty.absence {
+        Absence::Optional if matches!(ty.kind, Kind::Never) => {
+            "it is `none` here, or is read from `none`"
+        }
+        Absence::Never | Absence::Optional => "it is optional, or is read from something optional",
+        Absence::Index => "there may be no such item",
+        Absence::Key => "there may be no such key",
+        Absence::Division => "the divisor may be zero",
+        Absence::Unset | Absence::Omitted => "it has a value in only some branches",
+    }
+}
+
+/// Whether `text` can be an argument without parentheses.
+const fn is_one_operand(text: &str) -> bool {
+    let mut bytes = text.as_bytes();
+    if let [b'(', .., b')'] = bytes {
+        return true;
+    }
+    while let [byte, rest @ ..] = bytes {
+        if *byte == b' ' {
+            return false;
+        }
+        bytes = rest;
+    }
+    true
+}

@@ -1,0 +1,115 @@
+//! The rules for reading from a value: its fields, its items and its keys.
+
+use super::checker::Checker;
+use super::class;
+use super::fault::{Fault, Typed};
+use super::shape::{Link, Shape};
+use super::ty::{Absence, Inner, Kind, Parts, Ty};
+use super::visible::Visible;
+use crate::base::names::{is_among, same};
+
+impl<'s> Checker<'_, 's> {
+    pub const fn find_field(&mut self, of: Link<'s>, key: &str) -> Option<Visible<'s>> {
+        self.spend(of.get().fields.len() / 8 * (1 + key.len() / 64));
+        of.find(key)
+    }
+
+    /// Sets `resolved` to the index by which the field is read.
+    pub const fn field(&mut self, of: Ty<'s>, key: &str, resolved: &mut u32) -> Typed<'s> {
+        let ty = match of.kind {
+            Kind::Struct(link) if let Some(found) = self.find_field(link, key) => {
+                *resolved = found.index;
+                self.ty_of(&found.field.shape)
+            }
+            Kind::Tuple(parts @ Parts::Group { .. }) if is_among(key, &["grouper", "list"]) => {
+                let at = same(key, "list") as usize;
+                *resolved = at as u32 + 1;
+                self.part(parts, at)
+            }
+            Kind::Map(value) => self.inner(value).or_absent(Absence::Key),
+            Kind::Json => Ty::new(Kind::Json).or_absent(Absence::Key),
+            Kind::Never => Ty::NEVER,
+            _ => return Err(Fault::NoField),
+        };
+        Ok(ty.or_absent(of.absence.passed_on()))
+    }
+
+    /// The item at a known position, which counts from the end if it is negative.
+    pub const fn position(&mut self, of: Ty<'s>, at: i32) -> Typed<'s> {
+        let is_proved = of.filled && (at == 0 || at == -1);
+        let ty = match of.kind {
+            Kind::Tuple(parts) => {
+                let at = if at < 0 { parts.count() as i64 + at as i64 } else { at as i64 };
+                if at < 0 || at >= parts.count() as i64 {
+                    return Err(Fault::PastTuple);
+                }
+                self.part(parts, at as usize)
+            }
+            Kind::List(item) if is_proved => self.inner(item),
+            Kind::Text | Kind::Literal(..) | Kind::Enum(_) if is_proved => Ty::TEXT,
+            _ => return self.index(of, Ty::new(Kind::Int)),
+        };
+        Ok(ty.or_absent(of.absence.passed_on()))
+    }
+
+    pub const fn index(&mut self, of: Ty<'s>, key: Ty<'s>) -> Typed<'s> {
+        let (ty, keys, absence) = match (of.kind, self.item(of)) {
+            (_, Some(item)) => (item, class::INT, Absence::Index),
+            (Kind::Text | Kind::Literal(..) | Kind::Enum(_), _) => {
+                (Ty::TEXT, class::INT, Absence::Index)
+            }
+            (Kind::Map(value), _) => (self.inner(value), class::TEXT, Absence::Key),
+            (Kind::Json, _) => (Ty::new(Kind::Json), class::INT | class::TEXT, Absence::Key),
+            (Kind::Never, _) => return Ok(Ty::NEVER.or_absent(of.absence.passed_on())),
+            _ => return Err(Fault::NotIndexable),
+        };
+        if key.is(keys | class::JSON) { Ok(ty.or_absent(absence)) } else { Err(Fault::BadIndex) }
+    }
+
+    /// The item in a loop over `of`.
+    pub const fn loop_item(&mut self, of: Ty<'s>) -> Typed<'s> {
+        match (of.kind, self.item(of)) {
+            (_, Some(item)) => Ok(item),
+            (Kind::Map(value), _) => Ok(self.inner(value)),
+            (Kind::Int | Kind::Json | Kind::Never, _) => Ok(Ty::new(of.kind)),
+            _ => Err(Fault::NotIterable),
+        }
+    }
+}
+
+/// The index or key in a loop over `of`.
+pub(super) const fn loop_key(of: Ty<'_>) -> Typed<'_> {
+    match of.kind {
+        Kind::List(_) | Kind::Tuple(_) => Ok(Ty::new(Kind::Int)),
+        Kind::Map(_) => Ok(Ty::TEXT),
+        Kind::Json => Ok(Ty::new(Kind::Json)),
+        Kind::Int => Err(Fault::NoKey),
+        // Either the loop has no turns, or the rule for its item refuses it.
+        _ => Ok(Ty::NEVER),
+    }
+}
+
+/// What Jinja loops over: the items of a list, the keys of a map, or the characters of text.
+pub(super) const fn as_list(of: Ty<'_>, splits_text: bool) -> Typed<'_> {
+    let item = match of.kind {
+        Kind::Never if of.is_impossible() => return Ok(of),
+        Kind::Never => Inner::Mixed(0, Absence::Never),
+        Kind::List(item) => item,
+        Kind::Tuple(parts) => Inner::AnyOf(parts),
+        Kind::Map(_) => Inner::Shape(&Shape::Text),
+        Kind::Json => return Ok(Ty::new(Kind::List(Inner::Shape(&Shape::Json)))),
+        _ if splits_text && of.is(class::TEXT) => Inner::Shape(&Shape::Text),
+        _ => return Err(Fault::NotIterable),
+    };
+    Ok(Ty { kind: Kind::List(item), ..of.present() })
+}
+
+/// A part of the text or list `of`.
+pub(super) const fn sliced(of: Ty<'_>) -> Ty<'_> {
+    let kind = match of.kind {
+        Kind::Tuple(parts) => Kind::List(Inner::AnyOf(parts)),
+        Kind::Literal(..) | Kind::Enum(_) => Kind::Text,
+        kind => kind,
+    };
+    Ty { kind, filled: false, ..of.present() }
+}

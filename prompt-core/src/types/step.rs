@@ -1,0 +1,184 @@
+//! What a template asks of its data: a flat list of steps, each a rule applied to earlier steps.
+
+use std::hash::{Hash, Hasher};
+
+use crate::base::names::same;
+
+/// The position of a step in its list.
+pub type StepId = u32;
+
+/// One application of a rule.
+#[derive(Clone, Copy)]
+pub struct Step<'t> {
+    /// The rule.
+    pub rule: Rule,
+    /// An earlier step; 0 if the rule takes none.
+    pub a: StepId,
+    /// An earlier step, unless the rule says that it is a number.
+    pub b: u32,
+    /// A name or text, as the template wrote it.
+    pub name: &'t str,
+    /// The name of a field, folded for matching.
+    pub key: &'t str,
+}
+
+impl<'t> Step<'t> {
+    pub(crate) const fn new(rule: Rule, a: StepId, b: u32, name: &'t str, key: &'t str) -> Self {
+        Self { rule, a, b, name, key }
+    }
+}
+
+// Most steps have no name, and interning them is a large part of a check.
+impl PartialEq for Step<'_> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.rule, self.a, self.b) == (other.rule, other.a, other.b)
+            && same(self.name, other.name)
+            && same(self.key, other.key)
+    }
+}
+
+impl Eq for Step<'_> {}
+
+impl Hash for Step<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u128(
+            ((self.rule as u128) << 64) | u128::from(self.a) << 32 | u128::from(self.b),
+        );
+        if !self.name.is_empty() {
+            state.write(self.name.as_bytes());
+        }
+    }
+}
+
+/// How a step's type follows from those of `a` and `b`, and what is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// The prompt itself.
+    Root,
+    /// No value at all: the item of an empty list, or an argument that is left out.
+    Never,
+    /// `nil` or `none`.
+    Nil,
+    /// A boolean.
+    Bool,
+    /// An integer.
+    Int,
+    /// A float.
+    Float,
+    /// Text.
+    Text,
+    /// The text `name`.
+    Literal,
+    /// A list of text.
+    Texts,
+    /// `a` again; the parts of a tuple must be consecutive steps.
+    Same,
+    /// `a`, which a guard proved present.
+    Present,
+    /// `a`, which a guard proved true: present, and neither empty nor zero.
+    Filled,
+    /// `a`, which a guard proved unlike zero. That says nothing of text or JSON.
+    NonZero,
+    /// What a guard made of a step in `a`, if `b` is a struct; or else that step as it was.
+    Provided,
+    /// `a`, which is empty only if `b` is.
+    FilledLike,
+    /// A struct if both `a` and `b` are.
+    Structs,
+    /// `a`, in a name that may not have been set.
+    MaybeUnset,
+    /// `a`, or nothing, from an inline `if` without `else`.
+    MaybeOmitted,
+    /// `a` if `b` may be absent, and otherwise `b`.
+    IfAbsent,
+    /// `a`, or `b` if no value has the type `a`.
+    OrElse,
+    /// `a`, absent when `b` is.
+    AbsentLike,
+    /// `a`, without what was known of its particular value.
+    Declared,
+    /// `a`, which `name` takes only if it is among the classes in the number `b`.
+    Expect,
+    /// `a` is printed.
+    Print,
+    /// `a` starts a message.
+    Role,
+    /// `a` is written as JSON.
+    Serialize,
+    /// The items of `a` are joined into text.
+    Joinable,
+    /// A tag of another syntax reads `key`; refused if `a` has that field. `name` is the fix.
+    Foreign,
+    /// The field or key `name` of `a`. `b` is the value of `$`, for a hint.
+    Field,
+    /// A bare name in Jinja: the field `name` of the prompt `a`. `b` is a literal with the fix for
+    /// a misspelled variable, or else `a`.
+    Name,
+    /// The `required = "always"` field `name` of the prompt `a`, which the template is sure to
+    /// print whole only if it is among the classes in the number `b`.
+    Whole,
+    /// The item of `a` at the number `b`, which counts from the end if negative as an `i32`.
+    Position,
+    /// The item of `a` at the index or key `b`.
+    Index,
+    /// The item in a loop over `a`.
+    Item,
+    /// The index or key in a loop over `a`.
+    Key,
+    /// `a` as a list: the keys of a map, and the characters of text if the number `b` is 1.
+    AsList,
+    /// `a`, unpacked into as many names as the number `b`.
+    Unpack,
+    /// Either `a` or `b`.
+    Join,
+    /// `b` is assigned to the variable `name`, of type `a`.
+    Assign,
+    /// The name `name`, which has held `a`, is set to `b`. Either may be absent or empty.
+    Reset,
+    /// A list of `a`.
+    ListOf,
+    /// A tuple of the number `b` of steps from `a` on.
+    Tuple,
+    /// A group of `groupby`: the two steps from `a` on.
+    Group,
+    /// The text `a`, trimmed or cut, as fenced as it was.
+    Rewritten,
+    /// A part of the text or list `a`.
+    Sliced,
+    /// The text `a` with `b` printed after it.
+    Append,
+    /// A sum, difference or product of `a` and `b`.
+    Arithmetic,
+    /// `a + b`, for numbers, texts or lists.
+    Plus,
+    /// `a * b`, for numbers, or to repeat a text or a list.
+    Times,
+    /// `a` divided by `b`.
+    Quotient,
+    /// `a` and `b` are tested for equality.
+    Equal,
+    /// `a` and `b` are ordered.
+    Order,
+    /// `b` is looked for in `a`.
+    Contains,
+}
+
+impl Rule {
+    /// Whether the type follows from the step `a`, and from the step `b`.
+    pub const fn inputs(self) -> (bool, bool) {
+        use Rule::*;
+        match self {
+            Root | Never | Nil | Bool | Int | Float | Text | Literal | Texts => (false, false),
+            Same | Present | Filled | NonZero | MaybeUnset | MaybeOmitted | Declared | Expect
+            | Print | Role | Serialize | Joinable | Foreign | Field | Name | Whole | Position
+            | Item | Key | AsList | Unpack | ListOf | Tuple | Group | Rewritten | Sliced => {
+                (true, false)
+            }
+            Provided | FilledLike | Structs | IfAbsent | OrElse | AbsentLike | Index | Join
+            | Assign | Reset | Append | Arithmetic | Plus | Times | Quotient | Equal | Order
+            | Contains => (true, true),
+        }
+    }
+}
