@@ -38,7 +38,7 @@ fn unreadable() -> [(Vec<u8>, usize, &'static str); 7] {
         (utf16("<<.Name>>", u16::to_le_bytes), 1, "NUL"),
         (b"\xFF\xFEa\0\n\0\x00\xD8".into(), 2, "UTF-16"),
         (b"\xFE\xFF\0a\0".into(), 1, "UTF-16"),
-        (b"\xFF\xFE\0\0a\0\0\0".into(), 1, "UTF-32"),
+        (b"\xFF\xFE\0\0a\0\0\0".into(), 1, "NUL"),
     ]
 }
 

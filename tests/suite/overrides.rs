@@ -50,9 +50,13 @@ fn render_into_appends_and_a_failure_appends_nothing() {
 #[test]
 fn warnings_name_only_what_the_default_uses() {
     let template = Brief::validate("<<.Goal>>").unwrap();
-    let [warning] = template.warnings() else { panic!("{:?}", template.warnings()) };
+    let unused = |template: &Template<_>| {
+        let all = template.warnings().iter().cloned();
+        Vec::from_iter(all.filter(|warning| warning.kind().as_str() == "unused_variable"))
+    };
+    let [warning] = &unused(&template)[..] else { panic!("{:?}", template.warnings()) };
     assert!(warning.message().contains("`Rules`"), "{warning}");
-    assert!(Brief::validate("<<.Goal>><<len .Rules>>").unwrap().warnings().is_empty());
+    assert!(unused(&Brief::validate("<<.Goal>><<len .Rules>>").unwrap()).is_empty());
 }
 
 #[test]

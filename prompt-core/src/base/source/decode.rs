@@ -1,6 +1,7 @@
 //! From the bytes of a file to the text of a template.
 
 use std::borrow::Cow;
+use std::str::Utf8Error;
 
 use super::span::{File, Span};
 use crate::base::diagnostic::{Diagnostic, DiagnosticKind, Locator, Problem};
@@ -27,13 +28,13 @@ pub fn decode<'b>(
     if bytes.len() > most_encoded_bytes(limits) {
         return Err(locate("", too_large(limits)));
     }
-    let text = match to_unicode(bytes) {
-        Some(Cow::Borrowed(text)) => normalize(text),
-        Some(Cow::Owned(text)) => Cow::Owned(normalize(&text).into_owned()),
-        None => {
-            let valid = normalize(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+    let text = match valid_text(bytes) {
+        Ok(Cow::Borrowed(text)) => normalize(text),
+        Ok(Cow::Owned(text)) => Cow::Owned(normalize(&text).into_owned()),
+        Err(valid) => {
+            let valid = normalize(&valid);
             let span = (!valid.is_empty()).then(|| Span::new(0, valid.len(), valid.len()));
-            let message = "the template is not UTF-8, or UTF-16 with a byte order mark";
+            let message = "the template is not valid UTF-8, or UTF-16 with a byte order mark";
             let problem = Problem::syntax(Span::default(), message, "save the file as UTF-8");
             return Err(locate(&valid, Problem { span, ..problem }));
         }
@@ -62,13 +63,22 @@ fn too_large(limits: &Limits) -> Problem {
 
 /// The text of UTF-16 after its byte order mark, or else of UTF-8; `None` if it is neither.
 pub fn to_unicode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    valid_text(bytes).ok()
+}
+
+/// The error is the text before the fault.
+fn valid_text(bytes: &[u8]) -> Result<Cow<'_, str>, Cow<'_, str>> {
     let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
         [0xFF, 0xFE, rest @ ..] => (u16::from_le_bytes, rest),
         [0xFE, 0xFF, rest @ ..] => (u16::from_be_bytes, rest),
-        _ => return str::from_utf8(bytes).ok().map(Cow::Borrowed),
+        _ => {
+            let before = |error: Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+            return str::from_utf8(bytes).map(Cow::Borrowed).map_err(before);
+        }
     };
-    let (pairs, []) = rest.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+    let units = rest.as_chunks().0.iter().copied().map(unit);
+    let text = String::from_iter(char::decode_utf16(units).map_while(Result::ok));
+    if 2 * text.encode_utf16().count() == rest.len() { Ok(text.into()) } else { Err(text.into()) }
 }
 
 /// Drops byte order marks and the carriage returns before a newline. Doing it twice changes
