@@ -8,8 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use prompt_store::{Change, Store};
 use typed_prompt::{Overrides, Prompt, PromptData, catalog};
+use typed_prompt_store::{Change, Store};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

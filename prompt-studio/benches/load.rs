@@ -8,12 +8,12 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use axum::extract::Request;
-use prompt_store::Store;
 use prompt_studio::{Caller, Privilege};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use typed_prompt::{DynamicPrompt, Overridable, Overrides};
+use typed_prompt_store::Store;
 
 const CLIENTS: usize = 64;
 const DURATION: Duration = Duration::from_secs(30);

@@ -8,10 +8,10 @@ use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::routing::post;
 use axum::{Extension, Router, middleware};
-use prompt_store::Store;
 use prompt_studio::{Caller, Privilege};
 use tower::ServiceExt;
 use typed_prompt::{Overrides, Prompt, catalog};
+use typed_prompt_store::Store;
 
 /// Asks for the next step.
 #[derive(Prompt)]

@@ -37,7 +37,7 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// `id` is the one that the application passes to [`Store::prompter`](prompt_store::Store::prompter):
+    /// `id` is the one that the application passes to [`Store::prompter`](typed_prompt_store::Store::prompter):
     /// 1 to 255 bytes without control characters.
     pub fn new(id: impl Into<String>, privileges: impl IntoIterator<Item = Privilege>) -> Self {
         Self { id: id.into(), privileges: privileges.into_iter().collect() }

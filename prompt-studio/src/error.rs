@@ -3,9 +3,9 @@
 use axum::Json;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use prompt_store::ErrorKind;
 use serde::Serialize;
 use typed_prompt::{DynamicError, ValidationError};
+use typed_prompt_store::ErrorKind;
 use utoipa::ToSchema;
 
 use crate::Privilege;
@@ -133,8 +133,8 @@ impl Error {
     }
 }
 
-impl From<prompt_store::Error> for Error {
-    fn from(error: prompt_store::Error) -> Self {
+impl From<typed_prompt_store::Error> for Error {
+    fn from(error: typed_prompt_store::Error) -> Self {
         let code = match (error.kind(), error.validation()) {
             (ErrorKind::InvalidBody, Some(refusal)) => return refusal.clone().into(),
             (ErrorKind::UnknownPrompt, Some(refusal)) => return Self::unknown_type(refusal),

@@ -3,7 +3,7 @@
 //!
 //! ```
 //! use axum::{Router, extract::Request, middleware::map_request};
-//! use prompt_store::Store;
+//! use typed_prompt_store::Store;
 //! use prompt_studio::{Caller, Privilege};
 //! use typed_prompt::Overrides;
 //!
@@ -49,7 +49,6 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 pub use caller::{Caller, Privilege};
-use prompt_store::Store;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub use sandbox::terminal as __terminal;
@@ -57,6 +56,7 @@ pub use sandbox::terminal as __terminal;
 pub use sandbox::{Sandbox, SandboxBuilder, SandboxError};
 use service::Service;
 use typed_prompt::Overrides;
+use typed_prompt_store::Store;
 
 /// The page at `/`, REST under `/api/v1`, and GraphQL at `/api/v1/graphql`. It needs a Tokio
 /// runtime.

@@ -96,7 +96,7 @@ fn breakage(before: State, after: Judgement) -> Option<Affected> {
     Some((verdict, after.findings))
 }
 
-fn row(row: &prompt_store::Row, old: &Catalog, new: &Catalog) -> Option<Affected> {
+fn row(row: &typed_prompt_store::Row, old: &Catalog, new: &Catalog) -> Option<Affected> {
     let after = database::judge(row, new);
     if after.state == State::Used {
         return (!after.findings.is_empty()).then_some((Verdict::Outdated, after.findings));

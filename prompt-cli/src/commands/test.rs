@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use prompt_store::Store;
 use prompt_studio::__terminal::{self as studio_api, Code, Error, MOST_SET_BYTES, PromptSet};
 use prompt_studio::Sandbox;
 use serde_json::Value;
 use typed_prompt::{Overrides, Prompter, catalog};
+use typed_prompt_store::Store;
 
 use crate::args::Test;
 use crate::failure::{Failure, Outcome, Result};

@@ -1,9 +1,9 @@
 //! The rows of a store, which is only ever opened read-only.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use prompt_store::{Row, Status, Store};
 use tokio::runtime::{Builder, Runtime};
 use typed_prompt::{Catalog, Limits, NoticeKind};
+use typed_prompt_store::{Row, Status, Store};
 
 use super::{Judgement, State};
 use crate::failure::{Failure, Result};

@@ -1,7 +1,7 @@
 use std::fs;
 
-use prompt_store::{Change, Store};
 use typed_prompt::{Catalog, Overrides, catalog};
+use typed_prompt_store::{Change, Store};
 
 use crate::app::{Chat, v1, v2};
 use crate::sandbox::Sandbox;

@@ -38,7 +38,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 /// ```
 /// use prompt_studio::{Sandbox, router_with_sandbox};
 ///
-/// # fn app(overrides: typed_prompt::Overrides, store: prompt_store::Store)
+/// # fn app(overrides: typed_prompt::Overrides, store: typed_prompt_store::Store)
 /// # -> Result<axum::Router, prompt_studio::SandboxError> {
 /// let sandbox = Sandbox::builder("/var/lib/app")
 ///     .llm_url("http://127.0.0.1:11434/v1")

@@ -1,8 +1,8 @@
 //! Checking, previewing and changing one user's overrides.
 
-use prompt_store::{Change, Saved};
 use serde_json::Value;
 use typed_prompt::{DynamicPrompt, DynamicTemplate, Limits, Messages, Prompter};
+use typed_prompt_store::{Change, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
 use super::queue::blocking;

@@ -1,7 +1,7 @@
 //! Conflict markers left over from an offered merge, which the check would take for text.
 
-use prompt_store::Row;
 use typed_prompt::{Catalog, DynamicPrompt};
+use typed_prompt_store::Row;
 
 use super::model::Diagnostic;
 

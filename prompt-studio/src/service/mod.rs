@@ -14,11 +14,11 @@ use std::sync::Arc;
 pub use edit::{Base, Editor};
 #[cfg(feature = "sandbox")]
 pub use edit::{render, verdict};
-use prompt_store::Store;
 pub use queue::Queue;
 #[cfg(feature = "sandbox")]
 pub use queue::blocking;
 use typed_prompt::{Catalog, DynamicPrompt, Overrides};
+use typed_prompt_store::Store;
 pub use view::Viewer;
 
 use crate::error::{Error, Result};

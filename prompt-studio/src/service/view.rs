@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use prompt_store::Row;
 use typed_prompt::{DynamicPrompt, Layer, Notice, NoticeKind, Overridable, Prompter};
+use typed_prompt_store::Row;
 
 use super::Scope;
 use super::model::{Detail, Diagnostic, Field, Merge, Partial, Revision, Status, Summary, Time};

@@ -3,11 +3,11 @@
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::http::{HeaderMap, HeaderName, Request, Response};
-use prompt_store::Store;
 use prompt_studio::{Caller, Privilege};
 use serde_json::{Value, json};
 use tower::ServiceExt;
 use typed_prompt::{Catalog, Overrides, Prompt, catalog};
+use typed_prompt_store::Store;
 
 /// Asks for the next step.
 #[derive(Prompt)]

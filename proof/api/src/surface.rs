@@ -21,7 +21,7 @@ pub struct Library {
 pub const LIBRARIES: [Library; 4] = [
     Library { package: "typed-prompt", reexports: Some("prompt-core") },
     Library { package: "agent-prompts", reexports: None },
-    Library { package: "prompt-store", reexports: None },
+    Library { package: "prompt-store", reexports: Some("typed-prompt-store") },
     Library { package: "prompt-studio", reexports: None },
 ];
 

@@ -12,10 +12,10 @@ use axum::extract::{Request, State};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use hosts::Hosts;
-use prompt_store::Store;
 use prompt_studio::Sandbox;
 use tokio::net::TcpListener;
 use typed_prompt::Overrides;
+use typed_prompt_store::Store;
 use users::Users;
 
 use crate::args::Serve;

@@ -16,11 +16,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use model::{Answer, Model};
-use prompt_store::Store;
 use prompt_studio::{Sandbox, SandboxBuilder, router_with_sandbox};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use typed_prompt::Overrides;
+use typed_prompt_store::Store;
 
 use crate::app::{App, Reply, catalog, column};
 

@@ -70,7 +70,7 @@ impl Database {
         let found = record.number("version")?;
         if found > FORMAT {
             let message = format!(
-                "{} has format {found}, written by a newer prompt-store; version {} knows formats \
+                "{} has format {found}, written by a newer typed-prompt-store; version {} knows formats \
                  up to {FORMAT}, so upgrade this program",
                 self.label,
                 env!("CARGO_PKG_VERSION"),

@@ -1,7 +1,7 @@
 //! Rows saved under one release and read under the next.
 
-use prompt_store::{Status, Store};
 use typed_prompt::{NoticeKind, Overrides, Prompt, Prompter};
+use typed_prompt_store::{Status, Store};
 
 use crate::databases::on_each;
 use crate::releases::*;

@@ -1,7 +1,7 @@
 //! What a user's prompter renders.
 
-use prompt_store::ErrorKind;
 use typed_prompt::{Limits, Overrides, catalog};
+use typed_prompt_store::ErrorKind;
 
 use crate::databases::on_each;
 use crate::releases::*;

@@ -1,15 +1,15 @@
 //! The time of `Store::prompter` for a user with 40 overrides, among 1,000 and 100,000 users.
 //!
-//! `cargo bench -p prompt-store`; under `.ci/postgres` it measures PostgreSQL too.
+//! `cargo bench -p typed-prompt-store`; under `.ci/postgres` it measures PostgreSQL too.
 
 use std::error::Error;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use prompt_store::{Change, Store};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tracing::{Event, Metadata, span, subscriber::Interest};
 use typed_prompt::{Overrides, Prompt, catalog};
+use typed_prompt_store::{Change, Store};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

@@ -19,8 +19,8 @@ impl Store {
     /// Walks over every user's rows in flat memory, by user and then by prompt.
     ///
     /// ```
-    /// # async fn check(store: prompt_store::Store, catalog: typed_prompt::Catalog)
-    /// # -> Result<(), prompt_store::Error> {
+    /// # async fn check(store: typed_prompt_store::Store, catalog: typed_prompt::Catalog)
+    /// # -> Result<(), typed_prompt_store::Error> {
     /// let mut scan = store.scan();
     /// while let Some(page) = scan.next_page().await? {
     ///     for row in page {

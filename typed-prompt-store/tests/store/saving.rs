@@ -1,7 +1,7 @@
 //! Create, update, delete and list, and what a save refuses.
 
-use prompt_store::{Change, ErrorKind};
 use typed_prompt::{DiagnosticKind, Limits, Overrides, catalog};
+use typed_prompt_store::{Change, ErrorKind};
 
 use crate::databases::on_each;
 use crate::releases::*;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use prompt_store::{ErrorKind, Store};
 use tokio::task::JoinSet;
+use typed_prompt_store::{ErrorKind, Store};
 
 use crate::databases::on_each;
 use crate::releases::*;

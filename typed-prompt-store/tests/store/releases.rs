@@ -1,7 +1,7 @@
 //! One application's prompts, in successive releases.
 
-use prompt_store::{Change, Row, Store};
 use typed_prompt::{Overrides, Prompt, catalog};
+use typed_prompt_store::{Change, Row, Store};
 
 pub const USER: &str = "user-1";
 

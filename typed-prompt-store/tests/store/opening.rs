@@ -3,7 +3,7 @@
 use std::fs;
 use std::net::TcpListener;
 
-use prompt_store::{Change, ErrorKind, Status, Store};
+use typed_prompt_store::{Change, ErrorKind, Status, Store};
 
 use crate::databases::on_each;
 use crate::releases::*;

@@ -1,6 +1,6 @@
 //! Revisions, conflicts and rollback.
 
-use prompt_store::{ErrorKind, Revision, Status};
+use typed_prompt_store::{ErrorKind, Revision, Status};
 
 use crate::databases::on_each;
 use crate::releases::*;

@@ -6,7 +6,7 @@ use crate::keys::{Slot, check_id};
 /// Whose override of which prompt to save, delete or roll back; by whom; and on what condition.
 ///
 /// ```
-/// # use prompt_store::Change;
+/// # use typed_prompt_store::Change;
 /// let change = Change::new("user-1", "plan").author("support").based_on(3);
 /// ```
 #[derive(Clone, Copy, Debug)]

@@ -210,7 +210,7 @@ fn failure(label: &str, error: sqlx::Error) -> Error {
         sqlx::Error::PoolClosed => "the store was closed, so open it again",
         sqlx::Error::PoolTimedOut => "check that it is running and not overloaded",
         sqlx::Error::Io(_) => "check that it is running, and the URL's host and port",
-        sqlx::Error::Tls(_) => "check the URL's `sslmode`, and prompt-store's feature `tls`",
+        sqlx::Error::Tls(_) => "check the URL's `sslmode`, and typed-prompt-store's feature `tls`",
         _ => "check the URL, and that this process may use the database",
     };
     let cause = match &error {

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use prompt_store::Store;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use typed_prompt_store::Store;
 
 pub struct Database {
     pub url: String,

@@ -1,9 +1,9 @@
 //! Per-user overrides on SQLite: a refused save, a good one, a conflict and a rollback.
 //!
-//! `cargo run -p prompt-store --example per_user [sqlite:prompts.db]`
+//! `cargo run -p typed-prompt-store --example per_user [sqlite:prompts.db]`
 
-use prompt_store::{Change, Store};
 use typed_prompt::{Overrides, Prompt, catalog};
+use typed_prompt_store::{Change, Store};
 
 /// Asks for the next step.
 #[derive(Prompt)]

@@ -1,0 +1,58 @@
+//! Per-user overrides for [`typed_prompt`], with their history, in SQLite or PostgreSQL.
+//!
+//! ```
+//! use typed_prompt_store::{Change, Store};
+//! use typed_prompt::{Overrides, Prompt, catalog};
+//!
+//! #[derive(Prompt)]
+//! #[prompt(source = "Goal: <<.Goal>>")]
+//! struct Plan<'a> {
+//!     goal: &'a str,
+//! }
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let overrides = Overrides::builder(catalog![Plan<'_>]).build()?;
+//! let store = Store::open("sqlite::memory:").await?;
+//!
+//! store.save(&overrides, Change::new("user-1", "plan"), "Now: <<upper .Goal>>").await?;
+//!
+//! let prompter = store.prompter(&overrides, "user-1").await?;
+//! assert_eq!(prompter.render(&Plan { goal: "ship" })?, "Now: SHIP");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! # Trust model
+//!
+//! - **Bodies** may be hostile. Each is checked and dry-run before it is saved, and again before a
+//!   process first uses it.
+//! - **User ids** come from your sign-in. The store keeps users apart, but does not know who is
+//!   calling.
+//!
+//! Every `async` function needs a Tokio runtime with time and I/O enabled. The feature `tls` adds
+//! TLS to PostgreSQL. The manual is `docs/store.md` in the repository.
+
+mod cache;
+mod change;
+mod database;
+mod error;
+mod history;
+mod keys;
+mod merge;
+mod prompter;
+mod row;
+mod scan;
+mod status;
+mod store;
+mod write;
+
+pub use change::Change;
+pub use error::{Error, ErrorKind};
+pub use history::Revision;
+pub use merge::Merge;
+pub use row::Row;
+pub use scan::Scan;
+pub use status::Status;
+pub use store::Store;
+pub use write::Saved;
