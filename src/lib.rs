@@ -42,6 +42,9 @@
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[doc(hidden)]
+#[path = "tooling.rs"]
+pub mod __tooling;
 mod catalog;
 mod dynamic;
 mod overrides;

@@ -21,7 +21,6 @@ pub use prompt_core::types::{
 use prompt_core::interpret::validate::{Validated, validate};
 
 use crate::Limits;
-pub use crate::overrides::FileName;
 pub use crate::{Prompt, PromptData};
 
 /// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name

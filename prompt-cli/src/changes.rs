@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use prompt_core::base::names::fold;
 use serde::Serialize;
+use typed_prompt::__tooling::field_key;
 use typed_prompt::{Catalog, DynamicPrompt, FieldInfo};
 
 /// Its fields are the keys of `--format json`.
@@ -172,7 +172,7 @@ impl Changes<'_> {
 
 /// A path as templates match it.
 fn key(path: &str) -> String {
-    fold(path).collect()
+    field_key(path).collect()
 }
 
 fn by_key(fields: &[FieldInfo]) -> HashMap<String, &FieldInfo> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use typed_prompt::__private::FileName;
+use typed_prompt::__tooling::FileName;
 use typed_prompt::{Catalog, DynamicPrompt, Syntax, ValidationError};
 
 use crate::args::FieldsFrom;

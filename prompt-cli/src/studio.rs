@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use prompt_studio::Sandbox;
+use prompt_sandbox::workbench::Sandbox;
 use typed_prompt::Overrides;
 
 use crate::args::Studio;

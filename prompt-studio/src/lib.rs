@@ -33,8 +33,6 @@
 //! connection timeouts and the check of the `Host` header are the application's.
 
 mod caller;
-// Some of its items are reached through `__terminal`, which is no API.
-#[allow(missing_docs)]
 mod error;
 mod graphql;
 mod guard;
@@ -50,10 +48,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::{Router, middleware};
 pub use caller::{Caller, Privilege};
 #[cfg(feature = "sandbox")]
-#[doc(hidden)]
-pub use sandbox::terminal as __terminal;
-#[cfg(feature = "sandbox")]
-pub use sandbox::{Sandbox, SandboxBuilder, SandboxError};
+pub use prompt_sandbox::workbench::{Sandbox, SandboxBuilder, SandboxError};
 use service::Service;
 use typed_prompt::Overrides;
 use typed_prompt_store::Store;
@@ -68,11 +63,24 @@ pub fn router(overrides: Overrides, store: Store) -> Router {
 }
 
 /// The same as [`router`], with the [`Sandbox`]. Its Tokio runtime needs the I/O and time drivers.
+///
+/// ```
+/// use prompt_studio::{Sandbox, router_with_sandbox};
+///
+/// # fn app(overrides: typed_prompt::Overrides, store: typed_prompt_store::Store)
+/// # -> Result<axum::Router, prompt_studio::SandboxError> {
+/// let sandbox = Sandbox::builder("/var/lib/app")
+///     .llm_url("http://127.0.0.1:11434/v1")
+///     .llm_key(std::env::var("APP_LLM_KEY").unwrap_or_default())
+///     .build()?;
+/// let studio = router_with_sandbox(overrides, store, sandbox);
+/// # Ok(studio) }
+/// ```
 #[cfg(feature = "sandbox")]
 pub fn router_with_sandbox(overrides: Overrides, store: Store, sandbox: Sandbox) -> Router {
     let service = Arc::new(Service::new(overrides, store));
-    let routes = sandbox::rest::routes(Arc::clone(&service), sandbox);
-    assemble(service, Some((routes, sandbox::rest::document)))
+    let routes = sandbox::routes(Arc::clone(&service), sandbox);
+    assemble(service, Some((routes, sandbox::document)))
 }
 
 fn assemble(service: Arc<Service>, sandbox: Option<(Router, rest::openapi::Part)>) -> Router {

@@ -18,7 +18,7 @@ use super::{Layer, Notice, NoticeKind, Shared};
 
 /// A save is several events. Waiting for quiet keeps a half-written file from being read.
 const QUIET: Duration = Duration::from_millis(100);
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
+const MAX_WAIT: Duration = Duration::from_secs(2);
 
 /// Wakes the thread when it is dropped, so that the thread sees that the overrides are gone.
 pub(super) struct Watching(SyncSender<()>);
@@ -58,7 +58,7 @@ struct Watch {
 impl Watch {
     fn run(mut self, signals: &Receiver<()>) {
         while signals.recv().is_ok() {
-            let deadline = Instant::now() + LONGEST_WAIT;
+            let deadline = Instant::now() + MAX_WAIT;
             while Instant::now() < deadline
                 && signals.recv_timeout(QUIET) != Err(RecvTimeoutError::Timeout)
             {}

@@ -5,20 +5,20 @@ use sha2::{Digest, Sha256};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Two ids fit well within a PostgreSQL index entry.
-const MOST_ID_BYTES: usize = 255;
+const MAX_ID_BYTES: usize = 255;
 
 /// Refuses what the two databases would treat differently, or a terminal would obey.
 pub(crate) fn check_id(what: &str, id: &str) -> Result<()> {
     let fault = if id.is_empty() {
         "is empty".to_owned()
-    } else if id.len() > MOST_ID_BYTES {
+    } else if id.len() > MAX_ID_BYTES {
         format!("is {} bytes long", id.len())
     } else if let Some((at, c)) = id.char_indices().find(|(_, c)| c.is_control()) {
         format!("has the control character U+{:04X} at byte {at}", u32::from(c))
     } else {
         return Ok(());
     };
-    let fix = format!("use 1 to {MOST_ID_BYTES} bytes of text without control characters");
+    let fix = format!("use 1 to {MAX_ID_BYTES} bytes of text without control characters");
     Err(Error::new(ErrorKind::InvalidId, format!("the {what} {fault}; {fix}")))
 }
 

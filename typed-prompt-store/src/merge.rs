@@ -6,7 +6,7 @@ use typed_prompt::Catalog;
 use crate::row::Row;
 
 /// A diff's time grows with the square of its lines, and a body may be hostile.
-const MOST_LINES: usize = 5_000;
+const MAX_LINES: usize = 5_000;
 
 /// A proposed body from [`Row::merge`]. It is neither checked nor saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ fn three_way(original: &str, ours: &str, theirs: &str) -> Merge {
     let texts =
         [original, ours, theirs].map(|t| format!("{}\n", t.strip_suffix('\n').unwrap_or(t)));
     let [original, ours, theirs] = &texts;
-    let merged = if texts.iter().any(|text| text.lines().count() > MOST_LINES) {
+    let merged = if texts.iter().any(|text| text.lines().count() > MAX_LINES) {
         Err(format!("<<<<<<< ours\n{ours}=======\n{theirs}>>>>>>> theirs\n"))
     } else {
         MergeOptions::new().set_conflict_style(ConflictStyle::Merge).merge(original, ours, theirs)

@@ -2,9 +2,16 @@
 
 use std::path::Path;
 
-use prompt_studio::__terminal::{self as studio_api, Code, Error, MOST_SET_BYTES, PromptSet};
-use prompt_studio::Sandbox;
-use serde_json::Value;
+use prompt_sandbox::error::{Code, Error};
+use prompt_sandbox::workbench::Sandbox;
+use prompt_sandbox::workbench::chat::Usage;
+use prompt_sandbox::workbench::disk::sets::Sets;
+use prompt_sandbox::workbench::event::Event;
+use prompt_sandbox::workbench::messages::{self, Variant};
+use prompt_sandbox::workbench::name::SetName;
+use prompt_sandbox::workbench::run::{Run, Running};
+use prompt_sandbox::workbench::set::{MAX_SET_BYTES, PromptSet};
+use prompt_sandbox::workbench::setup::Setup;
 use typed_prompt::{Overrides, Prompter, catalog};
 use typed_prompt_store::Store;
 
@@ -32,9 +39,13 @@ pub fn run(args: &Test) -> Result<Outcome> {
     })?;
     let outcome = runtime.block_on(async {
         let prompter = prompter(args, &set, &overrides).await?;
-        let user = (args.user.as_str(), name(&args.set).is_some());
-        let test = studio_api::Test::start(&sandbox, user, &set, (&overrides, &prompter)).await;
-        follow(test.map_err(|error| refusal(args, error))?).await
+        let start = async {
+            let messages = messages::for_test(&set, Variant::Set, &overrides, &prompter)?;
+            // Only the run of a stored set is kept among the user's sessions.
+            let home = name(&args.set).map(|_| Setup::of(&sandbox).home(&args.user)).transpose()?;
+            Run::new(&sandbox, &args.user, &set, home)?.test(&set, messages).await
+        };
+        follow(start.await.map_err(|error| refusal(args, error))?).await
     });
     // A look-up of the endpoint's name cannot be cancelled.
     runtime.shutdown_background();
@@ -48,11 +59,20 @@ fn name(target: &Path) -> Option<&str> {
 
 fn load(args: &Test, sandbox: &Sandbox) -> Result<PromptSet> {
     let Some(name) = name(&args.set) else {
-        let set = studio_api::read(&args.set, &input::read(&args.set, MOST_SET_BYTES)?);
+        let stem = args.set.file_stem().unwrap_or_default().to_string_lossy();
+        let set = PromptSet::from_file(&stem, &input::read(&args.set, MAX_SET_BYTES)?);
         let label = input::label(&args.set);
         return set.map_err(|fault| Failure::explained(format!("{label}: {fault}")).into_finding());
     };
-    studio_api::load(sandbox, &args.user, name).map_err(|error| match error.code {
+    let stored = || {
+        let (home, name) = (Setup::of(sandbox).home(&args.user)?, SetName::new(name)?);
+        // Opening would create a folder for a user who has none.
+        if !home.exists() {
+            return Err(Error::new(Code::NotFound, "the user has no sets"));
+        }
+        Ok(Sets::open(&home)?.get(&name)?.set)
+    };
+    stored().map_err(|error| match error.code {
         Code::NotFound => Failure::usage(
             format!("`{}` has no set `{name}` in {}", args.user, args.studio.data_dir.display()),
             format!("check `--user` and `--data-dir`; for a file, write `./{name}.json`"),
@@ -106,17 +126,17 @@ fn refusal(args: &Test, error: Error) -> Failure {
     }
 }
 
-async fn follow(mut test: studio_api::Test) -> Result<Outcome> {
+async fn follow(mut test: Running) -> Result<Outcome> {
     let mut screen = Screen { output: Output::exact(), is_in_a_line: false };
     let mut interrupt = std::pin::pin!(tokio::signal::ctrl_c());
     let outcome = loop {
         let event = tokio::select! {
             biased;
             Ok(()) = &mut interrupt => break Err(Failure::interrupted()),
-            event = test.next() => event,
+            event = test.events.recv() => event,
         };
         let lost = || Failure::explained("the run ended without a result; try again");
-        match event.ok_or_else(lost).and_then(|event| screen.show(&event)) {
+        match event.ok_or_else(lost).and_then(|event| screen.show(event)) {
             Ok(None) => {}
             Ok(Some(outcome)) => break Ok(outcome),
             Err(failure) => break Err(failure),
@@ -133,37 +153,36 @@ struct Screen {
 
 impl Screen {
     /// Returns the outcome at the last event.
-    fn show(&mut self, event: &Value) -> Result<Option<Outcome>> {
-        let text = |key: &str| event[key].as_str().unwrap_or_default();
-        match text("type") {
-            "start" => {
-                for tool in event["unknown_tools"].as_array().into_iter().flatten() {
+    fn show(&mut self, event: Event) -> Result<Option<Outcome>> {
+        match event {
+            Event::Start { unknown_tools, .. } => {
+                for tool in unknown_tools.into_iter().map(serde_json::Value::from) {
                     terminal::say(&format!(
                         "warning: the set enables the tool {tool}, which is not offered\n   \
                          = help: define it in `--tools FILE`"
                     ));
                 }
             }
-            "delta" => {
-                let shown = visible_lines(text("text"));
+            Event::Delta { text } => {
+                let shown = visible_lines(&text);
                 self.is_in_a_line = shown.chars().last().map_or(self.is_in_a_line, |c| c != '\n');
                 self.output.write(shown)?;
             }
-            "tool_call" => {
+            Event::ToolCall { name, arguments, .. } => {
                 self.end_line()?;
-                let call = format!("tool call (not run): {} {}", text("name"), text("arguments"));
+                let call = format!("tool call (not run): {name} {arguments}");
                 self.output.write(visible(&call) + "\n")?;
             }
-            "waiting" => terminal::say(&format!("warning: {}", text("message"))),
-            "done" => {
+            Event::Waiting { message, .. } => terminal::say(&format!("warning: {message}")),
+            Event::Done { elapsed_ms, finish_reason, usage, .. } => {
                 self.end_line()?;
-                terminal::say(&summary(event));
+                terminal::say(&summary(elapsed_ms, finish_reason.as_deref(), usage));
                 return Ok(Some(Outcome::Fine));
             }
-            "error" if event["code"] == "model_failed" => {
-                return Err(Failure::explained(text("message")).of_the_model());
+            Event::Error { code: Code::ModelFailed, message } => {
+                return Err(Failure::explained(message).of_the_model());
             }
-            "error" => return Err(Failure::explained(text("message"))),
+            Event::Error { message, .. } => return Err(Failure::explained(message)),
             _ => {}
         }
         Ok(None)
@@ -174,13 +193,13 @@ impl Screen {
     }
 }
 
-fn summary(done: &Value) -> String {
-    let seconds = done["elapsed_ms"].as_f64().unwrap_or_default() / 1000.0;
-    let tokens = |key: &str, noun| Some(counted(done["usage"][key].as_u64()?, noun));
-    let tokens =
-        tokens("prompt_tokens", "prompt token").zip(tokens("completion_tokens", "reply token"));
-    let tokens = tokens.map_or("no token count".to_owned(), |(sent, got)| format!("{sent}, {got}"));
-    let warning = match done["finish_reason"].as_str() {
+fn summary(elapsed_ms: u64, finish_reason: Option<&str>, usage: Option<Usage>) -> String {
+    let seconds = elapsed_ms as f64 / 1000.0;
+    let tokens = usage.map_or("no token count".to_owned(), |usage| {
+        let sent = counted(usage.prompt_tokens, "prompt token");
+        format!("{sent}, {}", counted(usage.completion_tokens, "reply token"))
+    });
+    let warning = match finish_reason {
         Some("length") => "warning: the reply stopped at the model's limit on tokens\n",
         Some("content_filter") => "warning: the endpoint's content filter stopped the reply\n",
         _ => "",

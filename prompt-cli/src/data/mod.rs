@@ -13,7 +13,7 @@ use typed_prompt::Limits;
 
 use crate::failure::{Failure, Result};
 use crate::input;
-use tree::{DEEPEST, MOST_VALUES, Tree};
+use tree::{DEEPEST, MAX_VALUES, Tree};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum DataFormat {
@@ -115,7 +115,7 @@ fn likely_cause(text: &str, message: &str) -> Option<&'static str> {
 fn yaml(text: &str) -> std::result::Result<Value, String> {
     // `Tree` counts what aliases expand to. The parser's own limits lie beyond it, so that the
     // message is the same in every format.
-    const EVENTS: usize = 4 * MOST_VALUES;
+    const EVENTS: usize = 4 * MAX_VALUES;
     let options = options! {
         // As in YAML 1.2, `no` is text. So is `007`, whose zeros a number would lose.
         strict_booleans: true,

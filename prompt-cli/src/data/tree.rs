@@ -9,8 +9,8 @@ use serde_json::map::Entry;
 use serde_json::{Map, Number, Value};
 
 pub const DEEPEST: usize = 64;
-pub const MOST_VALUES: usize = 1_000_000;
-const MOST_TEXT_MIB: usize = 32;
+pub const MAX_VALUES: usize = 1_000_000;
+const MAX_TEXT_MIB: usize = 32;
 
 const TOO_DEEP: &str = "the data is nested more than";
 const TOO_MUCH: &str = "the data expands to more than";
@@ -56,16 +56,16 @@ impl Budget {
         if depth > DEEPEST {
             return Err(format!("{TOO_DEEP} {DEEPEST} deep"));
         }
-        if self.values > MOST_VALUES {
-            return Err(format!("{TOO_MUCH} {MOST_VALUES} values"));
+        if self.values > MAX_VALUES {
+            return Err(format!("{TOO_MUCH} {MAX_VALUES} values"));
         }
         Ok(())
     }
 
     fn text(&mut self, text: &str) -> Result<(), String> {
         self.text_bytes += text.len();
-        if self.text_bytes > MOST_TEXT_MIB << 20 {
-            return Err(format!("{TOO_MUCH} {MOST_TEXT_MIB} MiB of text"));
+        if self.text_bytes > MAX_TEXT_MIB << 20 {
+            return Err(format!("{TOO_MUCH} {MAX_TEXT_MIB} MiB of text"));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use crate::failure::{Failure, Result};
 use crate::report::{Finding, Subject};
 
 /// Fewer rows than this are checked before anyone could read a progress bar.
-const FEWEST_FOR_PROGRESS: u64 = 500;
+const MIN_ROWS_FOR_PROGRESS: u64 = 500;
 
 pub struct Database {
     store: Store,
@@ -60,7 +60,7 @@ impl Drop for Database {
 
 /// It draws on standard error, and only if that is a terminal.
 fn progress(rows: u64) -> ProgressBar {
-    if rows < FEWEST_FOR_PROGRESS {
+    if rows < MIN_ROWS_FOR_PROGRESS {
         return ProgressBar::hidden();
     }
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} rows, {eta} left")

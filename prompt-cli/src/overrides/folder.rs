@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use typed_prompt::__private::FileName;
+use typed_prompt::__tooling::FileName;
 use typed_prompt::{
     Catalog, DiagnosticKind, DynamicPrompt, DynamicTemplate, Limits, NoticeKind, Overridable,
 };

@@ -10,7 +10,7 @@ use std::{fs, thread};
 use serde_json::{Value, json};
 
 use crate::model::{Answer, Ending, Model, text};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 use crate::serve::Server;
 
 const SETS: &str = ".prompt-studio/sandbox/local/promptsets";
@@ -135,7 +135,7 @@ fn only_the_operators_url_gets_a_request_and_no_log_has_the_key() {
         let (_, response) = server.client().call(route, body).unwrap();
         assert!(response.contains("bad key [hidden]"), "{response}");
     }
-    // The client library logs the event that it cannot parse.
+    // An event that is not JSON is logged.
     let log = server.log();
     assert!(log.contains("bad key [hidden]") && !log.contains("Zq7"), "{log}");
     assert_eq!((model.requests().len(), decoy.requests().len()), (4, 0));
@@ -154,4 +154,16 @@ fn closing_the_connection_stops_a_run_whose_model_is_silent() {
     let stream = server.client().open("POST /sandbox/test", &test).unwrap();
     assert!(BufReader::new(stream).lines().any(|line| line.unwrap().contains("Once")));
     eventually(|| model.hang_ups() == 1);
+}
+
+/// The mock is the proxy, so the endpoint's own name is never looked up.
+#[test]
+fn an_endpoint_on_another_machine_is_reached_through_the_proxy() {
+    let (sandbox, proxy) = (Sandbox::new(), Model::start([Answer::saying("Relayed")]));
+    sandbox.write("set.json", json!({"model": "small", "user_prompt": "Hi"}).to_string());
+    let mut command = sandbox.command("test set.json --llm-url http://model.test/v1");
+    let address = proxy.url.trim_end_matches("/v1");
+    command.env_clear().env("HTTP_PROXY", address);
+    Run::of(&mut command, "").exits(0).prints("Relayed");
+    assert!(proxy.requests()[0].head.starts_with("POST http://model.test/v1/chat/completions "));
 }

@@ -145,9 +145,9 @@ fn a_bad_users_file_is_explained_and_never_quoted() {
     let good = json!({"id": "a", "token": ADMIN, "privileges": []});
     for (file, fault) in [
         (format!("[{good},]"), "line 1 column"),
-        (format!("```json\n[{good}]\n```"), "code fence"),
-        (format!("// staff\n[{good}]"), "no comments"),
-        (String::new(), "is empty"),
+        (format!("```json\n[{good}]\n```"), "expected value at line 1 column 1"),
+        (format!("// staff\n[{good}]"), "expected value at line 1 column 1"),
+        (String::new(), "EOF while parsing"),
         (json!({ ADMIN: "a" }).to_string(), "not a list"),
         (json!([ADMIN]).to_string(), "user 1: it is not an object"),
         (json!([{ ADMIN: "a" }]).to_string(), "a key other than"),

@@ -62,6 +62,12 @@ pub const fn same_prompt_name(left: &str, right: &str) -> bool {
     }
 }
 
+/// A key that two names share exactly if they are the [same](same_prompt_name). Stores hold it.
+pub fn prompt_key(name: &str) -> String {
+    let counts = |c: &char| !same_prompt_name(c.encode_utf8(&mut [0; 4]), "");
+    name.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect()
+}
+
 /// Whether `name` can name a prompt, and so a file and an environment variable.
 pub fn is_prompt_name(name: &str) -> bool {
     name.starts_with(starts_name) && name.chars().all(|c| continues_name(c) || c == '-')

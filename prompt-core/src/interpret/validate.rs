@@ -138,6 +138,11 @@ impl Validated {
         &self.program.text[..self.body.1]
     }
 
+    /// Which message tags the template has.
+    pub fn structure(&self) -> crate::runtime::Structure {
+        self.program.structure
+    }
+
     /// What is allowed but may not be meant.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings

@@ -5,13 +5,13 @@ use async_graphql::ServerError;
 use async_graphql::parser::parse_query;
 use async_graphql::parser::types::{ExecutableDocument, Selection, SelectionSet};
 
-const MOST_BYTES: usize = 64 << 10;
-const MOST_BRACKETS: usize = 32;
+const MAX_BYTES: usize = 64 << 10;
+const MAX_BRACKETS: usize = 32;
 /// Each use of a variable copies its value, which may be a whole template.
-const MOST_VARIABLES: usize = 48;
+const MAX_VARIABLES: usize = 48;
 /// Fragments count as levels. The introspection query of common tools has 18.
-const MOST_DEPTH: usize = 20;
-const MOST_COST: usize = 1000;
+const MAX_DEPTH: usize = 20;
+const MAX_COST: usize = 1000;
 
 /// The fields that run a template, reach the database or copy whole templates.
 const COSTLY: [&str; 6] = [
@@ -28,12 +28,12 @@ pub fn parse(query: &str) -> Result<ExecutableDocument, ServerError> {
     let refuse = |message| ServerError::new(message, None);
     scan(query).map_err(refuse)?;
     let document = parse_query(query)?;
-    let mut budget = MOST_COST;
+    let mut budget = MAX_COST;
     for (_, operation) in document.operations.iter() {
         charge(&document, &operation.node.selection_set.node, 1, &mut budget).map_err(refuse)?;
     }
     // Validation visits unused fragments too.
-    let mut budget = MOST_COST * 2;
+    let mut budget = MAX_COST * 2;
     for fragment in document.fragments.values() {
         charge(&document, &fragment.node.selection_set.node, 1, &mut budget).map_err(refuse)?;
     }
@@ -41,8 +41,8 @@ pub fn parse(query: &str) -> Result<ExecutableDocument, ServerError> {
 }
 
 fn scan(query: &str) -> Result<(), String> {
-    if query.len() > MOST_BYTES {
-        let most = MOST_BYTES >> 10;
+    if query.len() > MAX_BYTES {
+        let most = MAX_BYTES >> 10;
         return Err(format!("the query is over {most} KiB; pass templates in `variables`"));
     }
     let (mut rest, mut open, mut variables) = (query.as_bytes(), 0_usize, 0);
@@ -61,11 +61,11 @@ fn scan(query: &str) -> Result<(), String> {
             }
             _ => {}
         }
-        if open > MOST_BRACKETS {
-            return Err(format!("the query has over {MOST_BRACKETS} open brackets; flatten it"));
+        if open > MAX_BRACKETS {
+            return Err(format!("the query has over {MAX_BRACKETS} open brackets; flatten it"));
         }
-        if variables > MOST_VARIABLES {
-            return Err(format!("the query names variables over {MOST_VARIABLES} times; split it"));
+        if variables > MAX_VARIABLES {
+            return Err(format!("the query names variables over {MAX_VARIABLES} times; split it"));
         }
     }
     Ok(())
@@ -95,8 +95,8 @@ fn charge(
     budget: &mut usize,
 ) -> Result<(), String> {
     for selection in &set.items {
-        if depth > MOST_DEPTH {
-            return Err(format!("the query is over {MOST_DEPTH} levels deep; flatten it"));
+        if depth > MAX_DEPTH {
+            return Err(format!("the query is over {MAX_DEPTH} levels deep; flatten it"));
         }
         let (cost, inner) = match &selection.node {
             Selection::Field(field) => {
@@ -111,7 +111,7 @@ fn charge(
         };
         *budget = budget.checked_sub(cost).ok_or_else(|| {
             format!(
-                "the query costs over {MOST_COST}, at {COSTLY_FIELD} for each root field and \
+                "the query costs over {MAX_COST}, at {COSTLY_FIELD} for each root field and \
                  `template` and 1 for any other field; split it"
             )
         })?;

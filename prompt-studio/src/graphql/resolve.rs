@@ -7,11 +7,10 @@ use async_graphql::{ErrorExtensions, Value};
 use serde_json::{Value as Json, json};
 use typed_prompt::DynamicPrompt;
 
-use super::schema::enum_value;
 use crate::Caller;
 use crate::error::{Code, Error, Result};
-use crate::service::Service;
 use crate::service::model::{Summary, Validation};
+use crate::service::{Editor, Service, Viewer};
 
 /// What a request's resolvers share.
 pub struct Call {
@@ -41,9 +40,9 @@ pub async fn root(root: Root, context: &ResolverContext<'_>) -> async_graphql::R
     match answer(root, context.data()?, argument).await {
         Ok(answer) => Ok(Value::from_json(answer)?),
         Err(error) => {
-            let code = async_graphql::to_value(error.code)?;
-            let diagnostics = async_graphql::to_value(&error.diagnostics)?;
-            Err(async_graphql::Error::new(error.message).extend_with(|_, extensions| {
+            let code = async_graphql::to_value(error.problem.code)?;
+            let diagnostics = async_graphql::to_value(&error.problem.diagnostics)?;
+            Err(async_graphql::Error::new(error.problem.message).extend_with(|_, extensions| {
                 extensions.set("code", code);
                 extensions.set("diagnostics", diagnostics);
             }))
@@ -64,7 +63,7 @@ async fn answer(
     };
     Ok(match root {
         Root::Settings => {
-            let summaries = service.viewer(caller)?.list().await?;
+            let summaries = Viewer::new(service, caller)?.list().await?;
             let own = summaries.iter().filter(|summary| summary.id.is_some());
             json!({
                 "default": Vec::from_iter(service.catalog().iter().map(default_prompt)),
@@ -72,20 +71,20 @@ async fn answer(
             })
         }
         Root::Validate => {
-            let editor = service.editor(caller)?;
+            let editor = Editor::new(service, caller)?;
             validation(&editor.validate(prompt_name()?, argument("template")?).await?)
         }
         Root::Create => {
-            let (editor, absent) = (service.editor(caller)?, Some(vec![0]));
+            let (editor, absent) = (Editor::new(service, caller)?, Some(vec![0]));
             user_prompt(&editor.save(prompt_name()?, argument("template")?, absent).await?.summary)
         }
         Root::Update => {
-            let editor = service.editor(caller)?;
+            let editor = Editor::new(service, caller)?;
             let (name, base) = editor.find(&argument("promptId")?).await?;
             user_prompt(&editor.save(&name, argument("template")?, base).await?.summary)
         }
         Root::Delete => {
-            let editor = service.editor(caller)?;
+            let editor = Editor::new(service, caller)?;
             let (name, base) = editor.find(&argument("promptId")?).await?;
             editor.reset(&name, base).await?;
             json!("success")
@@ -125,4 +124,16 @@ fn validation(verdict: &Validation) -> Json {
         "details": first.map(|first| &first.help),
         "diagnostics": verdict.diagnostics,
     })
+}
+
+/// A catalog name as a legal enum value. Catalogs ignore `_` and `-`, so names stay distinct.
+pub fn enum_value(name: &str) -> String {
+    let spelled = |c: char| match c {
+        '-' => "_".to_owned(),
+        _ if c.is_ascii() => c.to_string(),
+        _ => format!("_u{:04X}", u32::from(c)),
+    };
+    let name = String::from_iter(name.chars().map(spelled));
+    let is_reserved = name.starts_with("__") || matches!(&*name, "true" | "false" | "null");
+    if is_reserved { format!("_{}", name.trim_start_matches('_')) } else { name }
 }

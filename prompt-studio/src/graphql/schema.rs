@@ -6,7 +6,7 @@ use async_graphql::dynamic::{
 };
 use typed_prompt::{Catalog, DiagnosticKind};
 
-use super::resolve::{self, Root};
+use super::resolve::{self, Root, enum_value};
 
 const ERROR_TYPES: [DiagnosticKind; 8] = [
     DiagnosticKind::EmptyTemplate,
@@ -18,18 +18,6 @@ const ERROR_TYPES: [DiagnosticKind; 8] = [
     DiagnosticKind::RenderingFailed,
     DiagnosticKind::UnknownType,
 ];
-
-/// A catalog name as a legal enum value. Catalogs ignore `_` and `-`, so names stay distinct.
-pub fn enum_value(name: &str) -> String {
-    let spelled = |c: char| match c {
-        '-' => "_".to_owned(),
-        _ if c.is_ascii() => c.to_string(),
-        _ => format!("_u{:04X}", u32::from(c)),
-    };
-    let name = String::from_iter(name.chars().map(spelled));
-    let is_reserved = name.starts_with("__") || matches!(&*name, "true" | "false" | "null");
-    if is_reserved { format!("_{}", name.trim_start_matches('_')) } else { name }
-}
 
 pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
     let (prompt_type, id, template) =

@@ -15,7 +15,7 @@ impl FromRequestParts<Arc<Service>> for Viewer {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self> {
-        service.viewer(&SignedIn::from_request_parts(parts, service).await?.0)
+        Viewer::new(service, &SignedIn::from_request_parts(parts, service).await?.0)
     }
 }
 
@@ -23,7 +23,7 @@ impl FromRequestParts<Arc<Service>> for Editor {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self> {
-        service.editor(&SignedIn::from_request_parts(parts, service).await?.0)
+        Editor::new(service, &SignedIn::from_request_parts(parts, service).await?.0)
     }
 }
 

@@ -3,6 +3,7 @@
 // What `utoipa::path` generates for `params` trips this lint.
 #![allow(unused_qualifications)]
 
+pub mod describe;
 pub mod extract;
 mod list;
 pub mod openapi;
@@ -25,7 +26,7 @@ use crate::guard::{JsonBody, SignedIn};
 use crate::service::model::{Detail, Preview, Revision, Validation};
 use crate::service::{Editor, Service, Viewer};
 
-const MOST_REVISIONS: usize = 100;
+const MAX_REVISIONS: usize = 100;
 
 pub fn routes(service: Arc<Service>, has_sandbox: bool) -> Router {
     Router::new()
@@ -120,7 +121,7 @@ async fn list_prompts(
 /// Read a prompt.
 ///
 /// Needs `settings.prompts.view`.
-#[utoipa::path(get, path = "/prompts/{type}", params(Name), responses(openapi::Tagged))]
+#[utoipa::path(get, path = "/prompts/{type}", params(Name), responses(describe::Tagged))]
 async fn get_prompt(viewer: Viewer, Name(name): Name) -> Result<Detail> {
     viewer.get(&name).await
 }
@@ -129,7 +130,7 @@ async fn get_prompt(viewer: Viewer, Name(name): Name) -> Result<Detail> {
 ///
 /// Needs `settings.prompts.edit`.
 #[utoipa::path(put, path = "/prompts/{type}", params(Name, IfMatch), request_body = Draft,
-    responses(openapi::Tagged))]
+    responses(describe::Tagged))]
 async fn save_prompt(
     editor: Editor,
     Name(name): Name,
@@ -142,7 +143,12 @@ async fn save_prompt(
 /// Remove the caller's override, and keep its history.
 ///
 /// Needs `settings.prompts.edit`.
-#[utoipa::path(delete, path = "/prompts/{type}", params(Name, IfMatch), responses(openapi::Tagged))]
+#[utoipa::path(
+    delete,
+    path = "/prompts/{type}",
+    params(Name, IfMatch),
+    responses(describe::Tagged)
+)]
 async fn reset_prompt(editor: Editor, Name(name): Name, IfMatch(base): IfMatch) -> Result<Detail> {
     editor.reset(&name, base).await
 }
@@ -154,7 +160,7 @@ async fn reset_prompt(editor: Editor, Name(name): Name, IfMatch(base): IfMatch) 
     post,
     path = "/prompts/{type}/default",
     params(Name, IfMatch),
-    responses(openapi::Tagged)
+    responses(describe::Tagged)
 )]
 async fn copy_default(editor: Editor, Name(name): Name, IfMatch(base): IfMatch) -> Result<Detail> {
     editor.copy_default(&name, base).await
@@ -197,8 +203,8 @@ async fn get_history(
     Parameters(query): Parameters<HistoryQuery>,
 ) -> Result<Json<History>> {
     let limit = query.limit.unwrap_or(50);
-    if !(1..=MOST_REVISIONS).contains(&limit) {
-        let fix = format!("use 1 to {MOST_REVISIONS}, and `before` for the next page");
+    if !(1..=MAX_REVISIONS).contains(&limit) {
+        let fix = format!("use 1 to {MAX_REVISIONS}, and `before` for the next page");
         return Err(Error::bad_request(format!("`limit` is {limit}; {fix}")));
     }
     Ok(Json(History { revisions: viewer.history(&name, query.before, limit).await? }))
@@ -208,7 +214,7 @@ async fn get_history(
 ///
 /// Needs `settings.prompts.edit`.
 #[utoipa::path(post, path = "/prompts/{type}/rollback", params(Name, IfMatch),
-    request_body = Rollback, responses(openapi::Tagged))]
+    request_body = Rollback, responses(describe::Tagged))]
 async fn roll_back(
     editor: Editor,
     Name(name): Name,

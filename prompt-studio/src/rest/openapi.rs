@@ -1,17 +1,12 @@
 //! The OpenAPI document. It names no prompt, so it needs no sign-in.
 
-use std::collections::BTreeMap;
-
 use axum::routing::get;
 use axum::{Json, Router};
-use utoipa::openapi::header::Header;
-use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
+use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
-use utoipa::openapi::{Content, Object, Ref, RefOr, Required, Response, ResponseBuilder, Type};
-use utoipa::{IntoParams, IntoResponses, OpenApi};
 
-use super::extract::{IfMatch, Name};
-use crate::error::Failure;
+use super::describe::json;
+use crate::error::Error;
 use crate::service::model::{Detail, Status, Time};
 
 #[derive(OpenApi)]
@@ -26,7 +21,7 @@ use crate::service::model::{Detail, Status, Time};
         super::copy_default, super::validate_prompt, super::preview_prompt, super::get_history,
         super::roll_back,
     ),
-    components(schemas(Detail, Failure, Status, Time)),
+    components(schemas(Detail, Error, Status, Time)),
 )]
 struct Api;
 
@@ -57,45 +52,4 @@ fn document(more: Option<Part>) -> utoipa::openapi::OpenApi {
         }
     }
     document
-}
-
-pub fn json(description: &str, schema: &str) -> ResponseBuilder {
-    let content = Content::new(Some(Ref::from_schema_name(schema)));
-    ResponseBuilder::new().description(description).content("application/json", content)
-}
-
-pub fn text(
-    name: &str,
-    place: ParameterIn,
-    required: Required,
-    description: &str,
-) -> Vec<Parameter> {
-    let parameter = ParameterBuilder::new().name(name).parameter_in(place).required(required);
-    let schema = Object::with_type(Type::String);
-    vec![parameter.description(Some(description)).schema(Some(schema)).build()]
-}
-
-/// A prompt with its ETag.
-pub struct Tagged;
-
-impl IntoResponses for Tagged {
-    fn responses() -> BTreeMap<String, RefOr<Response>> {
-        let mut tag = Header::default();
-        tag.description = Some("The override's revision in quotes, or `\"0\"` for none".to_owned());
-        let response = json("The prompt as it now stands", "Detail").header("ETag", tag);
-        BTreeMap::from([("200".to_owned(), response.build().into())])
-    }
-}
-
-impl IntoParams for Name {
-    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        text("type", ParameterIn::Path, Required::True, "The prompt's catalog name")
-    }
-}
-
-impl IntoParams for IfMatch {
-    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        let description = "The ETag that the change is based on; 412 if it is stale";
-        text("If-Match", ParameterIn::Header, Required::False, description)
-    }
 }

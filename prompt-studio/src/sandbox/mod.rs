@@ -1,163 +1,65 @@
-//! The sandbox: prompt sets, test runs against a model, and a model that proposes edits.
+//! The sandbox's routes. Their doc comments are those of the OpenAPI document.
 
-mod creator;
-mod disk;
-mod event;
-mod json;
-mod messages;
-mod model;
-mod name;
-pub mod rest;
-mod run;
-// Some of its items are reached through `terminal`, which is no API.
-#[allow(missing_docs)]
-mod set;
-mod slots;
-pub mod terminal;
-mod tools;
+// What `utoipa::path` generates for `params` trips this lint.
+#![allow(unused_qualifications)]
 
-use std::fmt;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+mod extract;
+mod runs;
+mod sets;
+
 use std::sync::Arc;
-use std::time::Duration;
 
-use disk::Home;
-use model::Endpoint;
-use slots::Slots;
-use tools::{MOST_TOOLS_BYTES, Tool};
+use axum::Router;
+use axum::routing::{get, post};
+use prompt_sandbox::workbench::Sandbox;
+use prompt_sandbox::workbench::event::Event;
+use prompt_sandbox::workbench::set::PromptSet;
+use utoipa::OpenApi;
 
-use crate::error::{Code, Error, Result};
+use crate::service::Service;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
-
-/// Where users keep prompt sets and try them against a model. It is cheap to clone.
-///
-/// ```
-/// use prompt_studio::{Sandbox, router_with_sandbox};
-///
-/// # fn app(overrides: typed_prompt::Overrides, store: typed_prompt_store::Store)
-/// # -> Result<axum::Router, prompt_studio::SandboxError> {
-/// let sandbox = Sandbox::builder("/var/lib/app")
-///     .llm_url("http://127.0.0.1:11434/v1")
-///     .llm_key(std::env::var("APP_LLM_KEY").unwrap_or_default())
-///     .build()?;
-/// let studio = router_with_sandbox(overrides, store, sandbox);
-/// # Ok(studio) }
-/// ```
-#[derive(Clone)]
-pub struct Sandbox(Arc<Inner>);
-
-struct Inner {
-    data_dir: PathBuf,
-    endpoint: Option<Arc<Endpoint>>,
-    tools: Vec<Tool>,
-    slots: Slots,
+pub fn routes(service: Arc<Service>, sandbox: Sandbox) -> Router {
+    Router::new()
+        .route("/promptsets", get(sets::list_sets))
+        .route("/promptsets/", get(sets::list_sets))
+        .route(
+            "/promptsets/{name}",
+            get(sets::get_set).put(sets::save_set).delete(sets::delete_set),
+        )
+        .route("/promptsets/{name}/history", get(sets::get_set_history))
+        .route("/promptsets/{name}/history/{id}", get(sets::get_set_version))
+        .route("/promptsets/{name}/restore", post(sets::restore_set))
+        .route("/sandbox", get(runs::get_sandbox))
+        .route("/sandbox/models", get(runs::list_models))
+        .route("/sandbox/test", post(runs::run_test))
+        .route("/sandbox/chat", post(runs::chat))
+        .route("/sandbox/sessions", get(runs::list_sessions))
+        .route("/sandbox/sessions/{id}", get(runs::get_session).delete(runs::delete_session))
+        .with_state((service, sandbox))
 }
 
-impl Sandbox {
-    /// Each user's files go under `sandbox` in `data_dir`, which is created on first use.
-    pub fn builder(data_dir: impl Into<PathBuf>) -> SandboxBuilder {
-        let data_dir = data_dir.into();
-        SandboxBuilder { data_dir, url: None, key: None, timeout: DEFAULT_TIMEOUT, tools: None }
-    }
+#[derive(OpenApi)]
+#[openapi(
+    paths(
+        sets::list_sets,
+        sets::get_set,
+        sets::save_set,
+        sets::delete_set,
+        sets::get_set_history,
+        sets::get_set_version,
+        sets::restore_set,
+        runs::get_sandbox,
+        runs::list_models,
+        runs::run_test,
+        runs::chat,
+        runs::list_sessions,
+        runs::get_session,
+        runs::delete_session,
+    ),
+    components(schemas(Event, PromptSet))
+)]
+struct Api;
 
-    fn home(&self, user: &str) -> Result<Home> {
-        Home::new(&self.0.data_dir, user)
-    }
-
-    fn endpoint(&self) -> Result<&Arc<Endpoint>> {
-        let message = "no model is connected; start an OpenAI-compatible server, such as `ollama \
-                       serve`, and give the studio its URL, as in `--llm-url \
-                       http://127.0.0.1:11434/v1`";
-        self.0.endpoint.as_ref().ok_or_else(|| Error::new(Code::NoModel, message))
-    }
+pub fn document() -> utoipa::openapi::OpenApi {
+    Api::openapi()
 }
-
-impl fmt::Debug for Sandbox {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sandbox").field("data_dir", &self.0.data_dir).finish_non_exhaustive()
-    }
-}
-
-/// The settings of a [`Sandbox`]. It reads no environment variable.
-#[must_use]
-pub struct SandboxBuilder {
-    data_dir: PathBuf,
-    url: Option<String>,
-    key: Option<String>,
-    timeout: Duration,
-    tools: Option<PathBuf>,
-}
-
-impl SandboxBuilder {
-    /// The base URL of an OpenAI-compatible API, such as `http://127.0.0.1:11434/v1`. Without one,
-    /// everything but test runs and chats works.
-    pub fn llm_url(self, url: impl Into<String>) -> Self {
-        Self { url: Some(url.into()), ..self }
-    }
-
-    /// The key that is sent to that URL, as a bearer token. A blank one is none.
-    pub fn llm_key(self, key: impl Into<String>) -> Self {
-        Self { key: Some(key.into()), ..self }
-    }
-
-    /// How long a reply may take to begin, or stand still (default 120 s; at most a day).
-    pub fn llm_timeout(self, timeout: Duration) -> Self {
-        Self { timeout, ..self }
-    }
-
-    /// A JSON list of the tools that sets may offer to the model. It is read once, by `build`.
-    pub fn tools_file(self, path: impl Into<PathBuf>) -> Self {
-        Self { tools: Some(path.into()), ..self }
-    }
-
-    /// It sends no request, so the endpoint need not be running.
-    ///
-    /// # Errors
-    /// If the URL, the key, the timeout or the tools file is unusable.
-    pub fn build(self) -> Result<Sandbox, SandboxError> {
-        if self.timeout.is_zero() || self.timeout > LONGEST_TIMEOUT {
-            let message = "the model endpoint's timeout is 0 or over a day; give one in between";
-            return Err(SandboxError(message.to_owned()));
-        }
-        let endpoint = self.url.map(|url| Endpoint::new(&url, self.key.as_deref(), self.timeout));
-        let tools = self.tools.map_or(Ok(Vec::new()), |path| {
-            read_tools(&path).map_err(|fault| SandboxError(format!("{}: {fault}", path.display())))
-        });
-        Ok(Sandbox(Arc::new(Inner {
-            data_dir: self.data_dir,
-            endpoint: endpoint.transpose().map_err(SandboxError)?.map(Arc::new),
-            tools: tools?,
-            slots: Slots::default(),
-        })))
-    }
-}
-
-impl fmt::Debug for SandboxBuilder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SandboxBuilder").field("data_dir", &self.data_dir).finish_non_exhaustive()
-    }
-}
-
-fn read_tools(path: &Path) -> Result<Vec<Tool>, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MOST_TOOLS_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|cause| format!("it cannot be read: {cause}; check its path and permissions"))?;
-    tools::read(&bytes)
-}
-
-/// A setting of the sandbox that is unusable, and the fix. It quotes neither the URL nor the key.
-#[derive(Clone, Debug)]
-pub struct SandboxError(String);
-
-impl fmt::Display for SandboxError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for SandboxError {}

@@ -1,25 +1,30 @@
 //! Checking, previewing and changing one user's overrides.
 
+use std::sync::Arc;
+
+use prompt_sandbox::check::{render, verdict};
 use serde_json::Value;
-use typed_prompt::{DynamicPrompt, DynamicTemplate, Limits, Messages, Prompter};
+use typed_prompt::{DynamicPrompt, Prompter};
 use typed_prompt_store::{Change, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
 use super::queue::blocking;
 use super::view::{is_locked, merge};
-use super::{Scope, markers};
-use crate::error::{Code, Error, Result};
-
-/// More than anyone reads in a browser, and little enough to hold many at once.
-const PREVIEW_BYTES: usize = 1 << 20;
+use super::{Scope, Service, markers};
+use crate::error::{Code, Error, Problem, Result};
+use crate::{Caller, Privilege};
 
 /// A caller who may edit.
-pub struct Editor(pub(super) Scope);
+pub struct Editor(Scope);
 
 /// The revisions that a change expects to replace, with 0 for no override; `None` for any.
 pub type Base = Option<Vec<u64>>;
 
 impl Editor {
+    pub fn new(service: &Arc<Service>, caller: &Caller) -> Result<Self> {
+        service.scope(caller, Privilege::Edit).map(Self)
+    }
+
     pub async fn validate(&self, name: &str, body: String) -> Result<Validation> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
@@ -58,7 +63,7 @@ impl Editor {
             let (prompt, limits) = (prompt.clone(), self.0.service.overrides.limits());
             let work = move || Ok(verdict(&prompt, &body, limits, errors));
             let refusal = self.0.service.queue.compute(&self.0.user, work).await?;
-            return Err(Error::invalid_body(refusal.diagnostics));
+            return Err(Problem::invalid_body(refusal.diagnostics).into());
         }
         let (scope, prompt) = (self.0.clone(), prompt.clone());
         let work = async move {
@@ -129,44 +134,6 @@ impl Editor {
         let work = move || Ok(markers::left_over(&body, &row, &prompt, &catalog));
         service.queue.compute(user, work).await
     }
-}
-
-/// Checks and renders a template that is not saved, within the limit of a preview.
-pub fn render(
-    prompt: &DynamicPrompt,
-    body: &str,
-    data: &Value,
-    limits: Limits,
-    prompter: &Prompter,
-) -> Result<(DynamicTemplate, Messages)> {
-    let template = prompt.validate_with(body, limits.output_bytes(PREVIEW_BYTES))?;
-    let messages = prompter.preview(&template, data)?;
-    // Limits cannot be read back, and an application's own may be the lower one.
-    if limits != Limits::new() {
-        prompter.preview(&prompt.validate_with(body, limits)?, data)?;
-    }
-    Ok((template, messages))
-}
-
-/// The store's own gate, with `errors` that were found beforehand.
-pub fn verdict(
-    prompt: &DynamicPrompt,
-    body: &str,
-    limits: Limits,
-    mut errors: Vec<Diagnostic>,
-) -> Validation {
-    let checked = prompt.validate_with(body, limits);
-    match checked.and_then(|template| template.dry_run().map(|()| template)) {
-        Ok(template) if errors.is_empty() => {
-            return Validation {
-                valid: true,
-                diagnostics: Diagnostic::warnings(template.warnings()),
-            };
-        }
-        Ok(_) => {}
-        Err(error) => errors.extend(Diagnostic::errors(error.diagnostics())),
-    }
-    Validation { valid: false, diagnostics: errors }
 }
 
 impl Scope {

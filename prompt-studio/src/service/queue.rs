@@ -8,8 +8,8 @@ use tokio::sync::Semaphore;
 use crate::error::{Code, Error, Result};
 
 /// Jobs that run or wait. Each may hold a whole request in memory.
-const MOST_JOBS: usize = 256;
-const MOST_JOBS_OF_A_USER: usize = 64;
+const MAX_JOBS: usize = 256;
+const MAX_JOBS_OF_A_USER: usize = 64;
 
 pub struct Queue {
     workers: Arc<Semaphore>,
@@ -85,7 +85,7 @@ impl Queue {
     fn enter(&self, user: &str) -> Result<(Ticket, Arc<Semaphore>)> {
         let mut ledger = lock(&self.ledger);
         let own_jobs = ledger.users.get(user).map_or(0, |(jobs, _)| *jobs);
-        if ledger.jobs >= MOST_JOBS || own_jobs >= MOST_JOBS_OF_A_USER {
+        if ledger.jobs >= MAX_JOBS || own_jobs >= MAX_JOBS_OF_A_USER {
             let message = "too many checks and previews are waiting; try again in a moment";
             return Err(Error::new(Code::Busy, message));
         }
@@ -127,13 +127,13 @@ mod tests {
     #[tokio::test]
     async fn a_user_who_fills_their_share_is_refused_and_delays_nobody() {
         let (queue, (release, released)) = (Arc::new(Queue::new()), watch::channel(()));
-        let clients = Vec::from_iter((0..MOST_JOBS_OF_A_USER).map(|_| {
+        let clients = Vec::from_iter((0..MAX_JOBS_OF_A_USER).map(|_| {
             let (queue, mut released) = (Arc::clone(&queue), released.clone());
             let work = async move { released.changed().await.map_err(failed) };
             tokio::spawn(async move { queue.run("greedy", work).await })
         }));
-        until_jobs_are(&queue, MOST_JOBS_OF_A_USER).await;
-        assert_eq!(queue.compute("greedy", || Ok(())).await.unwrap_err().code, Code::Busy);
+        until_jobs_are(&queue, MAX_JOBS_OF_A_USER).await;
+        assert_eq!(queue.compute("greedy", || Ok(())).await.unwrap_err().problem.code, Code::Busy);
         assert_eq!(queue.compute("other", || Ok(7)).await.unwrap(), 7);
 
         // Hanging up frees the places of waiting jobs, but not of running ones.
@@ -141,7 +141,7 @@ mod tests {
         for client in clients {
             assert!(client.await.unwrap_err().is_cancelled());
         }
-        assert!(lock(&queue.ledger).jobs >= queue.workers_of_a_user.min(MOST_JOBS_OF_A_USER));
+        assert!(lock(&queue.ledger).jobs >= queue.workers_of_a_user.min(MAX_JOBS_OF_A_USER));
         release.send(()).unwrap();
         until_jobs_are(&queue, 0).await;
         assert!(lock(&queue.ledger).users.is_empty());
@@ -150,7 +150,7 @@ mod tests {
     #[test]
     fn all_users_together_are_bounded() {
         let queue = Queue::new();
-        let mut tickets = Vec::from_iter((0..MOST_JOBS).map(|n| queue.enter(&n.to_string())));
+        let mut tickets = Vec::from_iter((0..MAX_JOBS).map(|n| queue.enter(&n.to_string())));
         assert!(tickets.iter().all(Result::is_ok));
         assert!(queue.enter("late").is_err());
         tickets.pop();

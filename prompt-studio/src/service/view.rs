@@ -1,18 +1,24 @@
 //! Reading: how each prompt stands for one user.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use typed_prompt::{DynamicPrompt, Layer, Notice, NoticeKind, Overridable, Prompter};
 use typed_prompt_store::Row;
 
-use super::Scope;
 use super::model::{Detail, Diagnostic, Field, Merge, Partial, Revision, Status, Summary, Time};
+use super::{Scope, Service};
 use crate::error::Result;
+use crate::{Caller, Privilege};
 
 /// A caller who may read.
-pub struct Viewer(pub(super) Scope);
+pub struct Viewer(Scope);
 
 impl Viewer {
+    pub fn new(service: &Arc<Service>, caller: &Caller) -> Result<Self> {
+        service.scope(caller, Privilege::View).map(Self)
+    }
+
     /// Every prompt of the catalog, in its order.
     pub async fn list(&self) -> Result<Vec<Summary>> {
         let Scope { service, user } = &self.0;

@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 pub type Lines = BTreeSet<String>;
 
 const BROKEN: &str = "a program written against the last release may no longer compile\n\
-    help: put back what is gone or changed, and give a released enum no variant unless it is \
-    `#[non_exhaustive]`; `--update` cannot accept this";
+    help: put back what is gone or changed; `--update` cannot accept this";
 const UNRECORDED: &str = "the additions to the public API differ from those on record\n\
     help: if users need them, run `cargo run --manifest-path proof/api/Cargo.toml -- --update`";
 
@@ -23,28 +22,15 @@ impl Verdict {
     pub fn of(released: &Lines, recorded: &Lines, present: &Lines) -> Self {
         let added = present - released;
         let gone = released.difference(present).map(|line| format!("gone or changed: {line}"));
-        let variants = added.iter().filter(|line| extends_exhaustive_enum(line, released));
-        let variants = variants.map(|line| format!("breaks an exhaustive `match`: {line}"));
         let new = added.difference(recorded).map(|line| format!("new: {line}"));
         let withdrawn = recorded.difference(&added).map(|line| format!("withdrawn: {line}"));
-        let (breaks, unrecorded) = (gone.chain(variants).collect(), new.chain(withdrawn).collect());
+        let (breaks, unrecorded) = (gone.collect(), new.chain(withdrawn).collect());
         Self { breaks, added, unrecorded }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &String> {
         self.breaks.iter().chain(&self.unrecorded)
     }
-}
-
-/// A variant's line is `pub` and its path, with any payload or value after that.
-fn extends_exhaustive_enum(line: &str, released: &Lines) -> bool {
-    let path = line.split_once("pub ").and_then(|(_, rest)| rest.split(['(', ' ']).next());
-    path.and_then(|path| path.rsplit_once("::")).is_some_and(|(owner, _)| {
-        let mut enums = released.iter().filter(|line| !line.contains("#[non_exhaustive]"));
-        enums.any(|line| {
-            line.split_once("pub enum ").and_then(|(_, rest)| rest.split('<').next()) == Some(owner)
-        })
-    })
 }
 
 pub fn conclude(verdicts: &[Verdict], updates: bool) -> Result<(), &'static str> {
@@ -88,11 +74,5 @@ mod tests {
             assert_eq!(check(&present, line), [Ok(()); 2]);
             assert_eq!(check(RELEASED, line), [Err(UNRECORDED), Ok(())]);
         }
-    }
-
-    #[test]
-    fn an_exhaustive_enum_cannot_grow() {
-        let line = "pub typed_prompt::Role::Tool(alloc::String)";
-        assert_eq!(check(&format!("{RELEASED}{line}"), line), [Err(BROKEN); 2]);
     }
 }

@@ -22,7 +22,7 @@ pub const LIBRARIES: [Library; 4] = [
     Library { package: "typed-prompt", reexports: Some("prompt-core") },
     Library { package: "agent-prompts", reexports: None },
     Library { package: "prompt-store", reexports: Some("typed-prompt-store") },
-    Library { package: "prompt-studio", reexports: None },
+    Library { package: "prompt-studio", reexports: Some("prompt-sandbox") },
 ];
 
 /// These follow from private fields and derives, and most have no stable name.

@@ -13,7 +13,7 @@ use super::{Database, Pools, failure};
 use crate::error::Result;
 
 /// How long a call waits for a connection, or for another writer.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 10;
 
@@ -48,10 +48,10 @@ impl Database {
 
 fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> SqlitePool {
     // FULL, so that an acknowledged save also survives a power cut.
-    let options = options.busy_timeout(PATIENCE).synchronous(SqliteSynchronous::Full);
+    let options = options.busy_timeout(TIMEOUT).synchronous(SqliteSynchronous::Full);
     SqlitePoolOptions::new()
         .max_connections(connections)
-        .acquire_timeout(PATIENCE)
+        .acquire_timeout(TIMEOUT)
         .test_before_acquire(false)
         .connect_lazy_with(options)
 }
@@ -83,7 +83,7 @@ async fn use_write_ahead_log(writer: &SqlitePool) -> sqlx::Result<()> {
     loop {
         match sqlx::query("PRAGMA journal_mode = WAL").execute(writer).await {
             // When two connections switch at once, SQLite fails one without waiting.
-            Err(error) if is_busy(&error) && start.elapsed() < PATIENCE => {
+            Err(error) if is_busy(&error) && start.elapsed() < TIMEOUT => {
                 tokio::time::sleep(Duration::from_millis(10)).await;
             }
             result => return result.map(drop),
@@ -93,8 +93,8 @@ async fn use_write_ahead_log(writer: &SqlitePool) -> sqlx::Result<()> {
 
 async fn postgres(options: PgConnectOptions) -> sqlx::Result<Pools> {
     // A pool retries a refused connection until it times out, and then hides the cause.
-    let first = tokio::time::timeout(PATIENCE, options.connect()).await;
+    let first = tokio::time::timeout(TIMEOUT, options.connect()).await;
     first.map_err(|_| io::Error::from(io::ErrorKind::TimedOut))??.close().await?;
-    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(PATIENCE);
+    let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(TIMEOUT);
     Ok(Pools::Postgres(pool.connect_lazy_with(options)))
 }

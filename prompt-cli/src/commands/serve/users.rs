@@ -3,18 +3,17 @@
 use std::path::Path;
 
 use axum::http::{HeaderMap, header};
-use prompt_core::base::source::to_unicode;
-use prompt_core::dynamic::why_not_json;
 use prompt_studio::{Caller, Privilege};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+use typed_prompt::__tooling::decode_file;
 
 use crate::args::LOCAL_USER;
 use crate::failure::{Failure, Result};
 use crate::{input, terminal};
 
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 const SHORT_TOKEN: usize = 16;
 const SHAPE: &str =
     r#"write [{"id": "…", "token": "…", "privileges": ["settings.prompts.admin"]}]"#;
@@ -41,15 +40,14 @@ impl Users {
     pub fn read(path: &Path) -> Result<Self> {
         let label = input::label(path);
         let refuse = |fault: &str, help: &str| Failure::usage(format!("{label}: {fault}"), help);
-        let bytes = input::read(path, MOST_BYTES)?;
-        if bytes.len() > MOST_BYTES {
+        let bytes = input::read(path, MAX_BYTES)?;
+        if bytes.len() > MAX_BYTES {
             return Err(refuse("it is over 1 MiB", "check that it is the users file"));
         }
-        let text = to_unicode(&bytes).map_err(|_| refuse("it is not text", "save it as UTF-8"))?;
-        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
-        let json = serde_json::from_str(text).map_err(|cause| {
-            refuse(&cause.to_string(), why_not_json(text, &cause).unwrap_or(SHAPE))
-        })?;
+        let text = decode_file("file", &bytes)
+            .map_err(|_| refuse("it is not text", "save it as UTF-8"))?;
+        let json =
+            serde_json::from_str(&text).map_err(|cause| refuse(&cause.to_string(), SHAPE))?;
         let entries = match json {
             Value::Array(entries) if !entries.is_empty() => entries,
             _ => return Err(refuse("it is not a list of one or more users", SHAPE)),

@@ -106,11 +106,11 @@ impl<'f> Locator<'f> {
     }
 }
 
-/// Keeps escape sequences and direction overrides in a template out of terminals and logs.
-pub(super) fn visible(c: char) -> char {
+/// Keeps escape sequences, line breaks and direction overrides out of terminals and logs.
+pub fn visible(c: char) -> char {
     match c {
         '\t' | '\n' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
+        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
         _ if c.is_control() => '\u{FFFD}',
         _ => c,
     }

@@ -5,6 +5,7 @@ mod locate;
 use std::fmt;
 
 pub(crate) use locate::Locator;
+pub use locate::visible;
 
 use crate::base::source::{File, Span};
 
@@ -190,7 +191,7 @@ impl Problem {
 /// Template text made fit to quote in a message: one short line with no control characters.
 pub fn quoted(text: &str) -> String {
     const MOST_CHARS: usize = 60;
-    let mut chars = text.chars().map(locate::visible);
+    let mut chars = text.chars().map(visible);
     let mut short: String = chars.by_ref().take(MOST_CHARS).collect();
     if chars.next().is_some() {
         short.push('…');
@@ -199,11 +200,11 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// Text without control characters. A name from a manifest or a schema can hold any.
-pub(crate) fn harmless(text: String) -> String {
-    if text.chars().all(|c| locate::visible(c) == c) {
+pub fn harmless(text: String) -> String {
+    if text.chars().all(|c| visible(c) == c) {
         return text;
     }
-    text.chars().map(locate::visible).collect()
+    text.chars().map(visible).collect()
 }
 
 /// Why a body was refused: every independent mistake in it, up to 100.

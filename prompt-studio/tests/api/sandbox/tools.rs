@@ -83,8 +83,8 @@ fn a_bad_tools_file_is_explained() {
     assert!(build().unwrap_err().to_string().contains("tools.json: it cannot be read"));
     let many = Value::from_iter((0..129).map(|number| json!({"name": number.to_string()})));
     for (text, fault) in [
-        ("", "the file is empty"),
-        ("// mine\n[]", "no comments"),
+        ("", "EOF while parsing"),
+        ("// mine\n[]", "expected value at line 1 column 1"),
         (r#"{"tools": []}"#, "write a list"),
         (r#"[{"description": "x"}]"#, "tool 1: `name` is missing"),
         (r#"[{"name": "a b"}]"#, "`name` is missing or unusable"),

@@ -1,0 +1,58 @@
+//! Checking and rendering a template that is not saved.
+
+use serde::Serialize;
+use serde_json::Value;
+use typed_prompt::{DynamicPrompt, DynamicTemplate, Limits, Messages, Prompter};
+use utoipa::ToSchema;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+
+/// More than anyone reads in a browser, and little enough to hold many at once.
+const PREVIEW_BYTES: usize = 1 << 20;
+
+/// Whether a template passes the check of a save.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Validation {
+    pub valid: bool,
+    /// Its errors or, if it is valid, its warnings.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Checks and renders a template that is not saved, within the limit of a preview.
+pub fn render(
+    prompt: &DynamicPrompt,
+    body: &str,
+    data: &Value,
+    limits: Limits,
+    prompter: &Prompter,
+) -> Result<(DynamicTemplate, Messages)> {
+    let template = prompt.validate_with(body, limits.output_bytes(PREVIEW_BYTES))?;
+    let messages = prompter.preview(&template, data)?;
+    // Limits cannot be read back, and an application's own may be the lower one.
+    if limits != Limits::new() {
+        prompter.preview(&prompt.validate_with(body, limits)?, data)?;
+    }
+    Ok((template, messages))
+}
+
+/// The store's own gate, with `errors` that were found beforehand.
+pub fn verdict(
+    prompt: &DynamicPrompt,
+    body: &str,
+    limits: Limits,
+    mut errors: Vec<Diagnostic>,
+) -> Validation {
+    let checked = prompt.validate_with(body, limits);
+    match checked.and_then(|template| template.dry_run().map(|()| template)) {
+        Ok(template) if errors.is_empty() => {
+            return Validation {
+                valid: true,
+                diagnostics: Diagnostic::warnings(template.warnings()),
+            };
+        }
+        Ok(_) => {}
+        Err(error) => errors.extend(Diagnostic::errors(error.diagnostics())),
+    }
+    Validation { valid: false, diagnostics: errors }
+}

@@ -1,0 +1,61 @@
+//! What a test run or a chat streams. The doc comments here are those of the OpenAPI document.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use super::chat::{ChatMessage, Usage};
+use crate::diagnostic::Diagnostic;
+use crate::error::Code;
+
+/// One line of a stream. The last is `done` or `error`. Later versions may add types.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    /// What is sent to the model.
+    Start {
+        session: String,
+        model: String,
+        messages: Vec<ChatMessage>,
+        /// The tools that are offered.
+        tools: Vec<String>,
+        /// Those that the set enables and the server does not define.
+        unknown_tools: Vec<String>,
+    },
+    /// More of the reply.
+    Delta { text: String },
+    /// More of the model's reasoning, which is not stored.
+    Reasoning { text: String },
+    /// A complete call. It is never run.
+    ToolCall {
+        id: String,
+        name: String,
+        arguments: String,
+        /// The set's options for this tool, over the server's.
+        #[schema(value_type = Object)]
+        options: Map<String, Value>,
+    },
+    /// The server is waiting for as long as the endpoint's `Retry-After` asks.
+    Waiting { seconds: u64, message: String },
+    /// The model's edit failed the check and went back to it. A new reply follows.
+    Retry {
+        /// 1 or 2.
+        attempt: usize,
+        template: String,
+        diagnostics: Vec<Diagnostic>,
+    },
+    /// A complete answer that passed any check. It is not saved.
+    Edit { system_prompt: String, user_prompt: String },
+    /// The model's last edit, which failed the check and must not be applied.
+    Rejected { system_prompt: String, user_prompt: String, diagnostics: Vec<Diagnostic> },
+    /// The run is over and stored.
+    Done {
+        elapsed_ms: u64,
+        first_token_ms: Option<u64>,
+        finish_reason: Option<String>,
+        /// Of all its replies together; null if the endpoint did not count one of them.
+        usage: Option<Usage>,
+    },
+    /// The run failed.
+    Error { code: Code, message: String },
+}
