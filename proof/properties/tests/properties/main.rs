@@ -6,6 +6,7 @@ mod fences;
 mod generator;
 mod go;
 mod jinja_oracle;
+mod layout;
 mod messages;
 mod random;
 
