@@ -87,17 +87,17 @@ impl Catalog {
     }
 
     /// The help for a name that is no prompt's.
-    pub(crate) fn suggest(&self, name: &str) -> String {
-        const MOST_LISTED: usize = 20;
+    fn suggest(&self, name: &str) -> String {
+        const MAX_LISTED: usize = 20;
         let names = || self.iter().map(DynamicPrompt::name);
         match nearest(name, names()) {
             Some(near) => format!("did you mean `{near}`?"),
             None if self.prompts.is_empty() => "the catalog is empty".to_owned(),
             None => {
-                let more = if self.prompts.len() > MOST_LISTED { " and more" } else { "" };
+                let more = if self.prompts.len() > MAX_LISTED { " and more" } else { "" };
                 format!(
                     "the prompts are `{}`{more}",
-                    Vec::from_iter(names().take(MOST_LISTED)).join("`, `")
+                    Vec::from_iter(names().take(MAX_LISTED)).join("`, `")
                 )
             }
         }

@@ -3,12 +3,13 @@
 
 use std::borrow::Cow;
 
-pub use prompt_core::base::diagnostic::{harmless, quoted, visible};
+pub use prompt_core::base::diagnostic::{quoted, visible};
 pub use prompt_core::base::names::{fold as field_key, is_prompt_name, prompt_key};
 use prompt_core::base::source::{decode, most_encoded_bytes};
 use prompt_core::runtime::Structure;
 
-pub use crate::overrides::FileName;
+pub use crate::overrides::claim::{Claim, Placement, Refusal, Ruling, claims};
+pub use crate::overrides::sources::{EXTENSIONS, Entry, FileName, files, read_template_file};
 use crate::{DynamicTemplate, Limits};
 
 /// No larger file can hold a template within the default limits.

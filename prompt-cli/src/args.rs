@@ -10,10 +10,10 @@ use typed_prompt::Syntax;
 
 use crate::data::DataFormat;
 use crate::failure::{Failure, Result};
+use crate::input::DEFAULT_MANIFEST;
 use crate::report::Format;
 
 pub const PROGRAM: &str = "typed-prompt";
-pub const DEFAULT_MANIFEST: &str = "prompts.lock.json";
 /// The one user of `serve` without `--users`.
 pub const LOCAL_USER: &str = "local";
 const DEFAULT_DATA_DIR: &str = ".prompt-studio";

@@ -30,7 +30,7 @@ impl Prompts {
     }
 
     fn from_schema(path: &Path, syntax: Option<Syntax>) -> Result<Self> {
-        let (schema, name) = (input::read(path, input::MOST_JSON_BYTES)?, stem(path));
+        let (schema, name) = (input::read(path, input::MAX_JSON_BYTES)?, stem(path));
         let name = if input::is_stdin(path) { "schema" } else { &name };
         let prompt = |syntax| {
             DynamicPrompt::from_json_schema(name, &schema, syntax)

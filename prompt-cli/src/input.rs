@@ -5,15 +5,15 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use prompt_core::base::source::most_encoded_bytes;
+pub use typed_prompt::__tooling::MAX_TEMPLATE_FILE_BYTES as MOST_TEMPLATE_BYTES;
+use typed_prompt::__tooling::read_template_file;
 use typed_prompt::{Catalog, Limits};
 
-use crate::args::DEFAULT_MANIFEST;
 use crate::failure::{Failure, Result};
 
-pub const MOST_TEMPLATE_BYTES: usize = most_encoded_bytes(&Limits::new());
+pub const DEFAULT_MANIFEST: &str = "prompts.lock.json";
 /// The library's limit for a manifest. That for a schema is lower, and it reports both.
-pub const MOST_JSON_BYTES: usize = 64 << 20;
+pub const MAX_JSON_BYTES: usize = 64 << 20;
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -37,11 +37,7 @@ fn read_at_most(source: impl Read, most: usize) -> io::Result<Vec<u8>> {
 
 /// Reads a template that no argument names: an entry of a folder, or a partial.
 pub fn read_found_template(path: &Path) -> io::Result<Vec<u8>> {
-    // Opening a pipe or a device could wait for ever.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    read_at_most(File::open(path)?, MOST_TEMPLATE_BYTES)
+    read_template_file(path, &Limits::new())
 }
 
 /// Reads what an argument names: a file, a pipe or standard input.
@@ -73,6 +69,6 @@ pub fn manifest(path: &Path) -> Result<Catalog> {
              `catalog.assert_manifest(..)`",
         ));
     }
-    Catalog::from_manifest(read(path, MOST_JSON_BYTES)?)
+    Catalog::from_manifest(read(path, MAX_JSON_BYTES)?)
         .map_err(|error| Failure::in_file(&label(path), &error))
 }

@@ -7,6 +7,7 @@ mod data;
 mod failure;
 mod fields;
 mod input;
+mod output;
 mod overrides;
 mod report;
 mod studio;

@@ -4,6 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use prompt_sandbox::workbench::Sandbox;
 use typed_prompt::Overrides;
 
@@ -66,5 +67,5 @@ pub fn database_url(args: &Studio) -> Result<String> {
     // Absolute, so that no folder's name can pass for a part of the URL.
     let file = std::path::absolute(sqlite_file(args)).map_err(|cause| refuse(&cause))?;
     let file = file.to_str().ok_or_else(|| refuse(&"its path is not UTF-8"))?;
-    Ok(format!("sqlite:{}", file.replace('%', "%25").replace('?', "%3F").replace('@', "%40")))
+    Ok(format!("sqlite:{}", utf8_percent_encode(file, NON_ALPHANUMERIC)))
 }

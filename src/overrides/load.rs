@@ -1,10 +1,14 @@
 //! Checking what the sources hold, and keeping the last good override where one has gone bad.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::sources::{EXTENSIONS, Entry, FileName, Source};
+use super::claim::{Claim, Refusal, Ruling, claims};
+use super::sources::{EXTENSIONS, Entry, Source};
 use super::{Layer, Notice, NoticeKind, Prompter};
-use crate::{Catalog, DiagnosticKind, DynamicPrompt, DynamicTemplate, Limits, Overridable};
+use crate::{Catalog, DynamicPrompt, DynamicTemplate, Limits};
+
+const IN_SUBFOLDER: &str = "this is not used, because it is in a subfolder; move it up, or add that \
+                            subfolder as a source of its own";
 
 /// The result of reading every source once.
 #[derive(Default)]
@@ -20,36 +24,24 @@ impl Loaded {
     /// Reads the sources, with `self` as the last good state.
     pub fn again(&self, sources: &[Source], catalog: &Catalog, limits: Limits) -> Self {
         let mut next = Self { unwatched: self.unwatched.clone(), ..Self::default() };
-        for (position, source) in sources.iter().enumerate() {
-            let layer = source.layer();
-            match source.entries() {
+        let listings = Vec::from_iter(sources.iter().map(Source::entries));
+        let direct = listings.iter().flatten().flatten().filter(|entry| !entry.is_in_subfolder);
+        let direct = BTreeSet::from_iter(direct.map(|entry| entry.location.clone()));
+        for (position, (source, listing)) in sources.iter().zip(listings).enumerate() {
+            let (layer, first_notice) = (source.layer(), next.notices.len());
+            match listing {
                 Ok(entries) => {
-                    for (prompt, entries) in by_prompt(&entries, catalog, layer, &mut next.notices)
-                    {
-                        let key = (position, prompt.name().to_owned());
-                        let template =
-                            check(prompt, &entries, layer, limits).unwrap_or_else(|mut notice| {
-                                let last_good =
-                                    self.good.get(&key).map(|(_, template)| template.clone());
-                                notice.message += if last_good.is_some() {
-                                    "; the last good override stays in use"
-                                } else {
-                                    ""
-                                };
-                                next.notices
-                                    .push(Notice { prompt: Some(key.1.clone()), ..*notice });
-                                last_good
-                            });
-                        next.good.extend(template.map(|template| (key, (layer, template))));
+                    for claim in claims(entries, |entry| direct.contains(&entry.location)) {
+                        next.add(&claim, claim.judge(catalog, limits), (position, layer), self);
                     }
+                    next.notices[first_notice..]
+                        .sort_by(|a, b| (&a.prompt, &a.location).cmp(&(&b.prompt, &b.location)));
                 }
                 Err(cause) => {
-                    let folder = source
-                        .folder()
-                        .map(|folder| folder.display().to_string())
-                        .unwrap_or_default();
+                    let folder = source.folder().map(|folder| folder.display().to_string());
                     let message =
                         format!("cannot list the folder: {cause}; check its path and permissions");
+                    let folder = folder.unwrap_or_default();
                     next.notices.push(Notice::new(NoticeKind::Unreadable, layer, &folder, message));
                     let last_good = self.good.iter().filter(|(key, _)| key.0 == position);
                     next.good.extend(last_good.map(|(key, value)| (key.clone(), value.clone())));
@@ -57,6 +49,37 @@ impl Loaded {
             }
         }
         next
+    }
+
+    fn add(&mut self, claim: &Claim, ruling: Ruling<'_>, source: (usize, Layer), before: &Self) {
+        let (position, layer) = source;
+        let message = match ruling {
+            Ruling::NoSuchPrompt(error) => {
+                let help = error.diagnostics()[0].help().unwrap_or_default();
+                format!("this names no prompt, and is not used; {help}")
+            }
+            Ruling::WrongExtension => {
+                let extensions = EXTENSIONS.join(", .");
+                format!("this is not used, because of its extension; end it in .{extensions}")
+            }
+            Ruling::InSubfolder => IN_SUBFOLDER.to_owned(),
+            Ruling::Overrides(prompt, checked) => {
+                let key = (position, prompt.name().to_owned());
+                let template = checked.unwrap_or_else(|refusal| {
+                    let last_good = before.good.get(&key).map(|(_, template)| template.clone());
+                    let mut notice = refused(claim, prompt, layer, refusal);
+                    if last_good.is_some() {
+                        notice.message += "; the last good override stays in use";
+                    }
+                    self.notices.push(notice);
+                    last_good
+                });
+                return self.good.extend(template.map(|template| (key, (layer, template))));
+            }
+        };
+        self.notices.extend(claim.entries.iter().map(|Entry { location, .. }| {
+            Notice::new(NoticeKind::UnknownPrompt, layer, location, message.clone())
+        }));
     }
 
     pub fn prompter(&self, catalog: &Catalog, limits: Limits) -> Prompter {
@@ -83,74 +106,26 @@ impl Loaded {
     }
 }
 
-/// The entries of each prompt. Those that name none are noted.
-fn by_prompt<'e, 'c>(
-    entries: &'e [Entry],
-    catalog: &'c Catalog,
-    layer: Layer,
-    notices: &mut Vec<Notice>,
-) -> Vec<(&'c DynamicPrompt, Vec<&'e Entry>)> {
-    let mut found = BTreeMap::new();
-    for entry in entries {
-        let message = match &entry.name {
-            FileName::Ignored => continue,
-            FileName::Template(name) if let Some(prompt) = catalog.find(name) => {
-                found.entry(prompt.name()).or_insert((prompt, Vec::new())).1.push(entry);
-                continue;
-            }
-            FileName::Other(stem) if catalog.find(stem).is_some() => {
-                format!(
-                    "this is not used, because of its extension; end it in .{}",
-                    EXTENSIONS.join(", .")
-                )
-            }
-            FileName::Template(name) | FileName::Other(name) => {
-                format!("this names no prompt, and is not used; {}", catalog.suggest(name))
-            }
-        };
-        notices.push(Notice::new(NoticeKind::UnknownPrompt, layer, &entry.location, message));
-    }
-    found.into_values().collect()
-}
-
-/// The override that one source has for a prompt; `None` if it is blank.
-fn check(
-    prompt: &DynamicPrompt,
-    entries: &[&Entry],
-    layer: Layer,
-    limits: Limits,
-) -> Result<Option<DynamicTemplate>, Box<Notice>> {
-    let (name, entry) = (prompt.name(), entries[0]);
-    let fault = |kind, message| Box::new(Notice::new(kind, layer, &entry.location, message));
-    if entries.len() > 1 {
-        let others =
-            Vec::from_iter(entries[1..].iter().map(|other| other.location.as_str())).join(" and ");
-        return Err(fault(
-            NoticeKind::Conflict,
-            format!("this overrides `{name}`, and so does {others}; keep one"),
-        ));
-    }
-    let body = entry.read(&limits).map_err(|cause| {
-        fault(
-            NoticeKind::Unreadable,
-            format!(
-                "cannot read the override of `{name}`: {cause}; check the file and its permissions"
-            ),
-        )
-    })?;
-    match prompt.validate_as(&entry.location, body, limits) {
-        Err(error) if error.diagnostics()[0].kind() == DiagnosticKind::EmptyTemplate => Ok(None),
-        _ if prompt.overridable() < Overridable::Operator => Err(fault(
+fn refused(claim: &Claim, prompt: &DynamicPrompt, layer: Layer, refusal: Refusal) -> Notice {
+    let (name, mut diagnostics) = (prompt.name(), Vec::new());
+    let (kind, message) = match refusal {
+        Refusal::Conflict => (NoticeKind::Conflict, claim.conflict(prompt) + "; keep one"),
+        Refusal::Unreadable(cause) => {
+            let fix = "check the file and its permissions";
+            (
+                NoticeKind::Unreadable,
+                format!("cannot read the override of `{name}`: {cause}; {fix}"),
+            )
+        }
+        Refusal::Forbidden => (
             NoticeKind::Forbidden,
             format!("`{name}` cannot be overridden (`overrides = \"none\"`); remove this"),
-        )),
-        Ok(template) => Ok(Some(template)),
-        Err(error) => {
-            let notice = fault(
-                NoticeKind::Invalid,
-                format!("the override of `{name}` does not pass the check"),
-            );
-            Err(Box::new(Notice { diagnostics: error.diagnostics().to_vec(), ..*notice }))
+        ),
+        Refusal::Invalid(error) => {
+            diagnostics = error.diagnostics().to_vec();
+            (NoticeKind::Invalid, format!("the override of `{name}` does not pass the check"))
         }
-    }
+    };
+    let notice = Notice::new(kind, layer, &claim.entries[0].location, message);
+    Notice { prompt: Some(name.to_owned()), diagnostics, ..notice }
 }

@@ -1,9 +1,13 @@
 //! Replacing prompts without a release.
 
+#[allow(missing_docs, reason = "only the hidden `__tooling` exports it")]
+pub(crate) mod claim;
 mod load;
 mod notice;
 mod prompter;
-mod sources;
+mod shared;
+#[allow(missing_docs, reason = "only the hidden `__tooling` exports it")]
+pub(crate) mod sources;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -14,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use load::Loaded;
 pub use notice::{Layer, Notice, NoticeKind, OverridesError};
 pub use prompter::{Origin, Prompter};
-pub use sources::FileName;
+use shared::Shared;
 use sources::Source;
 
 use crate::{Catalog, Limits};
@@ -41,20 +45,6 @@ use crate::{Catalog, Limits};
 #[derive(Clone)]
 pub struct Overrides(Arc<Shared>);
 
-struct Shared {
-    catalog: Catalog,
-    limits: Limits,
-    /// From the lowest layer to the highest.
-    sources: Vec<Source>,
-    /// Held for the whole of a reload, so that reloads publish in the order in which they read.
-    loaded: Mutex<Loaded>,
-    /// Held only to copy or replace a pointer.
-    current: RwLock<Prompter>,
-    /// Dropping it ends the watching thread.
-    #[cfg(feature = "watch")]
-    watching: std::sync::OnceLock<watch::Watching>,
-}
-
 /// Collects the sources of [`Overrides`].
 #[derive(Debug)]
 #[must_use]
@@ -76,7 +66,8 @@ impl OverridesBuilder {
     }
 
     /// Adds a folder, which need not exist. A file's stem is its prompt's name, in any letter case,
-    /// and it ends in `.tmpl`, `.md`, `.txt`, `.j2`, `.jinja` or `.jinja2`.
+    /// and it ends in `.tmpl`, `.md`, `.txt`, `.j2`, `.jinja` or `.jinja2`. A template in a
+    /// subfolder is not used, and gets a [`Notice`].
     pub fn dir(mut self, folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
         // A reload must find the same folder after the working directory has changed.
@@ -162,18 +153,6 @@ impl Overrides {
     /// The limits of every override.
     pub fn limits(&self) -> Limits {
         self.0.limits
-    }
-}
-
-impl Shared {
-    fn reload(&self) -> Prompter {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = loaded.again(&self.sources, &self.catalog, self.limits);
-        next.trace_changes(&loaded);
-        let prompter = next.prompter(&self.catalog, self.limits);
-        *loaded = next;
-        *self.current.write().unwrap_or_else(PoisonError::into_inner) = prompter.clone();
-        prompter
     }
 }
 

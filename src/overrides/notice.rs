@@ -51,7 +51,8 @@ pub enum NoticeKind {
     Forbidden,
     /// One source has two overrides for one prompt.
     Conflict,
-    /// The file, variable or row names no prompt.
+    /// The file, variable or row names no prompt; or the file has another extension, or is in a
+    /// subfolder.
     UnknownPrompt,
     /// A user's override is in use, but the default has changed since it was edited.
     Outdated,

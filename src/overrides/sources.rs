@@ -1,6 +1,7 @@
 //! Listing what a folder, a pack or the environment holds.
 
 use std::borrow::Cow;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -10,7 +11,7 @@ use prompt_core::base::source::most_encoded_bytes;
 use super::Layer;
 use crate::Limits;
 
-pub(crate) const EXTENSIONS: [&str; 6] = ["tmpl", "md", "txt", "j2", "jinja", "jinja2"];
+pub const EXTENSIONS: [&str; 6] = ["tmpl", "md", "txt", "j2", "jinja", "jinja2"];
 
 /// What editors, patch tools and package managers leave beside a file.
 const LEFTOVERS: [&str; 14] = [
@@ -30,6 +31,9 @@ const LEFTOVERS: [&str; 14] = [
     "rpmsave",
 ];
 
+/// Bounds the search of subfolders, which may hold anything.
+const MAX_SUBFOLDER_ENTRIES: usize = 10_000;
+
 #[derive(Debug)]
 pub(super) enum Source {
     #[cfg(feature = "embed")]
@@ -40,9 +44,10 @@ pub(super) enum Source {
 }
 
 /// A file or variable that may be an override.
-pub(super) struct Entry {
+pub struct Entry {
     pub location: String,
-    pub name: FileName,
+    pub(super) name: FileName,
+    pub(super) is_in_subfolder: bool,
     content: Content,
 }
 
@@ -107,40 +112,62 @@ impl Source {
         if let Self::Folder(folder) = self { Some(folder) } else { None }
     }
 
-    /// The entries, sorted. A folder that does not exist has none.
+    /// A folder that does not exist has no entries.
     pub fn entries(&self) -> io::Result<Vec<Entry>> {
-        let mut entries = match self {
+        match self {
             #[cfg(feature = "embed")]
-            Self::Embedded(pack) => Vec::from_iter(pack.files().map(|file| Entry {
-                location: format!("<embedded>/{}", file.path().display()),
-                name: FileName::of(&file.path().file_name().unwrap_or_default().to_string_lossy()),
-                content: Content::Bytes(file.contents().to_owned()),
-            })),
-            Self::Folder(folder) => files(folder)?,
-            Self::Environment(prefix) => variables(prefix),
-        };
-        entries.sort_by(|a, b| a.location.cmp(&b.location));
-        Ok(entries)
+            Self::Embedded(pack) => Ok(packed(pack, false)),
+            Self::Folder(folder) => match files(folder) {
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+                entries => entries,
+            },
+            Self::Environment(prefix) => Ok(variables(prefix)),
+        }
     }
 }
 
-fn files(folder: &Path) -> io::Result<Vec<Entry>> {
-    let listing = match fs::read_dir(folder) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        listing => listing?,
-    };
-    let mut entries = Vec::new();
-    for file in listing {
-        let file = file?;
-        let (path, name) = (file.path(), FileName::of(&file.file_name().to_string_lossy()));
-        // A subfolder is not read. One named as a template is what a container's mount of a missing
-        // file leaves, and is reported.
-        if !(matches!(name, FileName::Other(_)) && path.is_dir()) {
-            entries.push(Entry {
-                location: path.display().to_string(),
-                name,
-                content: Content::File(path),
-            });
+fn name_of(path: &Path) -> FileName {
+    FileName::of(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+/// Such as `.git`, and the `..data` that Kubernetes keeps a volume's real files in.
+fn is_hidden(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+#[cfg(feature = "embed")]
+fn packed(pack: &include_dir::Dir<'static>, is_in_subfolder: bool) -> Vec<Entry> {
+    let own = pack.files().map(|file| Entry {
+        location: format!("<embedded>/{}", file.path().display()),
+        name: name_of(file.path()),
+        is_in_subfolder,
+        content: Content::Bytes(file.contents().to_owned()),
+    });
+    let subfolders = pack.dirs().filter(|folder| !is_hidden(folder.path()));
+    own.chain(subfolders.flat_map(|folder| packed(folder, true))).collect()
+}
+
+/// The files of a folder, and those of its subfolders as far as they can be listed.
+///
+/// # Errors
+/// If the folder itself cannot be listed.
+pub fn files(folder: &Path) -> io::Result<Vec<Entry>> {
+    let own = fs::read_dir(folder)?.map(|file| Ok((file?.path(), false)));
+    let mut paths = own.collect::<io::Result<VecDeque<_>>>()?;
+    // A link may lead back to a folder that has been listed.
+    let mut listed = BTreeSet::from_iter(folder.canonicalize());
+    let (mut entries, mut room) = (Vec::new(), MAX_SUBFOLDER_ENTRIES);
+    while let Some((path, is_in_subfolder)) = paths.pop_front() {
+        let name = name_of(&path);
+        // A folder named as a template is what a container's mount of a missing file leaves.
+        if matches!(name, FileName::Template(_)) || !path.is_dir() {
+            let location = path.display().to_string();
+            entries.push(Entry { location, name, is_in_subfolder, content: Content::File(path) });
+        } else if !is_hidden(&path) && path.canonicalize().is_ok_and(|real| listed.insert(real)) {
+            for file in fs::read_dir(&path).into_iter().flatten().take(room).flatten() {
+                paths.push_back((file.path(), true));
+                room -= 1;
+            }
         }
     }
     Ok(entries)
@@ -152,26 +179,35 @@ fn variables(prefix: &str) -> Vec<Entry> {
         let (start, name) = location.split_at_checked(prefix.len())?;
         let name =
             start.eq_ignore_ascii_case(prefix).then(|| FileName::Template(name.to_owned()))?;
-        Some(Entry { location, name, content: Content::Bytes(value.into_encoded_bytes()) })
+        let content = Content::Bytes(value.into_encoded_bytes());
+        Some(Entry { location, name, is_in_subfolder: false, content })
     });
     entries.collect()
 }
 
 impl Entry {
-    /// The bytes; of a huge file, only enough to see that it is past the limit.
-    pub fn read(&self, limits: &Limits) -> io::Result<Cow<'_, [u8]>> {
-        let path = match &self.content {
-            Content::Bytes(bytes) => return Ok(Cow::Borrowed(bytes)),
-            Content::File(path) => path,
-        };
-        // Opening a pipe or a device could wait for ever.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let mut bytes = Vec::new();
-        fs::File::open(path)?
-            .take(most_encoded_bytes(limits) as u64 + 1)
-            .read_to_end(&mut bytes)?;
-        Ok(Cow::Owned(bytes))
+    /// Empty unless it is in a folder on disk.
+    pub fn path(&self) -> &Path {
+        if let Content::File(path) = &self.content { path } else { Path::new("") }
     }
+
+    pub(super) fn read(&self, limits: &Limits) -> io::Result<Cow<'_, [u8]>> {
+        match &self.content {
+            Content::Bytes(bytes) => Ok(Cow::Borrowed(bytes)),
+            Content::File(path) => read_template_file(path, limits).map(Cow::Owned),
+        }
+    }
+}
+
+/// The bytes; of a huge file, only enough to see that it is past the limit.
+///
+/// # Errors
+/// Also if it is a pipe or a device, which could wait for ever.
+pub fn read_template_file(path: &Path, limits: &Limits) -> io::Result<Vec<u8>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(most_encoded_bytes(limits) as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

@@ -13,21 +13,13 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::shared::{Shared, Watching};
 use super::sources::Source;
-use super::{Layer, Notice, NoticeKind, Shared};
+use super::{Layer, Notice, NoticeKind};
 
 /// A save is several events. Waiting for quiet keeps a half-written file from being read.
 const QUIET: Duration = Duration::from_millis(100);
 const MAX_WAIT: Duration = Duration::from_secs(2);
-
-/// Wakes the thread when it is dropped, so that the thread sees that the overrides are gone.
-pub(super) struct Watching(SyncSender<()>);
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.0.try_send(());
-    }
-}
 
 pub(super) fn start(shared: &Arc<Shared>) {
     let folders =

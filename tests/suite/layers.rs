@@ -328,3 +328,24 @@ fn a_preview_uses_the_overrides_of_nested_prompts() {
     assert_eq!((layer, template.source()), (Layer::Folder, "edited"));
     assert!(prompter.override_of(named("rules")).is_none());
 }
+
+#[test]
+fn a_template_in_a_subfolder_is_noted_unless_that_is_hidden_or_a_source() {
+    let files = [
+        ("old/2024/rules.md", "<<.Nope>>"),
+        ("old/logo.png", ""),
+        ("old/rules.md~", "x"),
+        ("old/.git/rules.md", "x"),
+        ("..data/rules.md", "x"),
+        ("prod/identity.md", "prod identity"),
+    ];
+    let (scratch, builder) = folder("subfolders", &files);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(&scratch.root, scratch.root.join("old/back")).unwrap();
+    let prompter = builder.dir(scratch.root.join("prod")).build().unwrap().snapshot();
+    let [notice] = prompter.notices() else { panic!("{:?}", prompter.notices()) };
+    assert_eq!(std::path::Path::new(notice.location()), scratch.root.join(files[0].0));
+    assert!(notice.message().contains("in a subfolder"), "{notice}");
+    assert_eq!(prompter.origin::<Rules>().layer(), Layer::Default);
+    assert_eq!(prompter.render(&Identity).unwrap(), "prod identity");
+}

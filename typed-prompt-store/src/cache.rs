@@ -4,7 +4,7 @@
 use quick_cache::Weighter;
 use typed_prompt::{DynamicPrompt, Limits};
 
-use crate::history::Content;
+use crate::content::Content;
 use crate::status::{Status, Verdict};
 
 #[derive(PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use crate::content::Content;
 use crate::database::{Record, number, text};
 use crate::error::{Error, Result};
 use crate::keys::Slot;
@@ -15,24 +16,6 @@ pub struct Revision {
     created_at: SystemTime,
     restored_from: Option<u64>,
     pub(crate) content: Option<Content>,
-}
-
-/// All of a row that its status depends on.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Content {
-    pub syntax: String,
-    pub default_hash: String,
-    pub body: String,
-}
-
-impl Content {
-    pub fn read(record: &Record<'_>) -> Result<Self> {
-        Ok(Self {
-            syntax: record.get("syntax")?,
-            default_hash: record.get("default_hash")?,
-            body: record.get("body")?,
-        })
-    }
 }
 
 impl Revision {

@@ -1,6 +1,7 @@
 //! The values that rows are found by. All three are part of the stored format.
 
 use sha2::{Digest, Sha256};
+use typed_prompt::__tooling::prompt_key;
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -33,8 +34,7 @@ impl<'a> Slot<'a> {
     pub fn new(user: &'a str, prompt: &str) -> Result<Self> {
         check_id("user id", user)?;
         check_id("prompt name", prompt)?;
-        let letters = prompt.chars().filter(|c| !matches!(c, '_' | '-'));
-        Ok(Self { user, key: letters.map(|c| c.to_ascii_lowercase()).collect() })
+        Ok(Self { user, key: prompt_key(prompt) })
     }
 
     /// The number that writers of this slot lock. Slots that share one merely take turns.

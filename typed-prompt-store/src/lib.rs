@@ -35,6 +35,7 @@
 
 mod cache;
 mod change;
+mod content;
 mod database;
 mod error;
 mod history;

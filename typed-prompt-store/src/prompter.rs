@@ -3,9 +3,9 @@
 use typed_prompt::{DynamicPrompt, Notice, NoticeKind, Overrides, Prompter, ValidationError};
 
 use crate::cache::Key;
+use crate::content::Content;
 use crate::database::text;
 use crate::error::Error;
-use crate::history::Content;
 use crate::keys::check_id;
 use crate::status::{Status, Verdict};
 use crate::store::{Store, blocking};

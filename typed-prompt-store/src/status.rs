@@ -2,7 +2,7 @@
 
 use typed_prompt::{Catalog, DynamicPrompt, DynamicTemplate, Limits, Overridable, ValidationError};
 
-use crate::history::Content;
+use crate::content::Content;
 use crate::keys::hash;
 use crate::row::Row;
 

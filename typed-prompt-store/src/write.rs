@@ -5,9 +5,9 @@ use std::time::SystemTime;
 use typed_prompt::{Diagnostic, DynamicPrompt, DynamicTemplate, Overridable, Overrides};
 
 use crate::change::Change;
+use crate::content::Content;
 use crate::database::{Param, Transaction, number, text, time};
 use crate::error::{Error, ErrorKind, Result};
-use crate::history::Content;
 use crate::keys::{Slot, hash};
 use crate::row::{Row, SELECT_SLOT};
 use crate::status::check;

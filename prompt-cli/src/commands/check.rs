@@ -1,10 +1,11 @@
 //! `check`: files as `Prompt::validate` sees them, folders as `Overrides::build` does, and rows as
 //! the store does.
 
-use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use serde::Serialize;
+use typed_prompt::__tooling::Placement;
 use typed_prompt::{DynamicPrompt, Limits, Overridable};
 
 use crate::args::Check;
@@ -56,9 +57,9 @@ pub fn run(args: &Check) -> Result<Outcome> {
     checker.report.list("findings")?;
     for path in &args.paths {
         match !input::is_stdin(path) && path.is_dir() {
-            true => checker.folder(path)?,
+            true => checker.folder(path, &args.paths)?,
             false => {
-                checker.file(path, |_| input::read(path, input::MOST_TEMPLATE_BYTES).map(Ok))?
+                checker.file(path, || input::read(path, input::MOST_TEMPLATE_BYTES).map(Ok))?
             }
         }
     }
@@ -74,9 +75,6 @@ pub fn run(args: &Check) -> Result<Outcome> {
     Ok(if checker.summary.errors == 0 { Outcome::Fine } else { Outcome::Findings })
 }
 
-/// A file's bytes, or the finding that it cannot be read.
-type Body = std::result::Result<Vec<u8>, Box<Finding>>;
-
 impl Checker<'_> {
     fn add(&mut self, findings: &[Finding]) -> Result<()> {
         for finding in findings {
@@ -89,29 +87,42 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn folder(&mut self, path: &Path) -> Result<()> {
-        for claim in folder::list(path)? {
-            if let Prompts::ByName(catalog) = self.prompts {
-                self.summary.checked +=
-                    if claim.is_template { claim.files.len() as u64 } else { 0 };
-                self.add(&claim.judge(catalog).0.findings)?;
-            } else if claim.is_template {
-                for file in &claim.files {
-                    self.file(file, |subject| Ok(folder::read(file, subject)))?;
+    fn folder(&mut self, path: &Path, named: &[PathBuf]) -> Result<()> {
+        for claim in folder::list(path, named)? {
+            match (self.prompts, claim.placement) {
+                (Prompts::ByName(catalog), placement) => {
+                    if placement == Placement::Template {
+                        self.summary.checked += claim.entries.len() as u64;
+                    }
+                    self.add(&folder::judge(&claim, catalog).0.findings)?;
                 }
+                (_, Placement::Template) => {
+                    for file in claim.entries.iter().map(|entry| entry.path()) {
+                        self.file(file, || Ok(input::read_found_template(file)))?;
+                    }
+                }
+                (_, Placement::Subfolder) => {
+                    self.add(&folder::warn_of_each(&claim, &folder::in_subfolder))?;
+                }
+                (_, Placement::OtherFile) => {}
             }
         }
         Ok(())
     }
 
-    fn file(&mut self, path: &Path, read: impl FnOnce(&Subject) -> Result<Body>) -> Result<()> {
+    /// The outer error of `read` ends the command, and the inner one is a finding.
+    fn file(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce() -> Result<io::Result<Vec<u8>>>,
+    ) -> Result<()> {
         self.summary.checked += 1;
         let findings = match self.prompts.for_file(path) {
             Ok(prompt) => {
                 let subject = Subject::file(path, Some(prompt.name()));
-                match read(&subject)? {
+                match read()? {
                     Ok(body) => validate(prompt, path, &subject, &body),
-                    Err(unreadable) => vec![*unreadable],
+                    Err(cause) => vec![folder::unreadable(&subject, &cause)],
                 }
             }
             Err(error) => {

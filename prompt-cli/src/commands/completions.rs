@@ -5,7 +5,7 @@ use clap_complete::Shell;
 
 use crate::args::{Cli, PROGRAM};
 use crate::failure::{Outcome, Result};
-use crate::terminal::Output;
+use crate::output::Output;
 
 pub fn run(shell: Shell) -> Result<Outcome> {
     // The generator panics if a write fails, so it gets a buffer and not the pipe.

@@ -5,7 +5,8 @@ use typed_prompt::{DynamicPrompt, FieldInfo};
 use crate::args::{Fields, Manifest};
 use crate::failure::{Failure, Outcome, Result};
 use crate::input;
-use crate::terminal::{BOLD, Output, visible, visible_json};
+use crate::output::{Output, visible_json};
+use crate::terminal::{BOLD, visible};
 
 pub fn list(args: &Manifest) -> Result<Outcome> {
     let row = |prompt: &DynamicPrompt| {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use typed_prompt::__tooling::{Claim, Placement};
 use typed_prompt::{Catalog, NoticeKind};
 
 use crate::args::Diff;
@@ -10,7 +11,7 @@ use crate::changes::{self, Change};
 use crate::failure::{Outcome, Result};
 use crate::input;
 use crate::overrides::database::{self, Database};
-use crate::overrides::folder::{self, Claim};
+use crate::overrides::folder;
 use crate::overrides::{Judgement, State};
 use crate::report::{Entry, Finding, Report, Subject, Verdict, github};
 use crate::terminal::{WARNING, counted, visible};
@@ -51,7 +52,7 @@ type Affected = (Verdict, Vec<Finding>);
 pub fn run(args: &Diff) -> Result<Outcome> {
     let (old, new) = (input::manifest(&args.old)?, input::manifest(&args.new)?);
     let folders =
-        args.overrides.iter().map(|path| folder::list(path)).collect::<Result<Vec<_>>>()?;
+        args.overrides.iter().map(|path| folder::list(path, &[])).collect::<Result<Vec<_>>>()?;
     let database = args.database.as_deref().map(Database::open).transpose()?;
     let (mut report, mut summary) = (Report::new(args.format), Summary::default());
 
@@ -72,8 +73,8 @@ pub fn run(args: &Diff) -> Result<Outcome> {
         findings.into_iter().try_for_each(|finding| report.add(&finding.with_verdict(verdict)))
     };
     let mut checked = 0;
-    for claim in folders.iter().flatten().filter(|claim| claim.is_template) {
-        checked += claim.files.len() as u64;
+    for claim in folders.iter().flatten().filter(|claim| claim.placement == Placement::Template) {
+        checked += claim.entries.len() as u64;
         file(claim, &old, &new).map_or(Ok(()), &mut add)?;
     }
     if let Some(database) = &database {
@@ -89,9 +90,9 @@ pub fn run(args: &Diff) -> Result<Outcome> {
 
 fn breakage(before: State, after: Judgement) -> Option<Affected> {
     let verdict = match (before, after.state) {
-        (_, State::Used) | (State::Idle, State::Idle) => return None,
+        (_, State::Used) | (State::PassedOver, State::PassedOver) => return None,
         (State::Refused, _) => Verdict::AlreadyBroken,
-        (State::Used | State::Idle, _) => Verdict::Broken,
+        (State::Used | State::PassedOver, _) => Verdict::Broken,
     };
     Some((verdict, after.findings))
 }
@@ -106,7 +107,8 @@ fn row(row: &typed_prompt_store::Row, old: &Catalog, new: &Catalog) -> Option<Af
 
 /// A file does not record the default that it was edited from, so that is taken to be the old one.
 fn file(claim: &Claim, old: &Catalog, new: &Catalog) -> Option<Affected> {
-    let (before, (after, template)) = (claim.judge(old).0.state, claim.judge(new));
+    let (before, (after, template)) =
+        (folder::judge(claim, old).0.state, folder::judge(claim, new));
     let (State::Used, Some(template)) = (before, template) else { return breakage(before, after) };
     let (was, is) = (old.get(&claim.name).ok()?, new.get(&claim.name).ok()?);
     if [was.default_body(), template.source()].contains(&is.default_body()) {
@@ -117,7 +119,7 @@ fn file(claim: &Claim, old: &Catalog, new: &Catalog) -> Option<Affected> {
     } else {
         ("the default that it replaces has changed", "it stays in use; carry the change over to it")
     };
-    let subject = Subject::file(&claim.files[0], Some(is.name()));
+    let subject = Subject::file(claim.entries[0].path(), Some(is.name()));
     let finding = Finding::new(&subject, NoticeKind::Outdated.as_str(), message, help);
     Some((Verdict::Outdated, vec![finding]))
 }

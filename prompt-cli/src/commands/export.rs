@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, process};
 
-use prompt_core::base::names::same_prompt_name;
+use typed_prompt::__tooling::{Claim, Entry, Placement, prompt_key};
 use typed_prompt::{DynamicPrompt, Overridable, Syntax};
 
 use crate::args::Export;
 use crate::failure::{Failure, Outcome, Result};
 use crate::input;
-use crate::overrides::folder::{self, Claim};
-use crate::terminal::{Output, counted, visible};
+use crate::output::Output;
+use crate::overrides::folder;
+use crate::terminal::{counted, visible};
 
 pub fn run(args: &Export) -> Result<Outcome> {
     let catalog = input::manifest(&args.catalog.manifest)?;
@@ -23,7 +24,7 @@ pub fn run(args: &Export) -> Result<Outcome> {
         catalog.iter().partition(|prompt| prompt.overridable() >= Overridable::Operator);
 
     // Every place is chosen first, so that a refusal leaves the folder as it was.
-    let present = folder::list(&args.dir)?;
+    let present = folder::list(&args.dir, &[])?;
     let places = open.iter().map(|prompt| place(prompt, &present, args));
     let places = places.collect::<Result<Vec<_>>>()?;
 
@@ -46,9 +47,10 @@ pub fn run(args: &Export) -> Result<Outcome> {
 /// An override that is there keeps its name, since a second file would be a conflict.
 fn place(prompt: &DynamicPrompt, present: &[Claim], args: &Export) -> Result<PathBuf> {
     let name = prompt.name();
-    let claim =
-        present.iter().find(|claim| claim.is_template && same_prompt_name(&claim.name, name));
-    match claim.map_or(&[][..], |claim| &claim.files) {
+    let claim = present.iter().find(|claim| {
+        claim.placement == Placement::Template && prompt_key(&claim.name) == prompt_key(name)
+    });
+    match Vec::from_iter(claim.iter().flat_map(|claim| &claim.entries).map(Entry::path))[..] {
         // A manifest's names have no dots or separators, so this is directly inside the folder.
         [] if prompt.syntax() == Syntax::Jinja => Ok(args.dir.join(format!("{name}.j2"))),
         [] => Ok(args.dir.join(format!("{name}.tmpl"))),
@@ -60,7 +62,7 @@ fn place(prompt: &DynamicPrompt, present: &[Claim], args: &Export) -> Result<Pat
             format!("{} is a folder, where the override of `{name}` belongs", path.display()),
             "remove it; nothing was written",
         )),
-        [path] if args.force => Ok(path.clone()),
+        [path] if args.force => Ok(path.to_owned()),
         [path] => Err(Failure::usage(
             format!("{} already overrides `{name}`", path.display()),
             "add `--force` to replace the overrides in this folder, or name another; nothing was \

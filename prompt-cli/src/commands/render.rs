@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use prompt_core::base::names::is_prompt_name;
+use typed_prompt::__tooling::is_prompt_name;
 use typed_prompt::{DynamicError, DynamicPrompt, Limits};
 
 use crate::args::Render;
 use crate::failure::{Failure, Outcome, Result};
 use crate::fields::{NAME_THE_PROMPT, Prompts};
-use crate::terminal::{Output, visible, visible_json};
+use crate::output::{Output, visible_json};
+use crate::terminal::visible;
 use crate::{data, input};
 
 pub fn run(args: &Render) -> Result<Outcome> {

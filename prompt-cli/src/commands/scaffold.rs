@@ -10,7 +10,8 @@ use typed_prompt::{Limits, Syntax};
 
 use crate::args::Scaffold;
 use crate::failure::{Failure, Outcome, Result};
-use crate::terminal::{self, Output};
+use crate::output::Output;
+use crate::terminal;
 use crate::{fields, input};
 
 pub fn run(args: &Scaffold) -> Result<Outcome> {

@@ -17,7 +17,8 @@ use typed_prompt_store::Store;
 
 use crate::args::Test;
 use crate::failure::{Failure, Outcome, Result};
-use crate::terminal::{self, Output, counted, visible, visible_lines};
+use crate::output::Output;
+use crate::terminal::{self, counted, visible, visible_lines};
 use crate::{input, studio};
 
 pub fn run(args: &Test) -> Result<Outcome> {

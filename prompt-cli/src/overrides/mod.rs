@@ -1,4 +1,4 @@
-//! Existing overrides, and what a release makes of each.
+//! Existing overrides, and whether a release would use each.
 
 pub mod database;
 pub mod folder;
@@ -10,7 +10,7 @@ pub enum State {
     /// The application renders it.
     Used,
     /// The application passes over it without harm: it is blank, or a file of no prompt.
-    Idle,
+    PassedOver,
     /// It stops the application's start-up, or is a user's row that is skipped.
     Refused,
 }
@@ -19,10 +19,4 @@ pub struct Judgement {
     pub state: State,
     /// Why it is not used, or else warnings.
     pub findings: Vec<Finding>,
-}
-
-impl Judgement {
-    fn refused(finding: Finding) -> Self {
-        Self { state: State::Refused, findings: vec![finding] }
-    }
 }

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::failure::Result;
-use crate::terminal::{Output, visible_json};
+use crate::output::{Output, visible_json};
 pub use finding::{Finding, Severity, Subject, Verdict};
 
 /// Raised only when a key is removed or changes its meaning.

@@ -170,3 +170,19 @@ fn a_closed_pipe_leaves_the_verdict() {
         assert_eq!((output.status.code(), &*output.stderr), (Some(status), &b""[..]), "{args}");
     }
 }
+
+#[test]
+fn a_template_in_a_subfolder_is_a_warning_unless_that_is_hidden_or_named() {
+    let sandbox = Sandbox::new();
+    for file in ["live/prod/identity.md", "live/..data/identity.md", "live/prod/logo.png"] {
+        sandbox.write(file, "<<.Name>>");
+    }
+    let findings = |args: &str| {
+        let run = sandbox.run(&format!("check --format json {args}")).exits(0);
+        run.column("findings", &["severity", "file", "message"])
+    };
+    let note = "warning live/prod/identity.md the file is not used, because it is in a subfolder";
+    assert_eq!(findings("live"), [note]);
+    assert_eq!(findings("live --prompt identity"), [note]);
+    assert!(findings("live live/prod/").is_empty());
+}

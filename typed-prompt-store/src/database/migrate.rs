@@ -22,9 +22,18 @@ const MIGRATIONS: &[Migration] = &[Migration {
 const FORMAT: u64 = MIGRATIONS.len() as u64;
 const MIGRATION_LOCK: i64 = i64::from_be_bytes(*b"promptdb");
 
-pub(super) const READ_FORMAT: &str = "SELECT version FROM prompt_store_format";
+const READ_FORMAT: &str = "SELECT version FROM prompt_store_format";
 
 impl Database {
+    /// Starts a change. No other with the same `lock` runs, in any process, until it ends.
+    pub async fn begin(&self, lock: i64) -> Result<Transaction<'_>> {
+        let mut transaction = self.begin_in_any_format(lock).await?;
+        // A newer release may have migrated the database since this process opened it.
+        let found = transaction.fetch(READ_FORMAT, &[]).await?;
+        self.known_format(&found)?;
+        Ok(transaction)
+    }
+
     /// The database's format; 0 if it has no store yet.
     pub(super) async fn format(&self) -> Result<u64> {
         if self.fetch(self.find_format_table(), &[]).await?.is_empty() {

@@ -75,15 +75,6 @@ impl Database {
         }
     }
 
-    /// Starts a change. No other with the same `lock` runs, in any process, until it ends.
-    pub async fn begin(&self, lock: i64) -> Result<Transaction<'_>> {
-        let mut transaction = self.begin_in_any_format(lock).await?;
-        // A newer release may have migrated the database since this process opened it.
-        let found = transaction.fetch(migrate::READ_FORMAT, &[]).await?;
-        self.known_format(&found)?;
-        Ok(transaction)
-    }
-
     async fn begin_in_any_format(&self, lock: i64) -> Result<Transaction<'_>> {
         let label = &*self.label;
         if self.read_only {

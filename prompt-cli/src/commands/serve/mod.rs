@@ -20,8 +20,9 @@ use users::Users;
 
 use crate::args::Serve;
 use crate::failure::{Failure, Outcome, Result};
+use crate::output::Output;
 use crate::studio;
-use crate::terminal::{self, Output};
+use crate::terminal;
 
 /// How long running requests get to finish. It is less than container runtimes wait before a kill.
 const GRACE: Duration = Duration::from_secs(8);

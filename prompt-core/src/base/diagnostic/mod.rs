@@ -200,7 +200,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// Text without control characters. A name from a manifest or a schema can hold any.
-pub fn harmless(text: String) -> String {
+pub(crate) fn harmless(text: String) -> String {
     if text.chars().all(|c| visible(c) == c) {
         return text;
     }
