@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub use typed_prompt::__tooling::MAX_TEMPLATE_FILE_BYTES as MOST_TEMPLATE_BYTES;
+pub use typed_prompt::__tooling::MAX_TEMPLATE_FILE_BYTES;
 use typed_prompt::__tooling::read_template_file;
 use typed_prompt::{Catalog, Limits};
 

@@ -10,6 +10,7 @@ mod input;
 mod output;
 mod overrides;
 mod report;
+mod scaffold;
 mod studio;
 mod terminal;
 

@@ -59,7 +59,7 @@ pub fn run(args: &Check) -> Result<Outcome> {
         match !input::is_stdin(path) && path.is_dir() {
             true => checker.folder(path, &args.paths)?,
             false => {
-                checker.file(path, || input::read(path, input::MOST_TEMPLATE_BYTES).map(Ok))?
+                checker.file(path, || input::read(path, input::MAX_TEMPLATE_FILE_BYTES).map(Ok))?
             }
         }
     }

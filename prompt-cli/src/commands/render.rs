@@ -47,7 +47,7 @@ fn choose<'p>(prompts: &'p Prompts, target: &Path) -> Result<(&'p DynamicPrompt,
         return Ok((prompt, prompt.default_body().into()));
     }
     prompts.require_name(target)?;
-    let body = input::read(target, input::MOST_TEMPLATE_BYTES)?;
+    let body = input::read(target, input::MAX_TEMPLATE_FILE_BYTES)?;
     let prompt = prompts
         .for_file(target)
         .map_err(|error| Failure::unknown_prompt(&error, NAME_THE_PROMPT))?;
