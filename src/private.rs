@@ -25,7 +25,6 @@ use prompt_core::interpret::validated::Validated;
 
 use crate::Limits;
 pub use crate::capacity::Capacity;
-pub use crate::overrides::FileName;
 use crate::prompt::write;
 pub use crate::{Prompt, PromptData};
 

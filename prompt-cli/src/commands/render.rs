@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use prompt_core::base::names::is_prompt_name;
+use typed_prompt::__tooling::is_prompt_name;
 use typed_prompt::{DynamicError, DynamicPrompt, Limits};
 
 use crate::args::Render;
 use crate::failure::{Failure, Outcome, Result};
 use crate::fields::{NAME_THE_PROMPT, Prompts};
-use crate::terminal::{Output, visible, visible_json};
+use crate::output::{Output, visible_json};
+use crate::terminal::visible;
 use crate::{data, input};
 
 pub fn run(args: &Render) -> Result<Outcome> {
@@ -46,7 +47,7 @@ fn choose<'p>(prompts: &'p Prompts, target: &Path) -> Result<(&'p DynamicPrompt,
         return Ok((prompt, prompt.default_body().into()));
     }
     prompts.require_name(target)?;
-    let body = input::read(target, input::MOST_TEMPLATE_BYTES)?;
+    let body = input::read(target, input::MAX_TEMPLATE_FILE_BYTES)?;
     let prompt = prompts
         .for_file(target)
         .map_err(|error| Failure::unknown_prompt(&error, NAME_THE_PROMPT))?;

@@ -20,10 +20,10 @@ pub(crate) fn harmless(text: String) -> String {
 }
 
 /// Keeps escape sequences and direction overrides in a template out of terminals and logs.
-pub(super) fn visible(c: char) -> char {
+pub fn visible(c: char) -> char {
     match c {
         '\t' | '\n' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
+        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
         _ if c.is_control() => '\u{FFFD}',
         _ => c,
     }
