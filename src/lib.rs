@@ -2,7 +2,7 @@
 //! template meets the same check at run time.
 //!
 //! ```
-//! use typed_prompt::{Prompt, PromptData};
+//! use typed_prompt::{Prompt, PromptData, functions};
 //!
 //! #[derive(PromptData)]
 //! struct Task {

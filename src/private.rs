@@ -1,20 +1,27 @@
 //! What generated code and the other crates of this project use. None of it is stable.
 
 use std::marker::PhantomData;
-pub use std::option::Option::{None, Some};
+pub use std::option::Option::{self, None, Some};
 pub use std::string::String;
 use std::sync::OnceLock;
 
 pub use prompt_core::base::options::{Options, Syntax};
+#[cfg(feature = "json")]
+pub use prompt_core::runtime::data::serialized_with;
 pub use prompt_core::runtime::data::{
-    Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer,
+    Adapter, Argument, AsItself, AsJson, AsText, Call, Functions, InList, InOption, InPointer,
+    MapKey, OwnedKey, argument, call, computed, result_shape, result_value, shape_of,
 };
 pub use prompt_core::runtime::functions;
-pub use prompt_core::runtime::{Items, Layout, Out, Record, Scratch, Structure, Style, Value};
-pub use prompt_core::types::shape::{
-    Definition, Example, Field, InJson, Link, Required, Shape, Spread, Variants,
+pub use prompt_core::runtime::{
+    Items, JsonScalar, Layout, Out, Placement, Record, Scratch, Structure, Style, Value, Variant,
 };
-pub use prompt_core::types::spec::{Overridable, Spec};
+pub use prompt_core::types::shape::{
+    Definition, Example, Field, Form, InJson, Link, Required, Shape, Spread, Tagging, Union,
+    Variant as VariantShape, Variants,
+};
+pub use prompt_core::types::spec::{Function, Overridable, Parameter, Spec};
+pub use prompt_core::types::visible::{check_flattened, split_index};
 pub use prompt_core::types::{
     Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };

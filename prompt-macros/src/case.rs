@@ -2,29 +2,81 @@
 
 /// A convention for `rename_all`. The names and results are serde's.
 #[derive(Clone, Copy)]
-pub struct Case(pub fn(&str) -> String);
-
-pub const CASES: [(&str, Case); 8] = [
-    ("lowercase", Case(str::to_lowercase)),
-    ("UPPERCASE", Case(str::to_uppercase)),
-    ("PascalCase", Case(str::to_owned)),
-    ("camelCase", Case(lower_first)),
-    ("snake_case", Case(|name| separated(name, '_').to_lowercase())),
-    ("SCREAMING_SNAKE_CASE", Case(|name| separated(name, '_').to_uppercase())),
-    ("kebab-case", Case(|name| separated(name, '-').to_lowercase())),
-    ("SCREAMING-KEBAB-CASE", Case(|name| separated(name, '-').to_uppercase())),
-];
-
-fn lower_first(name: &str) -> String {
-    let mut chars = name.chars();
-    chars.next().into_iter().flat_map(char::to_lowercase).chain(chars).collect()
+pub struct Case {
+    letters: Letters,
+    separator: Option<char>,
+    /// serde changes the case of ASCII letters only; our own `rename_all` changes any.
+    pub is_ascii: bool,
 }
 
-fn separated(name: &str, separator: char) -> String {
-    let mark = |(at, c): (usize, char)| {
-        (at > 0 && c.is_uppercase()).then_some(separator).into_iter().chain([c])
-    };
-    name.chars().enumerate().flat_map(mark).collect()
+#[derive(Clone, Copy)]
+enum Letters {
+    Lower,
+    Upper,
+    Pascal,
+    Camel,
+}
+
+pub const CASES: [(&str, Case); 8] = {
+    const fn case(letters: Letters, separator: Option<char>) -> Case {
+        Case { letters, separator, is_ascii: false }
+    }
+    [
+        ("lowercase", case(Letters::Lower, None)),
+        ("UPPERCASE", case(Letters::Upper, None)),
+        ("PascalCase", case(Letters::Pascal, None)),
+        ("camelCase", case(Letters::Camel, None)),
+        ("snake_case", case(Letters::Lower, Some('_'))),
+        ("SCREAMING_SNAKE_CASE", case(Letters::Upper, Some('_'))),
+        ("kebab-case", case(Letters::Lower, Some('-'))),
+        ("SCREAMING-KEBAB-CASE", case(Letters::Upper, Some('-'))),
+    ]
+};
+
+impl Case {
+    /// Respells a name that is in PascalCase.
+    pub fn of_variant(self, name: &str) -> String {
+        let separate = |(at, c): (usize, char)| {
+            self.separator.filter(|_| at > 0 && c.is_uppercase()).into_iter().chain([c])
+        };
+        self.with_letters(&String::from_iter(name.chars().enumerate().flat_map(separate)))
+    }
+
+    /// Respells a name that is in snake_case.
+    pub fn of_field(self, name: &str) -> String {
+        let separated = if self.separator == Some('-') { &name.replace('_', "-") } else { name };
+        match self.letters {
+            Letters::Lower => separated.to_owned(),
+            Letters::Upper => self.upper(separated),
+            Letters::Pascal | Letters::Camel => {
+                let words = name.split('_').map(split_first);
+                self.with_letters(&String::from_iter(
+                    words.map(|(first, rest)| self.upper(first) + rest),
+                ))
+            }
+        }
+    }
+
+    fn with_letters(self, pascal: &str) -> String {
+        match self.letters {
+            Letters::Lower => self.lower(pascal),
+            Letters::Upper => self.upper(pascal),
+            Letters::Pascal => pascal.to_owned(),
+            Letters::Camel => self.lower(split_first(pascal).0) + split_first(pascal).1,
+        }
+    }
+
+    fn lower(self, text: &str) -> String {
+        if self.is_ascii { text.to_ascii_lowercase() } else { text.to_lowercase() }
+    }
+
+    fn upper(self, text: &str) -> String {
+        if self.is_ascii { text.to_ascii_uppercase() } else { text.to_uppercase() }
+    }
+}
+
+fn split_first(word: &str) -> (&str, &str) {
+    word.split_at(word.ceil_char_boundary(1))
 }
 
 /// A prompt's default name. An acronym is one word: `HTTPPlan` is `http_plan`.

@@ -11,10 +11,13 @@ use prompt_core::types::spec::Overridable;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, LitStr};
 
-use crate::attributes::{Place, Settings};
+use crate::attributes::Settings;
 use crate::case::prompt_name;
 use crate::errors::Errors;
 use crate::files::Files;
+
+const FUNCTIONS_HELP: &str =
+    "name the type whose `impl` has `#[typed_prompt::functions]`: `functions = Helpers`";
 
 pub struct Declaration {
     pub name: String,
@@ -22,6 +25,8 @@ pub struct Declaration {
     pub options: Options,
     pub overrides: Overridable,
     pub allow_unused: bool,
+    /// The type that has the application's functions.
+    pub functions: Option<syn::Path>,
     pub crate_path: TokenStream,
     /// `None` if it could not be read, or its syntax is in doubt.
     pub body: Option<Body>,
@@ -35,11 +40,12 @@ pub struct Body {
     pub span: Span,
 }
 
-pub fn declaration(input: &DeriveInput, errors: &mut Errors) -> Declaration {
-    let errors_before = errors.count();
-    let settings = Settings::read(&input.attrs, Place::Prompt, errors);
-    if !settings.has("path") && !settings.has("source") && errors.count() == errors_before {
-        let help = "add `#[prompt(path = \"prompts/name.tmpl\")]`, or `#[prompt(source = \"…\")]` for a short one";
+/// `errors` holds only the mistakes of `settings` so far. One of those may be why there is no
+/// template.
+pub fn declaration(input: &DeriveInput, settings: &Settings, errors: &mut Errors) -> Declaration {
+    if !settings.has("path") && !settings.has("source") && errors.count() == 0 {
+        let help = "add `#[prompt(path = \"prompts/name.tmpl\")]`, \
+            or `#[prompt(source = \"Your text\")]` for a short one";
         errors.at(&input.ident, format!("`{}` has no template", input.ident), help);
     }
     settings.exclude(
@@ -69,7 +75,7 @@ pub fn declaration(input: &DeriveInput, errors: &mut Errors) -> Declaration {
         _ => None,
     };
     Declaration {
-        name: name(&settings, errors)
+        name: name(settings, errors)
             .unwrap_or_else(|| prompt_name(&input.ident.unraw().to_string())),
         group: settings.string("group", errors).map(|group| group.value()),
         options: Options {
@@ -79,6 +85,7 @@ pub fn declaration(input: &DeriveInput, errors: &mut Errors) -> Declaration {
         },
         overrides: settings.choice("overrides", &layers, errors).unwrap_or(Overridable::User),
         allow_unused: settings.has("allow_unused"),
+        functions: settings.path("functions", FUNCTIONS_HELP, errors),
         crate_path: settings.crate_path(errors),
         body: body.filter(|_| syntax.is_some()),
         files,
@@ -90,7 +97,8 @@ fn name(settings: &Settings, errors: &mut Errors) -> Option<String> {
     let name = literal.value();
     let is_portable = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_portable) {
-        let help = "it also names files and environment variables: start with a letter, and use ASCII letters, digits, `_` and `-`";
+        let help = "it also names files and environment variables: start with a letter, and \
+            use ASCII letters, digits, `_` and `-`";
         errors.at(literal, format!("`{name}` cannot be the name of a prompt"), help);
     }
     Some(name)

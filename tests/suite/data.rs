@@ -21,6 +21,7 @@ macro_rules! renders {
         crate::table::assert_renders(&One { v: $value }, $body, $expected);
     }};
 }
+pub(crate) use renders;
 
 #[test]
 fn text_and_pointers() {
@@ -102,7 +103,7 @@ fn json_looks_through_option_and_vec() {
         cost: f32,
     }
     const TOOL: Tool = Tool { tool_name: "<é>", cost: 0.1 };
-    renders!(#[prompt(json)] Tool = TOOL, "<<.V>>" => r#"{"cost":0.1,"toolName":"<é>"}"#);
+    renders!(#[prompt(json)] Tool = TOOL, "<<.V>>" => r#"{"toolName":"<é>","cost":0.1}"#);
     renders!(#[prompt(json)] Option<Tool> = None, "<<if .V>><<.V>><<else>>-<<end>>" => "-");
     renders!(#[prompt(json)] Vec<Tool> = vec![TOOL], "<<range .V>><<or .toolName \"\">><<end>>" => "<é>");
 }

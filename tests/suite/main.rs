@@ -2,9 +2,13 @@
 
 mod allocations;
 mod bad_input;
+mod computed;
 mod data;
 mod dynamic;
 mod encodings;
+mod enums;
+mod everyday;
+mod following_serde;
 mod jinja;
 mod layers;
 mod limits;

@@ -5,6 +5,23 @@ pub fn fold(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
 }
 
+/// The key of a field whose name may have punctuation that a template cannot write: `top-label` is
+/// read as `top_label`.
+pub fn field_key(name: &str) -> impl Iterator<Item = char> {
+    name.split(|c: char| c.is_ascii() && !continues_name(c)).flat_map(fold)
+}
+
+/// Whether two names have the same [`field_key`].
+pub(crate) fn same_field(left: &str, right: &str) -> bool {
+    fn ascii_key(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    }
+    match left.is_ascii() && right.is_ascii() {
+        true => ascii_key(left).eq(ascii_key(right)),
+        false => field_key(left).eq(field_key(right)),
+    }
+}
+
 /// Whether `c` can start a name.
 pub fn starts_name(c: char) -> bool {
     c == '_' || c.is_alphabetic()

@@ -38,6 +38,12 @@ impl Budget {
         }
     }
 
+    /// Whether a limit can be reached. If not, work that only measures a cost can be left out.
+    #[inline]
+    pub fn is_limited(&self) -> bool {
+        self.bytes_left.get().min(self.steps_left.get()) < i64::MAX / 2
+    }
+
     /// The limit that is exceeded once `output` bytes of output are counted too.
     #[inline]
     pub fn exceeded(&self, output: usize) -> Option<Limit> {

@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 16;
 
 #[inline]
 pub(crate) fn equal<'a>(left: Value<'a>, right: Value<'a>, scratch: &'a Scratch) -> bool {
-    match (left, right) {
+    match (left.or_name(), right.or_name()) {
         (Value::Text(left), Value::Text(right)) => {
             left.len() == right.len() && scratch.budget.read(left.len()) && left == right
         }

@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::scratch::{Scratch, TextBuilder};
-use super::value::{JsonScalar, List, Record, Value};
+use super::value::{JsonScalar, List, Record, Value, Variant};
+use crate::types::shape::{Form, Tagging};
 
 /// The whitespace of JSON text.
 #[derive(Clone, Copy)]
@@ -22,16 +23,50 @@ enum Container<'a> {
     List(&'a dyn List),
     Entries(&'a [(&'a str, Value<'a>)]),
     Record(&'a dyn Record),
+    /// A variant that is not untagged.
+    Variant(&'a dyn Variant),
+}
+
+/// What a container has at one position.
+enum Child<'a> {
+    /// An item, or an entry with its key.
+    Value(Option<&'a str>, Value<'a>),
+    /// An object whose entries count as the container's own.
+    Merged(Container<'a>),
+    Omitted,
 }
 
 impl<'a> Container<'a> {
-    fn child(self, at: usize, scratch: &'a Scratch) -> Option<(Option<&'a str>, Value<'a>)> {
+    fn of(value: Value<'a>, scratch: &'a Scratch) -> Option<Self> {
+        match value {
+            Value::List(list) => Some(Self::List(list)),
+            Value::Set(set) => Some(Self::List(set.ordered(scratch))),
+            Value::Map(map) => Some(Self::Entries(map.entries(scratch))),
+            Value::Record(record) => Some(Self::Record(record)),
+            Value::Variant(variant) => Some(Self::Variant(variant)),
+            _ => None,
+        }
+    }
+
+    fn child(self, at: usize, scratch: &'a Scratch) -> Option<Child<'a>> {
         match self {
-            Self::List(list) => (at < list.count()).then(|| (None, list.item(at, scratch))),
-            Self::Entries(entries) => entries.get(at).map(|&(key, value)| (Some(key), value)),
-            Self::Record(record) => {
-                record.names().get(at).map(|&name| (Some(name), record.field(at, scratch)))
+            Self::List(list) => {
+                (at < list.count()).then(|| Child::Value(None, list.item(at, scratch)))
             }
+            Self::Entries(entries) => {
+                entries.get(at).map(|&(key, value)| Child::Value(Some(key), value))
+            }
+            Self::Record(record) => {
+                let (name, placement) = (*record.names().get(at)?, record.placement(at));
+                Some(match (placement.is_in_json, placement.is_flattened) {
+                    (false, _) => Child::Omitted,
+                    (true, false) => Child::Value(Some(name), record.field(at, scratch)),
+                    (true, true) => {
+                        merged(name, record.field(at, scratch), placement.is_unit_enum, scratch)
+                    }
+                })
+            }
+            Self::Variant(variant) => variant_child(variant, at, scratch),
         }
     }
 
@@ -40,8 +75,76 @@ impl<'a> Container<'a> {
     }
 }
 
+fn variant_child<'a>(
+    variant: &'a dyn Variant,
+    at: usize,
+    scratch: &'a Scratch,
+) -> Option<Child<'a>> {
+    let has_data = variant.form() != Form::Unit;
+    Some(match (variant.tagging(), at) {
+        (Tagging::External, 0) => Child::Value(Some(variant.name()), variant.content(scratch)),
+        (tagging, 0) => Child::Value(tagging.key(), Value::Text(variant.name())),
+        (Tagging::Adjacent { content, .. }, 1) if has_data => {
+            Child::Value(Some(content), variant.content(scratch))
+        }
+        (Tagging::Internal { .. }, 1) => {
+            merged("value", variant.content(scratch), holds_unit_enum(variant), scratch)
+        }
+        _ => return None,
+    })
+}
+
+fn holds_unit_enum(variant: &dyn Variant) -> bool {
+    variant.form() == Form::Unnamed && variant.data().placement(0).is_unit_enum
+}
+
+/// What is inside all the untagged variants around a value, and the innermost of those.
+fn inside_untagged<'a>(
+    mut value: Value<'a>,
+    scratch: &'a Scratch,
+) -> (Value<'a>, Option<&'a dyn Variant>) {
+    let mut innermost = None;
+    while let Value::Variant(variant) = value
+        && (variant.is_untagged() || variant.tagging() == Tagging::Untagged)
+    {
+        scratch.budget.charge(1);
+        (value, innermost) = (variant.content(scratch), Some(variant));
+    }
+    (value, innermost)
+}
+
+/// A value as serde merges it into the object around it. serde refuses a value that is no object;
+/// a render cannot fail, so such a value is kept under `key`.
+fn merged<'a>(
+    key: &'a str,
+    value: Value<'a>,
+    is_unit_enum: bool,
+    scratch: &'a Scratch,
+) -> Child<'a> {
+    let (value, untagged) = inside_untagged(value, scratch);
+    match (value, Container::of(value, scratch)) {
+        _ if value.is_absent() => Child::Omitted,
+        (Value::Text(name), _) if untagged.map_or(is_unit_enum, holds_unit_enum) => {
+            Child::Value(Some(name), Value::Absent)
+        }
+        (_, None | Some(Container::List(_))) => Child::Value(Some(key), value),
+        (_, Some(object)) => Child::Merged(object),
+    }
+}
+
 pub(crate) fn to_json<'a>(value: Value<'a>, style: JsonStyle, scratch: &'a Scratch) -> &'a str {
     scratch.build(|out| write_json(out, value, style, scratch))
+}
+
+/// A container that is being written.
+struct Open<'a> {
+    container: Container<'a>,
+    /// The position of its next child.
+    next: usize,
+    /// How many brackets are open, its own included.
+    depth: usize,
+    /// Whether it writes inside the brackets of the one before it, and has none of its own.
+    is_merged: bool,
 }
 
 /// Keeps its own stack, because recursive data can be deeper than the thread's.
@@ -57,26 +160,43 @@ fn write_json<'a>(
         }
         JsonStyle::Compact | JsonStyle::Spaced => Ok(()),
     };
-    let mut open = Vec::from_iter(begin(out, root, scratch)?.map(|container| (container, 0)));
-    while let Some((container, at)) = open.pop() {
-        scratch.budget.charge(1);
-        let Some((key, child)) = container.child(at, scratch) else {
-            if at > 0 {
-                new_line(out, open.len())?;
+    let mut stack = Vec::from_iter(begin(out, root, 1, scratch)?);
+    // Whether the last thing written is an opening bracket.
+    let mut is_first = true;
+    while let Some(open) = stack.last_mut() {
+        let (child, depth) = (open.container.child(open.next, scratch), open.depth);
+        open.next += 1;
+        if !scratch.budget.charge(1) {
+            return Err(fmt::Error);
+        }
+        match child {
+            Some(Child::Omitted) => {}
+            Some(Child::Merged(container)) => {
+                stack.push(Open { container, next: 0, depth, is_merged: true });
             }
-            out.write_str(container.brackets().1)?;
-            continue;
-        };
-        open.push((container, at + 1));
-        if at > 0 {
-            out.write_str(if matches!(style, JsonStyle::Spaced) { ", " } else { "," })?;
+            Some(Child::Value(key, value)) => {
+                if !is_first {
+                    out.write_str(if matches!(style, JsonStyle::Spaced) { ", " } else { "," })?;
+                }
+                new_line(out, depth)?;
+                if let Some(key) = key {
+                    write_string(out, key)?;
+                    out.write_str(if matches!(style, JsonStyle::Compact) { ":" } else { ": " })?;
+                }
+                let opened = begin(out, value, depth + 1, scratch)?;
+                is_first = opened.is_some();
+                stack.extend(opened);
+            }
+            None => {
+                if !open.is_merged {
+                    if !std::mem::take(&mut is_first) {
+                        new_line(out, depth - 1)?;
+                    }
+                    out.write_str(open.container.brackets().1)?;
+                }
+                stack.pop();
+            }
         }
-        new_line(out, open.len())?;
-        if let Some(key) = key {
-            write_string(out, key)?;
-            out.write_str(if matches!(style, JsonStyle::Compact) { ":" } else { ": " })?;
-        }
-        open.extend(begin(out, child, scratch)?.map(|container| (container, 0)));
     }
     Ok(())
 }
@@ -85,16 +205,20 @@ fn write_json<'a>(
 fn begin<'a>(
     out: &mut TextBuilder<'a>,
     value: Value<'a>,
+    depth: usize,
     scratch: &'a Scratch,
-) -> Result<Option<Container<'a>>, fmt::Error> {
-    let container = match value {
-        Value::List(list) => Container::List(list),
-        Value::Set(set) => Container::List(set.ordered(scratch)),
-        Value::Map(map) => Container::Entries(map.entries(scratch)),
-        Value::Record(record) => Container::Record(record),
-        _ => return write_scalar(out, value).map(|()| None),
+) -> Result<Option<Open<'a>>, fmt::Error> {
+    let value = match inside_untagged(value, scratch).0 {
+        Value::Variant(unit) if unit.form() == Form::Unit && unit.tagging().key().is_none() => {
+            Value::Text(unit.name())
+        }
+        value => value,
     };
-    out.write_str(container.brackets().0).map(|()| Some(container))
+    let Some(container) = Container::of(value, scratch) else {
+        return write_scalar(out, value).map(|()| None);
+    };
+    out.write_str(container.brackets().0)?;
+    Ok(Some(Open { container, next: 0, depth, is_merged: false }))
 }
 
 fn write_scalar(out: &mut impl Write, value: Value<'_>) -> fmt::Result {

@@ -57,7 +57,7 @@ impl<'a> Value<'a> {
     /// The value as it prints in `style`, charged as read.
     #[inline]
     pub(crate) fn text_in(self, style: Style, scratch: &'a Scratch) -> &'a str {
-        match self {
+        match self.or_name() {
             Self::Text(text) => {
                 scratch.budget.read(text.len());
                 text
@@ -88,6 +88,7 @@ pub(crate) fn write_value<'a>(
     match (value, style) {
         (Value::Absent, _) => Ok(()),
         (Value::Text(text), _) => out.write_str(text),
+        (Value::Variant(variant), _) => out.write_str(variant.name()),
         (Value::Untrusted(text), _) => write_fenced(out, text),
         (Value::Int(int), _) => out.write_str(itoa::Buffer::new().format(int)),
         (Value::Bool(flag), Style::Go) => out.write_str(if flag { "true" } else { "false" }),

@@ -7,11 +7,16 @@ use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 
 use super::budget::Budget;
 use super::nesting::Nesting;
+use super::owned::Owned;
 use crate::base::limits::Limits;
 
 /// The state of one render. What is allocated through it counts against its budget, and lives
 /// until the render ends.
+///
+/// All data that is read through a scratch must outlive it. So each render makes its own.
 pub struct Scratch {
+    /// Declared before the arena, so that it is dropped first.
+    owned: Owned,
     arena: Bump,
     pub(crate) budget: Budget,
     pub(crate) nesting: Nesting,
@@ -32,13 +37,23 @@ impl Scratch {
 
     #[inline]
     fn new(budget: Budget) -> Self {
-        Self { arena: Bump::new(), budget, nesting: Nesting::default() }
+        Self { owned: Owned::default(), arena: Bump::new(), budget, nesting: Nesting::default() }
     }
 
     /// Keeps a small value until the render ends. It is never dropped.
     pub(crate) fn keep<T: Copy>(&self, value: T) -> &T {
         self.budget.reserve(size_of::<T>());
         self.arena.alloc(value)
+    }
+
+    /// Keeps a value until the render ends, and drops it then.
+    #[inline]
+    #[expect(unsafe_code)]
+    pub(crate) fn own<T>(&self, value: T) -> &T {
+        self.budget.reserve(size_of::<T>());
+        // SAFETY: `owned` is dropped before `arena`. The value was computed from the data of this
+        // render, which outlives the scratch, or from what the scratch already holds.
+        unsafe { self.owned.add(value, &self.arena) }
     }
 
     /// Keeps a copy of `text` until the render ends.

@@ -2,6 +2,8 @@
 
 use super::printer::PrintFields;
 use super::scratch::Scratch;
+use crate::base::names::same_field;
+use crate::types::shape::{Form, Tagging, Union};
 
 /// A value in a running template.
 ///
@@ -26,7 +28,7 @@ pub enum Value<'a> {
     },
     /// A float.
     Float(f64),
-    /// Text, or the name of an enum's variant.
+    /// Text, or the name of a unit enum's variant.
     Text(&'a str),
     /// Text that prints only inside a fence.
     Untrusted(&'a str),
@@ -40,6 +42,8 @@ pub enum Value<'a> {
     Map(&'a dyn Map),
     /// A struct.
     Record(&'a dyn Record),
+    /// An enum with data. It stands for its variant's name, except to field reads and JSON.
+    Variant(&'a dyn Variant),
 }
 
 /// The JSON scalars that a template's own syntax would spell differently.
@@ -75,16 +79,139 @@ pub trait Map {
     fn count(&self) -> usize;
     /// The value of a key.
     fn lookup<'a>(&'a self, key: &str, scratch: &'a Scratch) -> Option<Value<'a>>;
-    /// The entries, sorted by key.
+    /// The entries, in an order that is the same in every process.
     fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)];
 }
 
 /// A struct, read by the indices of its shape's fields.
 pub trait Record: PrintFields {
-    /// The names of the fields.
+    /// The names of its own fields.
     fn names(&self) -> &[&str];
-    /// A field; absent past the end.
+
+    /// A field, by the index that `Link::find` gives. Below the number of own fields, that is the
+    /// own field at that position, whole even if it is flattened.
     fn field<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a>;
+
+    /// What is special about the own field at `index`.
+    #[inline]
+    fn placement(&self, _index: usize) -> Placement {
+        Placement::PLAIN
+    }
+
+    /// On a prompt, runs the application's function at `index` of `Spec::functions`.
+    fn call<'a>(&'a self, _index: usize, _arguments: &[Value<'a>], _: &'a Scratch) -> Value<'a> {
+        Value::Absent
+    }
+}
+
+/// What the runtime must know of a field when it has no shape to ask.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// Whether its entries stand in its place.
+    pub is_flattened: bool,
+    /// Whether JSON has it, with the value that it has now.
+    pub is_in_json: bool,
+    /// Whether reading it runs a function of the application.
+    pub is_computed: bool,
+    /// Whether it is a unit enum, which serde merges into an object as `"Name": null`.
+    pub is_unit_enum: bool,
+}
+
+impl Placement {
+    /// An ordinary field.
+    pub const PLAIN: Self =
+        Self { is_flattened: false, is_in_json: true, is_computed: false, is_unit_enum: false };
+}
+
+/// The current variant of an enum with data.
+pub trait Variant {
+    /// The name that templates see.
+    fn name(&self) -> &str;
+
+    /// What kind of data it has.
+    fn form(&self) -> Form;
+
+    /// Its data, whatever the tagging: no field, the one field `value`, or its named fields.
+    fn data(&self) -> &dyn Record;
+
+    /// The enum's tagging.
+    #[inline]
+    fn tagging(&self) -> Tagging<'_> {
+        Tagging::External
+    }
+
+    /// Whether this variant is written without the enum's tagging.
+    #[inline]
+    fn is_untagged(&self) -> bool {
+        false
+    }
+
+    /// All its data as one value; absent for a unit variant.
+    #[inline]
+    fn content<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
+        match self.form() {
+            Form::Named => Value::Record(self.data()),
+            Form::Unit | Form::Unnamed => self.data().field(0, scratch),
+        }
+    }
+
+    /// Reads a field by its index in this variant's shape, or as [`Union::BY_NAME`] and
+    /// [`Union::TAG`] say. A provided method is compiled for each enum, so the calls in it fold.
+    #[inline]
+    fn read<'a>(&'a self, index: u32, name: &str, scratch: &'a Scratch) -> Value<'a> {
+        match (index, content_key(self)) {
+            (Union::TAG, _) => Value::Text(self.name()),
+            (Union::BY_NAME, _) => read_by_name(self, name, scratch),
+            (_, Some(_)) => self.content(scratch),
+            (1.., None) if self.form() == Form::Unnamed => {
+                self.data().field(0, scratch).spread_field(index as usize - 1, scratch)
+            }
+            (_, None) => self.data().field(index as usize, scratch),
+        }
+    }
+}
+
+/// The key that holds the variant's data, if it is adjacently tagged.
+#[inline]
+fn content_key(variant: &(impl Variant + ?Sized)) -> Option<&str> {
+    match variant.tagging() {
+        Tagging::Adjacent { content, .. } if !variant.is_untagged() => Some(content),
+        _ => None,
+    }
+}
+
+fn read_by_name<'a>(
+    variant: &'a (impl Variant + ?Sized),
+    name: &str,
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    if variant.tagging().key().is_some_and(|tag| same_field(tag, name)) {
+        return Value::Text(variant.name());
+    }
+    let found = match content_key(variant) {
+        Some(content) => same_field(content, name).then(|| variant.content(scratch)),
+        None => find_field(variant.data(), name, scratch).or_else(|| match variant.form() {
+            Form::Unnamed => find_field(variant.content(scratch).as_record()?, name, scratch),
+            Form::Unit | Form::Named => None,
+        }),
+    };
+    found.unwrap_or(Value::Absent)
+}
+
+/// The visible field of this name, as `Link::find` would find it.
+fn find_field<'a>(record: &'a dyn Record, name: &str, scratch: &'a Scratch) -> Option<Value<'a>> {
+    record.names().iter().enumerate().find_map(|(index, own_name)| {
+        scratch.budget.charge(1);
+        let is_named = same_field(own_name, name);
+        if !record.placement(index).is_flattened {
+            return is_named.then(|| record.field(index, scratch));
+        }
+        match record.field(index, scratch) {
+            Value::Record(inner) => find_field(inner, name, scratch),
+            Value::Absent => None,
+            whole => is_named.then_some(whole),
+        }
+    })
 }
 
 /// A value prepared for arithmetic.
@@ -136,20 +263,35 @@ impl<'a> Value<'a> {
             Self::List(list) => list.count() != 0,
             Self::Set(set) => set.count() != 0,
             Self::Map(map) => map.count() != 0,
-            Self::Wide { .. } | Self::Record(_) => true,
+            Self::Wide { .. } | Self::Record(_) | Self::Variant(_) => true,
         }
     }
 
-    /// Reads `.name`: by `index` from a struct, by `name` from a map. Absence passes through.
+    /// Reads `.name`: by `index` from a struct or a variant, by `name` from a map. Absence passes
+    /// through.
     #[inline(always)]
     pub fn field(self, index: u32, name: &str, scratch: &'a Scratch) -> Self {
         match self {
             Self::Record(record) => record.field(index as usize, scratch),
+            Self::Variant(variant) => variant.read(index, name, scratch),
             Self::Map(map) => Self::lookup(map, name, scratch),
             // A group from `groupby`, whose items have names. JSON's lists resolve to 0.
             Self::List(group) if index > 0 => group.item(index as usize - 1, scratch),
             _ => Self::Absent,
         }
+    }
+
+    /// A field of the struct that a spread field holds; absent if it holds none.
+    #[inline(always)]
+    pub fn spread_field(self, index: usize, scratch: &'a Scratch) -> Self {
+        match self {
+            Self::Record(record) => record.field(index, scratch),
+            _ => Self::Absent,
+        }
+    }
+
+    fn as_record(self) -> Option<&'a dyn Record> {
+        if let Self::Record(record) = self { Some(record) } else { None }
     }
 
     pub(crate) fn lookup(map: &'a dyn Map, key: &str, scratch: &'a Scratch) -> Self {
@@ -162,14 +304,20 @@ impl<'a> Value<'a> {
         matches!(self, Self::Absent | Self::Json(JsonScalar::Null))
     }
 
-    /// The value without the mark of having come from JSON.
+    /// The value, or a variant's name in place of the variant.
+    #[inline(always)]
+    pub(crate) fn or_name(self) -> Self {
+        if let Self::Variant(variant) = self { Self::Text(variant.name()) } else { self }
+    }
+
+    /// The value as it compares: without the mark of having come from JSON, and a variant as its name.
     #[inline]
     pub(crate) fn plain(self) -> Self {
         match self {
             Self::Json(JsonScalar::Null) => Self::Absent,
             Self::Json(JsonScalar::Bool(flag)) => Self::Bool(flag),
             Self::Json(JsonScalar::Float(float)) => Self::Float(float),
-            _ => self,
+            _ => self.or_name(),
         }
     }
 
@@ -192,10 +340,10 @@ impl<'a> Value<'a> {
         self.list(scratch).into_iter().flat_map(items)
     }
 
-    /// The text, if this is text.
+    /// The text, if this is text or a variant.
     #[inline]
     pub fn as_text(self) -> Option<&'a str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self.or_name() { Some(text) } else { None }
     }
 
     /// The sign and magnitude of an integer.

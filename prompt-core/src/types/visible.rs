@@ -6,6 +6,7 @@
 
 use crate::base::names::same;
 use crate::types::shape::{Field, Link, Shape, Spread, Union};
+use crate::types::wording::Words;
 
 /// Fields that are spread through more structs than this are not visible. It also ends a cycle.
 pub const MAX_SPREAD_DEPTH: usize = 8;
@@ -42,18 +43,86 @@ impl<'s> Field<'s> {
         if matches!(self.spread, Spread::No) {
             return None;
         }
-        let (mut shape, mut in_option, mut wrappers) = (self.shape, false, 0);
+        match self.shape.unwrapped() {
+            (Shape::Struct(link), in_option) => Some((link, in_option)),
+            _ => None,
+        }
+    }
+}
+
+impl Shape<'_> {
+    /// What is inside all its options and newtypes, and whether there is an option among them.
+    pub const fn unwrapped(mut self) -> (Self, bool) {
+        let (mut in_option, mut wrappers) = (false, 0);
         while wrappers < MAX_WRAPPERS {
-            match shape {
-                Shape::Struct(link) => return Some((link, in_option)),
-                Shape::Optional(inner) => (shape, in_option) = (*inner, true),
-                Shape::Newtype(link) => shape = link.get().fields[0].shape,
+            match self {
+                Self::Optional(inner) => (self, in_option) = (*inner, true),
+                Self::Newtype(link) => self = link.get().fields[0].shape,
                 _ => break,
             }
             wrappers += 1;
         }
-        None
+        (self, in_option)
     }
+
+    /// Whether it is a unit enum, inside any options and newtypes.
+    pub const fn is_unit_enum(self) -> bool {
+        matches!(self.unwrapped().0, Self::Enum(_))
+    }
+}
+
+/// Fails the build unless the own field at `own` can be flattened. `by_serde` also allows the maps,
+/// enums and JSON that serde flattens.
+///
+/// # Panics
+/// With the reason and the fix.
+#[track_caller]
+pub const fn check_flattened(owner: Link<'_>, own: usize, by_serde: bool) {
+    let field = &owner.get().fields[own];
+    match field.shape.unwrapped().0 {
+        Shape::Struct(_) | Shape::Unknown => {}
+        Shape::Map(_) | Shape::Json | Shape::Enum(_) | Shape::Union(_) if by_serde => {}
+        _ => fail(&[
+            "`",
+            field.name,
+            "` has no fields that could be flattened\n\
+             help: remove `flatten`; it takes a struct that derives `PromptData`",
+        ]),
+    }
+    let mut next = owner.visible_after(None);
+    while let Some(visible) = next {
+        if let Some(first) = owner.find(visible.field.key)
+            && first.index != visible.index
+            && (visible.own == own || first.own == own && !is_flattened(owner, visible.own))
+        {
+            fail(&[
+                "flattening `",
+                field.name,
+                "` gives `",
+                owner.get().name,
+                "` two fields that templates would read as `",
+                visible.field.name,
+                "`\nhelp: mark one of them `#[prompt(rename = \"other_",
+                visible.field.key,
+                "\")]` or `#[prompt(skip)]`",
+            ]);
+        }
+        next = owner.visible_after(Some(visible.index));
+    }
+}
+
+const fn is_flattened(owner: Link<'_>, own: usize) -> bool {
+    matches!(owner.get().fields[own].spread, Spread::Flatten)
+}
+
+#[track_caller]
+const fn fail(mut pieces: &[&str]) -> ! {
+    let mut message = Words::<1024>::new();
+    while let [piece, rest @ ..] = pieces {
+        message.push(piece);
+        pieces = rest;
+    }
+    panic!("{}", message.as_str())
 }
 
 impl<'s> Link<'s> {

@@ -8,7 +8,7 @@ use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 use syn::spanned::Spanned;
 
-use super::{located_at, variant_name};
+use super::tokens::{located_at, variant_name};
 use crate::errors::{Errors, with_help};
 use crate::model::Field;
 use crate::template::{Body, Declaration};

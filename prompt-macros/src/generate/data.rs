@@ -2,14 +2,17 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
-use syn::{Data, DataEnum, DeriveInput, Fields};
+use syn::{Data, DeriveInput, Fields, parse_quote};
 
-use super::{enclose, fields, types};
+use super::describe::Describer;
+use super::enumeration::enumeration;
+use super::read::{self, Owner};
+use super::record::{self, RecordBodies};
+use super::tokens::{enclose, serde_warning};
+use super::types;
 use crate::attributes::{Place, Settings};
-use crate::case::CASES;
 use crate::errors::Errors;
-use crate::model::{self, Field};
+use crate::model::{Enumeration, Field, Reading, Serde, Source, Structure};
 
 pub fn data(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
@@ -25,83 +28,96 @@ pub fn data(input: &DeriveInput) -> TokenStream {
     }
     let place = if matches!(input.data, Data::Enum(_)) { Place::Enum } else { Place::Data };
     let settings = Settings::read(&input.attrs, place, &mut errors);
-    let items = match &input.data {
-        Data::Enum(data) => unit_enum(input, data, &settings, &mut errors),
-        Data::Struct(data) => structure(input, &data.fields, &mut errors),
+    let mut serde = Serde::new(&input.attrs, &settings, &mut errors);
+    let items = impls(input, &settings, &mut serde, &mut errors);
+    let (items, warning) =
+        (items.unwrap_or_else(|| record::stub_data_impl(input)), serde_warning(&serde));
+    enclose(input, &settings.crate_path(&mut errors), &quote!(#items #warning), errors)
+}
+
+fn impls(
+    input: &DeriveInput,
+    settings: &Settings,
+    serde: &mut Serde,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    match &input.data {
+        Data::Enum(data) => {
+            let model = Enumeration::new(data, settings, serde, errors);
+            check_recursion(
+                input,
+                model.variants.iter().flat_map(|variant| &variant.fields),
+                errors,
+            )?;
+            // A template may be written for the names that were meant.
+            (errors.count() == 0).then(|| enumeration(input, data, &model))
+        }
+        Data::Struct(data) => {
+            match Structure::of_data(&input.ident, &data.fields, settings, serde, errors)? {
+                Structure::Named(fields) => {
+                    check_recursion(input, &fields, errors).map(|()| structure(input, &fields))
+                }
+                Structure::Wrapper(field) => {
+                    check_recursion(input, [&*field], errors)?;
+                    Some(wrapper(input, &data.fields, &field))
+                }
+            }
+        }
         Data::Union(data) => {
             errors.at(data.union_token, "templates cannot read a union", "use a struct or an enum");
             None
         }
-    };
-    let stub = || {
-        fields::data_impl(
-            input,
-            &input.generics,
-            &quote!(__tp::Shape::Unknown),
-            &quote!(__tp::Value::Absent),
-        )
-    };
-    enclose(&settings.crate_path(&mut errors), &items.unwrap_or_else(stub), errors)
-}
-
-fn structure(input: &DeriveInput, written: &Fields, errors: &mut Errors) -> Option<TokenStream> {
-    let is_newtype = matches!(written, Fields::Unnamed(_));
-    let visible = model::fields(
-        written,
-        if is_newtype { Place::NewtypeField } else { Place::DataField },
-        errors,
-    );
-    if is_newtype && visible.len() != 1 {
-        errors.at(
-            written,
-            "templates can read a tuple struct only if it wraps one value",
-            "name the fields, or use a plain tuple",
-        );
-        return None;
     }
-    if let Some(field) = visible.iter().find(|field| is_generic_and_recursive(input, field)) {
-        let message =
-            format!("`{}` is both generic and recursive, which templates cannot read", input.ident);
-        errors.at(field.ty, message, "use a concrete type for the parameter, or mark this field `#[prompt(skip)]` or `#[prompt(json)]`");
-        return None;
+}
+
+fn structure(input: &DeriveInput, fields: &[Field<'_>]) -> TokenStream {
+    let (generics, mut describer) = (read::bounded(input, fields), Describer::new(input));
+    let (link, checks) = (describer.structure(fields, None), describer.instance_checks);
+    let (shape, value) =
+        (quote!(__tp::Shape::Struct(#link)), quote!(#checks __tp::Value::Record(self)));
+    let data = record::data_impl(input, &generics, &shape, &value);
+    let record = RecordBodies::new(input, fields, Owner::Struct, false);
+    let record = record.implement(input, &generics, &quote!());
+    quote!(#data #record)
+}
+
+fn wrapper(input: &DeriveInput, declared: &Fields, field: &Field<'_>) -> TokenStream {
+    let link = Describer::new(input).structure(std::slice::from_ref(field), None);
+    let (shape, value) = (quote!(__tp::Shape::Newtype(#link)), read::value(field, Owner::Struct));
+    let mut items = record::data_impl(input, &read::bounded(input, [field]), &shape, &value);
+    if let Source::Stored { ty, reading: Reading::Itself, .. } = &field.source
+        && declared.len() == 1
+        && input.generics.params.is_empty()
+    {
+        // It is a map key if what it wraps is one. `for<'_>` makes a false bound no error.
+        let (mut generics, member) = (input.generics.clone(), &field.member);
+        generics.make_where_clause().predicates.push(parse_quote!(for<'__k> #ty: __tp::OwnedKey));
+        let parsed =
+            quote!(<#ty as __tp::OwnedKey>::parse(__text).map(|__key| Self { #member: __key }));
+        items.extend(record::key_impl(input, &generics, &parsed));
     }
-    let (generics, (description, link)) =
-        (fields::bounded(input, &visible), fields::describe(input, &visible, false));
-    let (shape, value, record) = match is_newtype {
-        true => (quote!(__tp::Shape::Newtype(#link)), fields::read(&visible[0]), None),
-        false => (
-            quote!(__tp::Shape::Struct(#link)),
-            quote!(__tp::Value::Record(self)),
-            Some(fields::record_impl(input, &generics, &visible)),
-        ),
-    };
-    let data = fields::data_impl(input, &generics, &shape, &value);
-    Some(quote!(#description #record #data))
+    items
 }
 
-fn is_generic_and_recursive(input: &DeriveInput, field: &Field<'_>) -> bool {
-    types::is_generic(input)
-        && field.reading == model::Reading::Itself
-        && types::mentions(field.ty.to_token_stream(), &|name| {
-            *name == input.ident || name == "Self"
-        })
-}
-
-fn unit_enum(
+/// A generic type's shape is a constant, not a static, so it cannot refer to itself.
+fn check_recursion<'f>(
     input: &DeriveInput,
-    data: &DataEnum,
-    settings: &Settings,
+    fields: impl IntoIterator<Item = &'f Field<'f>>,
     errors: &mut Errors,
-) -> Option<TokenStream> {
-    let variants = model::variants(data, settings.choice("rename_all", &CASES, errors), errors);
-    // A template may be written for the names that were meant.
-    if errors.count() > 0 {
-        return None;
-    }
-    let name = input.ident.unraw().to_string();
-    let (idents, names): (Vec<_>, Vec<_>) =
-        variants.iter().map(|variant| (variant.ident, &variant.name)).unzip();
-    let shape = quote!(__tp::Shape::Enum(&__tp::Variants { name: #name, variants: &[#(#names),*], is_role: false }));
-    let value = quote!(match *self { #(Self::#idents { .. } => __tp::Value::Text(#names),)* });
-    Some(fields::data_impl(input, &input.generics, &shape, &value))
+) -> Option<()> {
+    let is_own_name = |name: &syn::Ident| *name == input.ident || name == "Self";
+    let recursive = fields.into_iter().flat_map(Field::stored).find(|(_, _, ty, reading)| {
+        matches!(reading, Reading::Itself) && types::mentions(ty.to_token_stream(), &is_own_name)
+    });
+    let Some((_, _, ty, _)) = recursive.filter(|_| types::is_generic(input)) else {
+        return Some(());
+    };
+    let name = &input.ident;
+    let help = "use a concrete type for the parameter, or mark this field `#[prompt(skip)]`";
+    errors.at(
+        ty,
+        format!("`{name}` is both generic and recursive, which templates cannot read"),
+        help,
+    );
+    None
 }

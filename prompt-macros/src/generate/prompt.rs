@@ -8,46 +8,73 @@ use prompt_core::base::source::File;
 use prompt_core::compile::analysis::{Analysis, Arena, Input, analyze};
 use prompt_core::runtime::Structure;
 use prompt_core::types::shape::{self, Shape};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{Data, DeriveInput, Fields, GenericParam};
 
-use super::{check, enclose, fields, option, render, types, variant_name};
+use super::describe::Describer;
+use super::read::Owner;
+use super::record::{self, RecordBodies};
+use super::tokens::{enclose, option, serde_warning, variant_name};
+use super::{check, render, types};
+use crate::attributes::{Place, Settings};
 use crate::errors::Errors;
-use crate::model::{self, Field};
+use crate::model::{self, Field, Serde};
 use crate::template::{self, Declaration};
 
 pub fn prompt(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
-    let mut declaration = template::declaration(input, &mut errors);
-    let items = match own_fields(input, &mut errors) {
+    let settings = Settings::read(&input.attrs, Place::Prompt, &mut errors);
+    let mut declaration = template::declaration(input, &settings, &mut errors);
+    let mut serde = Serde::new(&input.attrs, &settings, &mut errors);
+    let items = match own_fields(input, &settings, &mut serde, &mut errors) {
         Some(fields) => implement(input, &fields, &mut declaration, &mut errors),
-        None => stub(input),
+        None => stub(input, &record_impl(input, &[], None)),
     };
-    let tracked = declaration.files.read.iter().map(|path| track(path));
-    enclose(&declaration.crate_path, &quote!(#items #(#tracked)*), errors)
+    let (tracked, warning) =
+        (declaration.files.read.iter().map(|path| track(path)), serde_warning(&serde));
+    enclose(input, &declaration.crate_path, &quote!(#items #warning #(#tracked)*), errors)
 }
 
-fn own_fields<'i>(input: &'i DeriveInput, errors: &mut Errors) -> Option<Vec<Field<'i>>> {
-    let written = match &input.data {
+fn own_fields<'i>(
+    input: &'i DeriveInput,
+    settings: &Settings,
+    serde: &mut Serde,
+    errors: &mut Errors,
+) -> Option<Vec<Field<'i>>> {
+    let name = &input.ident;
+    let declared = match &input.data {
         Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => &data.fields,
         _ => {
-            let help = "make it a struct with named fields; for a type used inside a prompt, derive `PromptData`";
-            errors.at(
-                &input.ident,
-                format!("`{}` has no named fields for a template to read", input.ident),
-                help,
-            );
+            let help = "make it a struct with named fields; for a type used inside a prompt, \
+                derive `PromptData`";
+            errors.at(name, format!("`{name}` has no named fields for a template to read"), help);
             return None;
         }
     };
-    let fields = model::fields(written, crate::attributes::Place::PromptField, errors);
+    let fields = model::Structure::of_prompt(name, declared, settings, serde, errors);
     let parameter =
         input.generics.params.iter().find(|param| !matches!(param, GenericParam::Lifetime(_)));
     if let Some(parameter) = parameter {
-        let help = "its template is checked against one set of types: use a concrete type, or `&dyn Display` with `#[prompt(display)]`";
+        let help = "its template is checked against one set of types: use a concrete type, or \
+            `&dyn Display` with `#[prompt(display)]`";
         errors.at(parameter, "a `Prompt` can have only lifetime parameters", help);
     }
     parameter.is_none().then_some(fields)
+}
+
+fn record_impl(
+    input: &DeriveInput,
+    fields: &[Field<'_>],
+    functions: Option<&syn::Path>,
+) -> TokenStream {
+    let functions = functions.iter();
+    let call = quote! {#(
+        #[inline]
+        fn call<'__v>(&'__v self, __index: ::core::primitive::usize, __arguments: &[__tp::Value<'__v>], __scratch: &'__v __tp::Scratch) -> __tp::Value<'__v> {
+            __tp::call::<#functions>(__index, __arguments, __scratch)
+        }
+    )*};
+    RecordBodies::new(input, fields, Owner::Struct, false).implement(input, &input.generics, &call)
 }
 
 /// The compiler watches what `include_bytes!` reads, and drops an unused constant.
@@ -68,14 +95,25 @@ fn implement(
     declaration: &mut Declaration,
     errors: &mut Errors,
 ) -> TokenStream {
-    let (description, link) = fields::describe(input, fields, true);
-    let record = fields::record_impl(input, &input.generics, fields);
+    let own_type = types::static_self(input);
+    let link =
+        Describer::new(input).structure(fields, Some(quote!(<#own_type as __tp::Prompt>::__SPEC)));
+    let functions = declaration.functions.as_ref().map_or(quote!(&[]), |owner| {
+        let owner = types::outside_impl(owner.to_token_stream(), input);
+        quote!(<#owner as __tp::Functions>::FUNCTIONS)
+    });
+    let description = quote! {
+        const __LINK: __tp::Link<'static> = #link;
+        const __FUNCTIONS: &[__tp::Function<'static>] = #functions;
+    };
+    let record = record_impl(input, fields, declaration.functions.as_ref());
     let Some(body) = &declaration.body else {
-        let rest = stub_with_record(input, &record);
+        let rest = stub(input, &record);
         return quote!(#description #rest);
     };
     let untyped = Vec::from_iter(fields.iter().map(|field| shape::Field {
         required: field.required,
+        spread: field.spread,
         ..shape::Field::new(&field.name, &field.key, Shape::Unknown)
     }));
     let file = File { name: "", label: &body.label, text: &body.text };
@@ -95,7 +133,7 @@ fn implement(
     );
     let value = quote!(__tp::nested(self, __scratch));
     let data =
-        fields::data_impl(input, &input.generics, &quote!(__tp::Shape::Prompt(#link)), &value);
+        record::data_impl(input, &input.generics, &quote!(__tp::Shape::Prompt(__LINK)), &value);
     quote!(#description #record #data #check #prompt)
 }
 
@@ -116,7 +154,7 @@ fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
             partials: &[#(#partials),*],
             root: __LINK,
             used: &[#(#used),*],
-            functions: &[],
+            functions: __FUNCTIONS,
         }
     }
 }
@@ -153,17 +191,8 @@ fn prompt_impl(
 }
 
 /// Impls that ask nothing of the type, so that code which uses it adds no errors.
-fn stub(input: &DeriveInput) -> TokenStream {
-    stub_with_record(input, &fields::record_impl(input, &input.generics, &[]))
-}
-
-fn stub_with_record(input: &DeriveInput, record: &TokenStream) -> TokenStream {
-    let data = fields::data_impl(
-        input,
-        &input.generics,
-        &quote!(__tp::Shape::Unknown),
-        &quote!(__tp::Value::Absent),
-    );
+fn stub(input: &DeriveInput, record: &TokenStream) -> TokenStream {
+    let data = record::stub_data_impl(input);
     let prompt = prompt_impl(input, &quote!(__tp::FAILED_SPEC), Structure::Plain, None, 0);
     quote!(#record #data #prompt)
 }

@@ -8,7 +8,7 @@ use prompt_core::runtime::Structure;
 use quote::quote;
 use syn::Lifetime;
 
-use super::variant_name;
+use super::tokens::variant_name;
 
 /// Longer chains are written flat, because the compiler recurses on `else if` and `&&`.
 const MAX_CHAIN: usize = 8;

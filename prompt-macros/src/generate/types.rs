@@ -9,34 +9,47 @@ pub fn is_generic(input: &DeriveInput) -> bool {
     input.generics.lifetimes().count() < input.generics.params.len()
 }
 
-/// The derived type with every lifetime `'static`.
+/// The derived type with every lifetime `'static`, as a type or in an expression.
 pub fn static_self(input: &DeriveInput) -> TokenStream {
     let (ident, lifetimes) = (&input.ident, input.generics.lifetimes().map(|_| quote!('static)));
-    quote!(#ident<#(#lifetimes),*>)
+    quote!(#ident::<#(#lifetimes),*>)
 }
 
-/// A field's type as it can be written outside the impl: without its lifetimes and `Self`.
+/// A type or path as it can be written outside the impl: without its lifetimes and `Self`.
 pub fn outside_impl(tokens: TokenStream, input: &DeriveInput) -> TokenStream {
-    let is_own_lifetime =
-        |name: &Ident| input.generics.lifetimes().any(|param| param.lifetime.ident == *name);
+    let is_own = |name: &Ident| input.generics.lifetimes().any(|own| own.lifetime.ident == *name);
+    rewrite(tokens, &|name, is_lifetime| match is_lifetime {
+        true => is_own(name).then(|| Ident::new("static", name.span()).into_token_stream()),
+        false => (name == "Self").then(|| static_self(input)),
+    })
+}
+
+/// A type with each of its lifetimes left to inference.
+pub fn without_lifetimes(ty: &Type) -> TokenStream {
+    rewrite(ty.to_token_stream(), &|name, is_lifetime| {
+        is_lifetime.then(|| Ident::new("_", name.span()).into_token_stream())
+    })
+}
+
+/// Replaces each name for which `replace` gives tokens. It is told whether the name is a lifetime.
+fn rewrite(
+    tokens: TokenStream,
+    replace: &dyn Fn(&Ident, bool) -> Option<TokenStream>,
+) -> TokenStream {
     let mut follows_quote = false;
-    let rewrite = |token: TokenTree| {
+    let rewrite_one = |token: TokenTree| {
         let is_lifetime = std::mem::replace(&mut follows_quote, is_quote(&token));
-        match token {
-            TokenTree::Ident(name) if is_lifetime && is_own_lifetime(&name) => {
-                Ident::new("static", name.span()).into_token_stream()
-            }
-            TokenTree::Ident(name) if name == "Self" => static_self(input),
+        match &token {
+            TokenTree::Ident(name) => replace(name, is_lifetime).unwrap_or_else(|| token.into()),
             TokenTree::Group(group) => {
-                let mut rewritten =
-                    Group::new(group.delimiter(), outside_impl(group.stream(), input));
+                let mut rewritten = Group::new(group.delimiter(), rewrite(group.stream(), replace));
                 rewritten.set_span(group.span());
                 rewritten.into_token_stream()
             }
-            other => other.into(),
+            _ => token.into(),
         }
     };
-    tokens.into_iter().map(rewrite).collect()
+    tokens.into_iter().map(rewrite_one).collect()
 }
 
 fn is_quote(token: &TokenTree) -> bool {

@@ -1,13 +1,15 @@
 //! Sequences, tuples, sets and maps.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::fmt::Write;
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::PromptData;
+use super::keys::{MapKey, listed_entries, sorted_entries};
 use crate::runtime::{JsonStyle, List, Map, Scratch, Set, Value, compare, to_json};
 use crate::types::shape::Shape;
 
@@ -87,7 +89,8 @@ tuples!(11: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K);
 tuples!(12: 0 A 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K 11 L);
 
 macro_rules! sets {
-    ($([$($generics:tt)*] $type:ty, sorted: $sorted:literal;)+) => {$(
+    ($($(#[$condition:meta])* [$($generics:tt)*] $type:ty, sorted: $sorted:literal;)+) => {$(
+        $(#[$condition])*
         impl<$($generics)*> Set for $type where T: PromptData {
             #[inline]
             fn count(&self) -> usize {
@@ -100,6 +103,7 @@ macro_rules! sets {
             }
         }
 
+        $(#[$condition])*
         impl<$($generics)*> PromptData for $type where T: PromptData {
             const SHAPE: Shape<'static> = Shape::List(&T::SHAPE);
 
@@ -116,13 +120,20 @@ sets! {
     [T] LinkedList<T>, sorted: false;
     [T] BinaryHeap<T>, sorted: true;
     [T, S] HashSet<T, S>, sorted: true;
+    #[cfg(feature = "indexmap")]
+    [T, S] indexmap::IndexSet<T, S>, sorted: false;
 }
 
-/// Numbers and text by value, anything else by its JSON text. The order must be total.
+/// Numbers and text by value, variants by name first, and anything else by its JSON text.
+/// The order must be total.
 fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
     let mut keyed = Vec::from_iter(items.iter().map(|&item| match item {
         Value::Int(_) | Value::Wide { .. } => (None, item),
         Value::Text(text) | Value::Untrusted(text) => (Some(text), item),
+        Value::Variant(variant) => {
+            let json = to_json(item, JsonStyle::Compact, scratch);
+            (Some(scratch.build(|out| write!(out, "{}\0{json}", variant.name()))), item)
+        }
         _ => (Some(to_json(item, JsonStyle::Compact, scratch)), item),
     }));
     if scratch.budget.sort(keyed.len()) {
@@ -134,60 +145,11 @@ fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
     scratch.collect(keyed.into_iter().map(|(_, item)| item))
 }
 
-/// A map key that templates can write as text.
-#[diagnostic::on_unimplemented(
-    message = "templates cannot read a map whose keys are `{Self}`",
-    label = "the keys are not text",
-    note = "use `String` or `&str` keys, or a list of pairs, or mark the field `#[prompt(json)]`"
-)]
-pub trait TextKey: PromptData + Borrow<Self::Lookup> + Hash + Ord {
-    /// The borrowed form of the key.
-    type Lookup: Hash + Ord + ?Sized;
-
-    /// Calls `find` with the key that `text` spells, if it spells one.
-    fn with_lookup<R>(text: &str, find: impl FnOnce(&Self::Lookup) -> Option<R>) -> Option<R>;
-}
-
-macro_rules! string_keys {
-    ($($type:ty),+) => {$(
-        #[diagnostic::do_not_recommend]
-        impl TextKey for $type {
-            type Lookup = str;
-
-            fn with_lookup<R>(text: &str, find: impl FnOnce(&str) -> Option<R>) -> Option<R> {
-                find(text)
-            }
-        }
-    )+};
-}
-
-string_keys!(String, &str, Box<str>, Rc<str>, Arc<str>, Cow<'_, str>);
-
-#[diagnostic::do_not_recommend]
-impl TextKey for char {
-    type Lookup = Self;
-
-    fn with_lookup<R>(text: &str, find: impl FnOnce(&Self) -> Option<R>) -> Option<R> {
-        find(&text.parse().ok()?)
-    }
-}
-
-pub(super) fn sorted_entries<'a, K: PromptData + 'a, V: PromptData + 'a>(
-    entries: impl IntoIterator<Item = (&'a K, &'a V)>,
-    scratch: &'a Scratch,
-) -> &'a [(&'a str, Value<'a>)] {
-    let entries = scratch.collect(entries.into_iter().map(|(key, value)| {
-        (key.prompt_value(scratch).text(scratch), value.prompt_value(scratch))
-    }));
-    if !entries.is_sorted_by_key(|entry| entry.0) && scratch.budget.sort(entries.len()) {
-        entries.sort_unstable_by_key(|entry| entry.0);
-    }
-    entries
-}
-
+/// Each map comes with the bounds that its lookup needs, and the function that orders its entries.
 macro_rules! maps {
-    ($([$($generics:tt)*] $type:ty;)+) => {$(
-        impl<K: TextKey, V: PromptData, $($generics)*> Map for $type {
+    ($($(#[$condition:meta])* [$($generics:tt)*] $type:ty, $entries:ident;)+) => {$(
+        $(#[$condition])*
+        impl<V: PromptData, $($generics)*> Map for $type {
             #[inline]
             fn count(&self) -> usize {
                 self.len()
@@ -199,11 +161,12 @@ macro_rules! maps {
             }
 
             fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
-                sorted_entries(self, scratch)
+                $entries(self, scratch)
             }
         }
 
-        impl<K: TextKey, V: PromptData, $($generics)*> PromptData for $type {
+        $(#[$condition])*
+        impl<V: PromptData, $($generics)*> PromptData for $type {
             const SHAPE: Shape<'static> = Shape::Map(&V::SHAPE);
 
             #[inline]
@@ -215,6 +178,8 @@ macro_rules! maps {
 }
 
 maps! {
-    [] BTreeMap<K, V>;
-    [S: BuildHasher] HashMap<K, V, S>;
+    [K: MapKey<Lookup: Ord> + Ord] BTreeMap<K, V>, listed_entries;
+    [K: MapKey<Lookup: Hash + Eq> + Hash + Eq, S: BuildHasher] HashMap<K, V, S>, sorted_entries;
+    #[cfg(feature = "indexmap")]
+    [K: MapKey<Lookup: Hash + Eq>, S: BuildHasher] indexmap::IndexMap<K, V, S>, listed_entries;
 }

@@ -3,7 +3,7 @@
 use serde_json::{Map as Object, Number, Value as Json};
 
 use super::PromptData;
-use super::collections::sorted_entries;
+use super::keys::sorted_entries;
 use crate::runtime::{JsonScalar, Map, Scratch, Value};
 use crate::types::shape::Shape;
 

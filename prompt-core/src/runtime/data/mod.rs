@@ -1,16 +1,26 @@
 //! How Rust types show themselves to templates.
 
+mod calls;
 mod collections;
+mod computed;
+mod everyday;
 mod foreign;
 #[cfg(feature = "json")]
 mod json;
+mod keys;
 mod prompt_data;
 mod scalars;
 #[cfg(feature = "json")]
 mod serialized;
+#[cfg(feature = "json")]
+mod serializer;
 mod untrusted;
 
-pub use collections::TextKey;
+pub use calls::{Argument, Call, Functions, argument, call, result_shape, result_value};
+pub use computed::{Returned, computed, shape_of};
 pub use foreign::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
+pub use keys::{MapKey, OwnedKey};
 pub use prompt_data::PromptData;
+#[cfg(feature = "json")]
+pub use serialized::serialized_with;
 pub use untrusted::Untrusted;

@@ -5,14 +5,17 @@ use crate::types::shape::Shape;
 
 /// A type that templates can read. Derive it; do not implement it by hand.
 ///
-/// It is there for text, numbers, `bool`, `Option`, the standard collections and pointers, tuples
-/// and `serde_json::Value`. Name it as a bound on your own generic code.
+/// It is there for text, numbers, `bool`, `Option`, the standard collections and pointers, tuples,
+/// paths, durations, addresses and `serde_json::Value`. Name it as a bound on your own generic code.
 #[diagnostic::on_unimplemented(
     message = "templates cannot read a `{Self}`",
     label = "not prompt data",
     note = "if the type is yours, add `#[derive(PromptData)]` to it",
-    note = "otherwise mark the field `#[prompt(display)]` to print it, `#[prompt(json)]` to \
-            serialize it, or `#[prompt(skip)]` to hide it"
+    note = "for a type of uuid, url, chrono, jiff, time or indexmap, turn on the feature of \
+            typed-prompt that has that crate's name",
+    note = "otherwise mark the field `#[prompt(with = function_name)]` to convert it, \
+            `#[prompt(display)]` if it has `Display`, `#[prompt(json)]` if it has `Serialize`, or \
+            `#[prompt(skip)]` to hide it"
 )]
 pub trait PromptData {
     #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -38,6 +39,10 @@ scalars! {
     u128 => Shape::Int, |int, _| Value::integer(false, *int);
     u64 => Shape::Int, |int, _| Value::integer(false, u128::from(*int));
     usize => Shape::Int, |int, _| Value::integer(false, *int as u128);
+    NonZero<i8>, NonZero<i16>, NonZero<i32>, NonZero<i64>, NonZero<i128>, NonZero<isize>
+        => Shape::Int, |int, _| Value::from_i128(int.get() as _);
+    NonZero<u8>, NonZero<u16>, NonZero<u32>, NonZero<u64>, NonZero<u128>, NonZero<usize>
+        => Shape::Int, |int, _| Value::integer(false, int.get() as _);
     f32 => Shape::Float, |float, _| Value::Float(widen(*float));
     f64 => Shape::Float, |float, _| Value::Float(*float);
     Role => Shape::Enum(&ROLE), |role, _| Value::Text(role.as_str());

@@ -1,7 +1,7 @@
 //! Data from outside, marked as such in the output.
 
 use super::PromptData;
-use crate::runtime::{JsonScalar, Scratch, Value};
+use crate::runtime::{JsonScalar, JsonStyle, Scratch, Value, to_json};
 use crate::types::shape::Shape;
 
 /// Data that someone else wrote: a fetched page, a tool's result, an email.
@@ -35,25 +35,30 @@ impl<T> From<T> for Untrusted<T> {
 }
 
 impl<T: PromptData> PromptData for Untrusted<T> {
-    const SHAPE: Shape<'static> = match T::SHAPE {
-        Shape::Optional(_) => Shape::Optional(&Shape::Untrusted(&T::SHAPE)),
-        _ => Shape::Untrusted(&T::SHAPE),
-    };
+    const SHAPE: Shape<'static> = fenced_shape(&T::SHAPE, &Shape::Untrusted(&T::SHAPE));
 
     fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
-        match self.0.prompt_value(scratch) {
-            Value::Text(text) | Value::Untrusted(text) => Value::Untrusted(text),
-            Value::Absent => Value::Absent,
-            // Keeps an empty collection false in `if`; its JSON text would be true.
-            empty @ (Value::List(_)
-            | Value::Set(_)
-            | Value::Map(_)
-            | Value::Json(JsonScalar::Null))
-                if !empty.is_true() =>
-            {
-                Value::Untrusted("")
-            }
-            other => Value::Untrusted(other.text(scratch)),
+        fenced(self.0.prompt_value(scratch), scratch)
+    }
+}
+
+/// `untrusted`, which is made from `data`, and optional if that is.
+pub(super) const fn fenced_shape<'s>(data: &Shape<'s>, untrusted: &'s Shape<'s>) -> Shape<'s> {
+    if matches!(data, Shape::Optional(_)) { Shape::Optional(untrusted) } else { *untrusted }
+}
+
+/// Any value as untrusted text.
+pub(super) fn fenced<'a>(value: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
+    match value {
+        Value::Text(text) | Value::Untrusted(text) => Value::Untrusted(text),
+        Value::Absent => Value::Absent,
+        // Keeps an empty collection false in `if`.
+        Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Json(JsonScalar::Null)
+            if !value.is_true() =>
+        {
+            Value::Untrusted("")
         }
+        Value::Variant(_) => Value::Untrusted(to_json(value, JsonStyle::Compact, scratch)),
+        _ => Value::Untrusted(value.text(scratch)),
     }
 }

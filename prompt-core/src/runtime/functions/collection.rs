@@ -33,7 +33,7 @@ pub(super) fn count(value: Value<'_>) -> usize {
 /// The item at a position from the start, or the value of a key.
 #[inline]
 pub(super) fn index<'a>(of: Value<'a>, key: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
-    match (of, key) {
+    match (of, key.or_name()) {
         (Value::Map(map), Value::Text(key)) => Value::lookup(map, key, scratch),
         (_, Value::Int(at)) => match (of.list(scratch), usize::try_from(at)) {
             (Some(list), Ok(at)) => list.item(at, scratch),
@@ -59,7 +59,7 @@ pub(super) fn join<'a>(
 
 functions! {
     /// The number of items, or of bytes in text.
-    BYTE_LENGTH: MEASURE, |arguments, _| Value::from_count(match arguments.subject() {
+    BYTE_LENGTH: MEASURE, |arguments, _| Value::from_count(match arguments.subject().or_name() {
         Value::Text(text) | Value::Untrusted(text) => text.len(),
         other => count(other),
     });
@@ -86,7 +86,7 @@ functions! {
     |arguments, scratch| {
         let end = arguments.at(2).size().unwrap_or(usize::MAX);
         let start = arguments.at(1).size().unwrap_or(0).min(end);
-        match (arguments.subject(), arguments.subject().list(scratch)) {
+        match (arguments.subject().or_name(), arguments.subject().list(scratch)) {
             (Value::Text(text), _) => {
                 Value::Text(&text[text.floor_char_boundary(start)..text.floor_char_boundary(end)])
             }

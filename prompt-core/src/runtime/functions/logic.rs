@@ -58,7 +58,7 @@ functions! {
 
     /// Whether text has a part, a list an item, or a map a key.
     CONTAINS: Signature::test(&[TEXTUAL | LIST | MAP, SCALAR | LIST]).relating(Rule::Contains),
-    |pair, scratch| Value::Bool(match (pair.at(0), pair.at(1)) {
+    |pair, scratch| Value::Bool(match (pair.at(0).or_name(), pair.at(1)) {
         (text @ Value::Text(_), part) => text.text(scratch).contains(part.text(scratch)),
         (Value::Map(map), key) => map.lookup(key.text(scratch), scratch).is_some(),
         (list, wanted) => list.each(scratch).any(|item| equal(item, wanted, scratch)),

@@ -105,7 +105,7 @@ functions! {
     PRINT: Signature::text(&[SCALAR]), |arguments, scratch| Value::Text(scratch.build(|out| {
         let mut after_text = true;
         arguments.0.iter().try_for_each(|&value| {
-            let is_text = matches!(value, Value::Text(_));
+            let is_text = value.as_text().is_some();
             out.write_str(if is_text || after_text { "" } else { " " })?;
             after_text = is_text;
             write_value(out, value, Style::Go, scratch)

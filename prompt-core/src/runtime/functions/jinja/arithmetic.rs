@@ -107,7 +107,7 @@ fn round_float(float: f64, digits: i64, method: &str) -> f64 {
 
 functions! {
     /// `+`.
-    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)), |pair, scratch| match (pair.at(0), pair.at(1)) {
+    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)), |pair, scratch| match (pair.at(0).or_name(), pair.at(1).or_name()) {
         (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
         (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| write!(out, "{left}{right}"))),
         (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
@@ -162,7 +162,7 @@ functions! {
     /// As an integer, in a base; a default, or 0, if it is not a number.
     TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(), |arguments, scratch| {
         let (value, base) = (arguments.subject(), arguments.at(2).int().unwrap_or(10));
-        let exact = match value {
+        let exact = match value.or_name() {
             Value::Int(_) | Value::Wide { .. } => return value,
             Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch).trim(), base)),
             _ => None,

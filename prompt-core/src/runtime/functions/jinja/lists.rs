@@ -59,7 +59,7 @@ fn characters(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 fn slice<'a>(value: Value<'a>, bounds: [Option<i64>; 3], scratch: &'a Scratch) -> Value<'a> {
-    let Value::Text(_) = value else {
+    let Value::Text(_) = value.or_name() else {
         let Some(list) = value.list(scratch) else { return scratch.list([]) };
         return scratch.list(
             Progression::of_slice(bounds, list.count())
@@ -113,7 +113,7 @@ fn filled_run<'a>(
 functions! {
     /// `x[key]`. A negative position counts from the end.
     SUBSCRIPT: Signature::new(&[SEQUENCE | MAP | STRUCT, INT | TEXTUAL], Returns::OfAll(Rule::Index)).passing_absence(),
-    |pair, scratch| match (pair.at(0), pair.at(1)) {
+    |pair, scratch| match (pair.at(0).or_name(), pair.at(1)) {
         (Value::Text(text), Value::Int(at)) => {
             let distance = usize::try_from(if at < 0 { !at } else { at }).unwrap_or(usize::MAX);
             scratch.budget.read(distance.min(text.len()) * 4);
@@ -146,7 +146,7 @@ functions! {
     };
 
     /// As [`ITERATE`], and the characters of text.
-    TO_LIST: built(&[SEQUENCE | MAP | ABSENT]), |arguments, scratch| match arguments.subject() {
+    TO_LIST: built(&[SEQUENCE | MAP | ABSENT]), |arguments, scratch| match arguments.subject().or_name() {
         text @ Value::Text(_) => scratch.list(characters(text.text(scratch)).map(Value::Text)),
         other => keys_or_items(other, scratch),
     };

@@ -42,7 +42,7 @@ functions! {
     IS_FLOAT: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Float(_)));
 
     /// `is string`.
-    IS_STRING: KIND, |arguments, _| Value::Bool(matches!(arguments.subject(), Value::Text(_) | Value::Untrusted(_)));
+    IS_STRING: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)));
 
     /// `is sequence`.
     IS_SEQUENCE: KIND, |arguments, _| Value::Bool(matches!(arguments.subject(), Value::List(_) | Value::Set(_)));
@@ -52,7 +52,7 @@ functions! {
 
     /// `is iterable`.
     IS_ITERABLE: KIND, |arguments, _| Value::Bool(matches!(
-        arguments.subject(),
+        arguments.subject().or_name(),
         Value::Text(_) | Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Record(_)
     ));
 

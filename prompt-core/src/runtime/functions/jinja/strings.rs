@@ -60,7 +60,7 @@ functions! {
     }));
 
     /// The number of items, or of characters in text.
-    LENGTH: MEASURE, |arguments, scratch| Value::from_count(match arguments.subject() {
+    LENGTH: MEASURE, |arguments, scratch| Value::from_count(match arguments.subject().or_name() {
         Value::Text(text) | Value::Untrusted(text) => Value::Text(text).text(scratch).chars().count(),
         other => count(other),
     });

@@ -1,0 +1,192 @@
+//! Calling the application's functions: their arguments, and the fence around their results.
+
+use std::borrow::Cow;
+
+use crate::runtime::data::computed::Returned;
+use crate::runtime::data::untrusted::{Untrusted, fenced, fenced_shape};
+use crate::runtime::{Number, Scratch, Value};
+use crate::types::shape::Shape;
+use crate::types::spec::{Function, Parameter};
+
+/// What a call costs besides its arguments and its result.
+const STEPS_PER_CALL: usize = 4;
+
+/// Converts the arguments, runs one function and keeps its result.
+pub type Call = for<'a> fn(&[Value<'a>], &'a Scratch) -> Value<'a>;
+
+/// A type whose `impl` block has `#[typed_prompt::functions]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no functions for templates",
+    label = "named by `functions`",
+    note = "put `#[typed_prompt::functions]` on the `impl {Self}` block that defines them"
+)]
+pub trait Functions {
+    /// The signatures.
+    const FUNCTIONS: &'static [Function<'static>];
+    /// The code, in the same order.
+    const CALLS: &'static [Call];
+}
+
+/// Runs the function at `index`, unless the budget is gone.
+#[inline]
+pub fn call<'a, F: Functions + ?Sized>(
+    index: usize,
+    arguments: &[Value<'a>],
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    match F::CALLS.get(index) {
+        Some(call) if scratch.budget.charge(STEPS_PER_CALL) => call(arguments, scratch),
+        _ => Value::Absent,
+    }
+}
+
+/// Whether a result is fenced: if it could carry the text of an untrusted argument. A boolean or a
+/// number cannot, like the length of untrusted text, and as fenced text it would always be true.
+pub const fn is_result_fenced(mut parameters: &[Parameter<'_>], result: &Shape<'_>) -> bool {
+    const fn innermost<'r, 's>(mut shape: &'r Shape<'s>) -> &'r Shape<'s> {
+        while let Shape::Optional(inner) | Shape::List(inner) = shape {
+            shape = inner;
+        }
+        shape
+    }
+    let present = if let Shape::Optional(inner) = result { inner } else { result };
+    if matches!(present, Shape::Bool | Shape::Int | Shape::Float) {
+        return false;
+    }
+    while let [parameter, rest @ ..] = parameters {
+        if matches!(innermost(&parameter.shape), Shape::Untrusted(_)) {
+            return true;
+        }
+        parameters = rest;
+    }
+    false
+}
+
+/// The shape that templates see of a function's result.
+pub const fn result_shape<R: Returned>(parameters: &[Parameter<'_>]) -> Shape<'static> {
+    match is_result_fenced(parameters, &R::SHAPE) {
+        true => const { fenced_shape(&R::SHAPE, &Shape::Untrusted(&R::SHAPE)) },
+        false => R::SHAPE,
+    }
+}
+
+/// The value that templates see of a function's result.
+#[inline]
+pub fn result_value<'a, R: Returned + 'a>(
+    result: R,
+    parameters: &[Parameter<'_>],
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    let value = result.into_value(scratch);
+    if is_result_fenced(parameters, &R::SHAPE) { fenced(value, scratch) } else { value }
+}
+
+/// A type that a template can pass to a function.
+#[diagnostic::on_unimplemented(
+    message = "a template cannot pass a `{Self}` to a function",
+    label = "not a parameter type",
+    note = "a parameter is `&str`, `String`, a number, `bool`, `Untrusted<&str>` or \
+            `&serde_json::Value`, or an `Option`, a slice or a `Vec` of those",
+    note = "to compute with a type of your own, give it a method `fn name(&self)` and mark the \
+            type `#[prompt(computed(name))]`"
+)]
+pub trait Argument<'a>: Sized {
+    /// What the check asks of the argument.
+    const SHAPE: Shape<'static>;
+
+    /// Converts a value that the check allowed, and charges for reading it.
+    fn from_value(value: Value<'a>, scratch: &'a Scratch) -> Self;
+}
+
+/// The argument at `position`; one that was left out is absent.
+#[inline]
+pub fn argument<'a, T: Argument<'a>>(
+    arguments: &[Value<'a>],
+    position: usize,
+    scratch: &'a Scratch,
+) -> T {
+    T::from_value(arguments.get(position).copied().unwrap_or(Value::Absent), scratch)
+}
+
+macro_rules! arguments {
+    ($a:lifetime: $($($type:ty),+ => $shape:expr, |$value:ident, $scratch:pat_param| $body:expr;)+) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl<$a> Argument<$a> for $type {
+            const SHAPE: Shape<'static> = $shape;
+
+            #[inline]
+            fn from_value($value: Value<$a>, $scratch: &$a Scratch) -> Self {
+                $body
+            }
+        }
+    )+)+};
+}
+
+arguments! { 'a:
+    bool => Shape::Bool, |value, _| value.is_true();
+    &'a str => Shape::Text, |value, scratch| value.text(scratch);
+    String, Cow<'a, str> => Shape::Text, |value, scratch| value.text(scratch).into();
+    f32, f64 => Shape::Float, |value, _| value.number().map_or(0.0, Number::float) as Self;
+    i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Shape::Int, |value, _| {
+        match value.magnitude().unwrap_or_default() {
+            (false, magnitude) => Self::try_from(magnitude).unwrap_or(Self::MAX),
+            (true, magnitude) => {
+                Self::try_from(0i128.saturating_sub_unsigned(magnitude)).unwrap_or(Self::MIN)
+            }
+        }
+    };
+    Untrusted<&'a str> => Shape::Untrusted(&Shape::Text), |value, scratch| Untrusted(match value {
+        Value::Untrusted(text) => Value::Text(text).text(scratch),
+        _ => value.text(scratch),
+    });
+    Untrusted<String> => Shape::Untrusted(&Shape::Text), |value, scratch| {
+        Untrusted(Untrusted::<&str>::from_value(value, scratch).0.to_owned())
+    };
+}
+
+#[cfg(feature = "json")]
+arguments! { 'a:
+    serde_json::Value => Shape::Json, |value, scratch| {
+        let text = crate::runtime::to_json(value, crate::runtime::JsonStyle::Compact, scratch);
+        // Parsed, a value takes several times the room of its text.
+        scratch.budget.charge(text.len());
+        serde_json::from_str(text).unwrap_or_else(|error| format!("[not JSON: {error}]").into())
+    };
+    &'a serde_json::Value => Shape::Json, |value, scratch| {
+        scratch.own(serde_json::Value::from_value(value, scratch))
+    };
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Argument<'a>> Argument<'a> for Option<T> {
+    const SHAPE: Shape<'static> = Shape::Optional(&T::SHAPE);
+
+    #[inline]
+    fn from_value(value: Value<'a>, scratch: &'a Scratch) -> Self {
+        (!value.is_absent()).then(|| T::from_value(value, scratch))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Argument<'a>> Argument<'a> for Vec<T> {
+    const SHAPE: Shape<'static> = Shape::List(&T::SHAPE);
+
+    fn from_value(value: Value<'a>, scratch: &'a Scratch) -> Self {
+        // A list can hold one long text many times, so the copies count as memory.
+        let copied = |item: &Value<'a>| match item {
+            Value::Text(text) | Value::Untrusted(text) if std::mem::needs_drop::<T>() => text.len(),
+            _ => 0,
+        };
+        let fits = |item: &Value<'a>| scratch.budget.reserve(size_of::<T>() + copied(item));
+        value.each(scratch).take_while(fits).map(|item| T::from_value(item, scratch)).collect()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Argument<'a>> Argument<'a> for &'a [T] {
+    const SHAPE: Shape<'static> = Shape::List(&T::SHAPE);
+
+    fn from_value(value: Value<'a>, scratch: &'a Scratch) -> Self {
+        scratch.own(Vec::from_value(value, scratch))
+    }
+}

@@ -1,0 +1,85 @@
+//! What the application's own code returns: computed fields, `with` and functions.
+
+use crate::runtime::data::prompt_data::PromptData;
+use crate::runtime::{Scratch, Value};
+use crate::types::shape::Shape;
+
+/// A type that a computed field, a `with` or a function may return.
+#[diagnostic::on_unimplemented(
+    message = "templates cannot read a `{Self}`, which this function returns",
+    label = "not prompt data",
+    note = "return text, a number, a list, a map, or a type with `#[derive(PromptData)]`",
+    note = "a render cannot fail: in place of a `Result`, return an `Option` or a fallback"
+)]
+pub trait Returned: Sized {
+    /// What templates see.
+    const SHAPE: Shape<'static>;
+
+    /// Keeps the value until the render ends, and charges for what it holds.
+    fn into_value<'a>(self, scratch: &'a Scratch) -> Value<'a>
+    where
+        Self: 'a;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: PromptData> Returned for T {
+    const SHAPE: Shape<'static> = T::SHAPE;
+
+    #[inline]
+    fn into_value<'a>(self, scratch: &'a Scratch) -> Value<'a>
+    where
+        Self: 'a,
+    {
+        let value = scratch.own(self).prompt_value(scratch);
+        // A type without a destructor holds no memory of its own.
+        if std::mem::needs_drop::<T>() && scratch.budget.is_limited() {
+            charge_size(value, scratch);
+        }
+        value
+    }
+}
+
+/// The shape of what `function` returns. A derive cannot name that type.
+pub const fn shape_of<'a, S: ?Sized, R: Returned>(_function: fn(&'a S) -> R) -> Shape<'static> {
+    R::SHAPE
+}
+
+/// Reads a computed field, or a field through its `with`.
+#[inline]
+pub fn computed<'a, S: ?Sized, R: Returned + 'a>(
+    source: &'a S,
+    function: impl FnOnce(&'a S) -> R,
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    function(source).into_value(scratch)
+}
+
+/// Counts the memory that a value holds, and the work of making it.
+fn charge_size<'a>(value: Value<'a>, scratch: &'a Scratch) {
+    let (budget, mut pending) = (&scratch.budget, Vec::new());
+    let mut next = Some(value);
+    while let Some(value) = next
+        && budget.charge(1)
+        && budget.reserve(size_of::<Value<'_>>())
+    {
+        match value {
+            Value::Text(text) | Value::Untrusted(text) => {
+                budget.read(text.len());
+                budget.reserve(text.len());
+            }
+            Value::List(_) | Value::Set(_) => pending.extend(value.each(scratch)),
+            Value::Map(map) => {
+                let entries = map.entries(scratch).iter();
+                pending.extend(entries.flat_map(|&(key, value)| [Value::Text(key), value]));
+            }
+            Value::Record(record) => {
+                let stored =
+                    (0..record.names().len()).filter(|&at| !record.placement(at).is_computed);
+                pending.extend(stored.map(|at| record.field(at, scratch)));
+            }
+            Value::Variant(variant) => pending.push(Value::Record(variant.data())),
+            _ => {}
+        }
+        next = pending.pop();
+    }
+}

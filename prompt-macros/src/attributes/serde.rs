@@ -1,0 +1,59 @@
+//! Reading `#[serde(..)]`. serde's own derive reports the mistakes in it, so none is reported here.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use syn::{Attribute, LitStr, Meta};
+
+use crate::attributes::entries::{Rest, entries};
+
+/// One entry, as it applies to serializing.
+#[derive(Clone)]
+pub struct SerdeAttribute {
+    pub key: Ident,
+    /// The string in `key = "…"` or `key(serialize = "…")`.
+    pub literal: Option<LitStr>,
+}
+
+impl SerdeAttribute {
+    pub fn text(&self) -> String {
+        self.literal.as_ref().map(LitStr::value).unwrap_or_default()
+    }
+
+    /// The code in its string, such as a function's path.
+    pub fn code(&self) -> TokenStream {
+        self.literal.as_ref().and_then(|literal| literal.parse().ok()).unwrap_or_default()
+    }
+}
+
+/// The entries on one item.
+pub struct SerdeAttributes(Vec<SerdeAttribute>);
+
+impl SerdeAttributes {
+    pub fn read(attributes: &[Attribute]) -> Self {
+        let lists = attributes.iter().filter_map(|attribute| match &attribute.meta {
+            Meta::List(list) if list.path.is_ident("serde") => Some(list.tokens.clone()),
+            _ => None,
+        });
+        Self(lists.flat_map(read_list).collect())
+    }
+
+    /// The first entry that has one of these keys.
+    pub fn get(&self, keys: &[&str]) -> Option<&SerdeAttribute> {
+        self.0.iter().find(|attribute| keys.iter().any(|key| attribute.key == key))
+    }
+}
+
+fn read_list(list: TokenStream) -> Vec<SerdeAttribute> {
+    let read = |entry: Vec<TokenTree>| {
+        let [TokenTree::Ident(key), rest @ ..] = &entry[..] else { return None };
+        let literal = match Rest::of(rest) {
+            Rest::Nothing => None,
+            Rest::Value(value) => Some(syn::parse2(value).ok()?),
+            Rest::List(list) => {
+                read_list(list).into_iter().find(|side| side.key == "serialize")?.literal
+            }
+            Rest::Other => return None,
+        };
+        Some(SerdeAttribute { key: key.clone(), literal })
+    };
+    entries(list).into_iter().filter_map(read).collect()
+}

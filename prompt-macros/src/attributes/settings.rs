@@ -1,0 +1,145 @@
+//! The settings in an item's `#[prompt(..)]` attributes.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{Attribute, LitBool, LitStr, Meta, Path};
+
+use crate::attributes::entries::{Rest, entries};
+use crate::attributes::keys::{Key, Place, Takes};
+use crate::errors::{Errors, one_of};
+
+struct Setting {
+    key: &'static Key,
+    written: Ident,
+    /// Empty for a flag, and for a value whose mistake is already reported.
+    value: TokenStream,
+}
+
+/// The valid settings on one item.
+pub struct Settings(Vec<Setting>);
+
+impl Settings {
+    pub fn read(attributes: &[Attribute], place: Place, errors: &mut Errors) -> Self {
+        let mut settings = Self(Vec::new());
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("prompt")) {
+            let Meta::List(list) = &attribute.meta else {
+                errors.at(
+                    attribute,
+                    "`prompt` takes its settings in parentheses",
+                    "write `#[prompt(key = value)]`",
+                );
+                continue;
+            };
+            for entry in entries(list.tokens.clone()) {
+                settings.add(&entry, place, errors);
+            }
+        }
+        settings
+    }
+
+    /// Reads settings that are not inside `#[prompt(..)]`.
+    pub fn from_list(list: TokenStream, place: Place, errors: &mut Errors) -> Self {
+        let mut settings = Self(Vec::new());
+        for entry in entries(list) {
+            settings.add(&entry, place, errors);
+        }
+        settings
+    }
+
+    fn add(&mut self, entry: &[TokenTree], place: Place, errors: &mut Errors) {
+        let whole = TokenStream::from_iter(entry.iter().cloned());
+        let [TokenTree::Ident(written), rest @ ..] = entry else {
+            let help = format!("start with one of {}", one_of(place.keys()));
+            return errors.at(whole, "expected the name of a setting", help);
+        };
+        let Some(key) = Key::find(written, place, errors) else { return };
+        if self.has(key.name) {
+            return errors.at(written, format!("`{}` is given twice", key.name), "remove one");
+        }
+        let value = match (key.takes, Rest::of(rest)) {
+            (Takes::Nothing | Takes::OptionalValue(_), Rest::Nothing) => Ok(TokenStream::new()),
+            (Takes::Value(_) | Takes::OptionalValue(_), Rest::Value(value))
+            | (Takes::List(_), Rest::List(value)) => Ok(value),
+            (Takes::Nothing, _) => Err("takes no value"),
+            (Takes::Value(_) | Takes::OptionalValue(_), _) => Err("needs a value"),
+            (Takes::List(_), _) => Err("takes names in parentheses"),
+        };
+        let report = |fault| errors.at(whole, format!("`{}` {fault}", key.name), key.usage());
+        let value = value.map_err(report).unwrap_or_default();
+        self.0.push(Setting { key, written: written.clone(), value });
+    }
+
+    fn find(&self, name: &str) -> Option<&Setting> {
+        self.0.iter().find(|setting| setting.key.name == name)
+    }
+
+    /// The key as it was written, if it is there.
+    pub fn key(&self, name: &str) -> Option<&Ident> {
+        self.find(name).map(|setting| &setting.written)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.find(name).is_some()
+    }
+
+    pub fn tokens(&self, name: &str) -> Option<&TokenStream> {
+        self.find(name).map(|setting| &setting.value).filter(|value| !value.is_empty())
+    }
+
+    pub fn string(&self, name: &str, errors: &mut Errors) -> Option<LitStr> {
+        let (value, usage) = (self.tokens(name)?, self.find(name)?.key.usage());
+        let literal = syn::parse2(value.clone());
+        literal
+            .map_err(|_| errors.at(value, format!("`{name}` takes a string literal"), usage))
+            .ok()
+    }
+
+    pub fn choice<T: Copy>(
+        &self,
+        name: &str,
+        choices: &[(&str, T)],
+        errors: &mut Errors,
+    ) -> Option<T> {
+        let literal = self.string(name, errors)?;
+        let written = literal.value();
+        let found = choices.iter().find(|choice| choice.0 == written).map(|choice| choice.1);
+        if found.is_none() {
+            let quoted = Vec::from_iter(choices.iter().map(|choice| format!("{:?}", choice.0)));
+            let help = format!("write {}", one_of(quoted.iter().map(String::as_str)));
+            errors.at(literal, format!("`{name}` cannot be `{written}`"), help);
+        }
+        found
+    }
+
+    /// Reports `second` if `first` is there too.
+    pub fn exclude(&self, first: &str, second: &str, help: &str, errors: &mut Errors) {
+        if let Some(written) = self.key(second).filter(|_| self.has(first)) {
+            errors.at(written, format!("`{second}` cannot be used with `{first}`"), help);
+        }
+    }
+
+    /// `name` alone is `true`.
+    pub fn boolean(&self, name: &str, errors: &mut Errors) -> Option<bool> {
+        let usage = self.find(name)?.key.usage();
+        let Some(value) = self.tokens(name) else { return Some(true) };
+        let report = |_| errors.at(value, format!("`{name}` takes `true` or `false`"), usage);
+        syn::parse2::<LitBool>(value.clone()).map_err(report).ok().map(|flag| flag.value)
+    }
+
+    /// A path, bare or in quotes as serde takes it.
+    pub fn path(&self, name: &str, help: &str, errors: &mut Errors) -> Option<Path> {
+        let value = self.tokens(name)?;
+        let path = match syn::parse2::<LitStr>(value.clone()) {
+            Ok(quoted) => quoted.parse(),
+            Err(_) => syn::parse2(value.clone()),
+        };
+        path.map_err(|_| errors.at(value, format!("`{name}` takes a path"), help)).ok()
+    }
+
+    /// The path of the `typed-prompt` crate.
+    pub fn crate_path(&self, errors: &mut Errors) -> TokenStream {
+        let help = "write the name that you depend on typed-prompt by: `crate = my_name`";
+        let path = self.path("crate", help, errors);
+        path.map_or_else(|| quote::quote!(::typed_prompt), ToTokens::into_token_stream)
+    }
+}
