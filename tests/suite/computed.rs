@@ -165,7 +165,7 @@ fn each_runs_once_a_render_and_its_result_is_dropped() {
 #[test]
 fn a_result_counts_against_an_overrides_memory() {
     let render = |bytes| {
-        let limits = Limits::new().with_output_bytes(10_000);
+        let limits = Limits::new().output_bytes(10_000);
         let template = Counting::validate_with("<<len .Shared>>", limits).unwrap();
         template.render(&Counting::new(&"x".repeat(bytes)))
     };

@@ -38,10 +38,12 @@ struct BadFields {
     e: u8,
     #[prompt(example = "text")]
     f: u8,
+    #[prompt(required = "mostly")]
+    g: u8,
 }
 
 #[derive(PromptData)]
-#[prompt(trim, rename_all = "snake_case")]
+#[prompt(trim)]
 struct Nested {
     #[prompt(required)]
     user_id: u8,

@@ -25,12 +25,13 @@ struct Recursive {
 struct BothDerives {}
 
 #[derive(PromptData)]
-enum WithData {
-    Failed(String),
+enum Chain<T> {
+    Link(T, Box<Self>),
+    End,
 }
 
 #[derive(PromptData)]
-struct Pair(u8, u8);
+struct Pair(#[prompt(skip)] u8, #[prompt(skip)] u8);
 
 #[derive(PromptData)]
 union Union {
@@ -48,7 +49,7 @@ struct Tree<T> {
 #[prompt(source = "<<.Pair.First>><<.Outcome>>")]
 struct User {
     pair: Pair,
-    outcome: WithData,
+    outcome: Chain<u8>,
 }
 
 fn main() {}

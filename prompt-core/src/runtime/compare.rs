@@ -61,7 +61,7 @@ fn compare_at<'a>(
             Some(left.count().cmp(&right.count()))
         }
         (List(_) | Set(_), List(_) | Set(_)) | (Map(_), Map(_)) | (Record(_), Record(_)) => {
-            let text = |value| to_json(value, JsonStyle::Compact, scratch);
+            let text = |value| to_json(value, JsonStyle::Sorted, scratch);
             Some(text(left).cmp(text(right)))
         }
         _ => compare_numbers(left, right),

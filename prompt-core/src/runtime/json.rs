@@ -11,6 +11,8 @@ use crate::types::shape::{Form, Tagging};
 pub(crate) enum JsonStyle {
     /// `{"a":1,"b":2}`.
     Compact,
+    /// Compact, with the entries of each map sorted, so that equal values have equal text.
+    Sorted,
     /// `{"a": 1, "b": 2}`.
     #[cfg_attr(not(feature = "jinja"), expect(dead_code))]
     Spaced,
@@ -158,9 +160,10 @@ fn write_json<'a>(
         JsonStyle::Indented(width) => {
             out.write_str("\n").and_then(|()| out.repeat(" ", width.saturating_mul(depth)))
         }
-        JsonStyle::Compact | JsonStyle::Spaced => Ok(()),
+        JsonStyle::Compact | JsonStyle::Sorted | JsonStyle::Spaced => Ok(()),
     };
-    let mut stack = Vec::from_iter(begin(out, root, 1, scratch)?);
+    let is_compact = matches!(style, JsonStyle::Compact | JsonStyle::Sorted);
+    let mut stack = Vec::from_iter(begin(out, root, 1, style, scratch)?);
     // Whether the last thing written is an opening bracket.
     let mut is_first = true;
     while let Some(open) = stack.last_mut() {
@@ -181,9 +184,9 @@ fn write_json<'a>(
                 new_line(out, depth)?;
                 if let Some(key) = key {
                     write_string(out, key)?;
-                    out.write_str(if matches!(style, JsonStyle::Compact) { ":" } else { ": " })?;
+                    out.write_str(if is_compact { ":" } else { ": " })?;
                 }
-                let opened = begin(out, value, depth + 1, scratch)?;
+                let opened = begin(out, value, depth + 1, style, scratch)?;
                 is_first = opened.is_some();
                 stack.extend(opened);
             }
@@ -206,6 +209,7 @@ fn begin<'a>(
     out: &mut TextBuilder<'a>,
     value: Value<'a>,
     depth: usize,
+    style: JsonStyle,
     scratch: &'a Scratch,
 ) -> Result<Option<Open<'a>>, fmt::Error> {
     let value = match inside_untagged(value, scratch).0 {
@@ -214,9 +218,17 @@ fn begin<'a>(
         }
         value => value,
     };
-    let Some(container) = Container::of(value, scratch) else {
+    let Some(mut container) = Container::of(value, scratch) else {
         return write_scalar(out, value).map(|()| None);
     };
+    if let (JsonStyle::Sorted, Container::Entries(entries)) = (style, container)
+        && !entries.is_sorted_by_key(|entry| entry.0)
+        && scratch.budget.sort(entries.len())
+    {
+        let sorted = scratch.collect(entries.iter().copied());
+        sorted.sort_by_key(|entry| entry.0);
+        container = Container::Entries(sorted);
+    }
     out.write_str(container.brackets().0)?;
     Ok(Some(Open { container, next: 0, depth, is_merged: false }))
 }

@@ -70,7 +70,7 @@ impl<Zone: chrono::TimeZone> PromptData for chrono::DateTime<Zone> {
 
 #[cfg(feature = "jiff")]
 texts! {
-    jiff::Timestamp, jiff::Zoned, jiff::civil::Date, jiff::civil::Time, jiff::civil::DateTime => |time, scratch| {
+    jiff::Timestamp, jiff::ZonedDateTime, jiff::civil::Date, jiff::civil::Time, jiff::civil::DateTime => |time, scratch| {
         displayed(time, scratch)
     };
     jiff::SignedDuration => |duration, scratch| {

@@ -8,6 +8,8 @@ mod go;
 mod jinja_oracle;
 mod messages;
 mod random;
+mod scratch;
+mod serde_types;
 
 use fastrand::Rng;
 

@@ -72,7 +72,7 @@ impl<'a> Keying<'a> {
                 Key::List(value.each(scratch).map(|item| self.key(item, depth + 1)).collect())
             }
             number if number.number().is_some() => Key::Number(Numeric(number)),
-            _ => Key::Json(read(to_json(value, JsonStyle::Compact, scratch))),
+            _ => Key::Json(read(to_json(value, JsonStyle::Sorted, scratch))),
         }
     }
 }

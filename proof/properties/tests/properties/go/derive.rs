@@ -1,9 +1,7 @@
 //! One language, one check: generated templates through the derive, in crates of a batch each.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Output;
 
 use fastrand::Rng;
 use typed_prompt::{Diagnostic, ValidationError};
@@ -11,6 +9,7 @@ use typed_prompt::{Diagnostic, ValidationError};
 use super::data::Job;
 use super::generator::{Generated, Mistake, Mutant};
 use super::{Style, assert_none, parting};
+use crate::scratch::Crate;
 use crate::seeds;
 
 const BATCH: usize = 200;
@@ -27,55 +26,22 @@ fn job(seed: u64) -> Job {
     Job::random(&mut fastrand::Rng::with_seed(seed))
 }";
 
-struct Crate(PathBuf);
-
-impl Crate {
-    /// A program with a prompt `Case{seed}` for each template.
-    fn new<'b>(name: &str, cases: impl Iterator<Item = (u64, Style, &'b str)>, main: &str) -> Self {
-        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch").join(name);
-        if root.exists() {
-            fs::remove_dir_all(&root).unwrap();
-        }
-        fs::create_dir_all(root.join("src")).unwrap();
-        let write = |path: &str, text: &str| fs::write(root.join(path), text).unwrap();
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
-        // The checkout's versions are the ones that are already downloaded.
-        fs::copy(checkout.join("Cargo.lock"), root.join("Cargo.lock")).unwrap();
-        let manifest = format!(
-            "[package]\nname = {name:?}\nedition = \"2024\"\n\n[dependencies]\n\
-             typed-prompt.path = {checkout:?}\nserde_json = \"1\"\nfastrand = \"2\"\n\n\
-             [profile.dev]\ndebug = false\n\n[workspace]\nresolver = \"3\"\n"
-        );
-        write("Cargo.toml", &manifest);
-        write("src/random.rs", include_str!("../random.rs"));
-        let mut code = "mod random;\n".to_owned() + &include_str!("data.rs").replace("//!", "//");
-        for (seed, style, body) in cases {
-            let syntax = if style == Style::Angle { "angle" } else { "go" };
-            write(&format!("{seed}.tmpl"), body);
-            code += &format!("prompt!(Case{seed}(path = \"{seed}.tmpl\", syntax = {syntax:?}));\n");
-        }
-        write("src/main.rs", &format!("{code}{MAIN}\nfn main() {{\n{main}}}\n"));
-        Self(root)
+/// A program with a prompt `Case{seed}` for each template.
+fn program<'b>(
+    name: &str,
+    cases: impl Iterator<Item = (u64, Style, &'b str)>,
+    main: &str,
+) -> Crate {
+    let package = Crate::new(name, "fastrand = \"2\"");
+    package.write("src/random.rs", include_str!("../random.rs"));
+    let mut code = "mod random;\n".to_owned() + &include_str!("data.rs").replace("//!", "//");
+    for (seed, style, body) in cases {
+        let syntax = if style == Style::Angle { "angle" } else { "go" };
+        package.write(&format!("{seed}.tmpl"), body);
+        code += &format!("prompt!(Case{seed}(path = \"{seed}.tmpl\", syntax = {syntax:?}));\n");
     }
-
-    /// The dependencies are built once, in the folder that the suite's scratch crates use too.
-    fn cargo(&self, arguments: &[&str]) -> Output {
-        let mut command = Command::new(env!("CARGO"));
-        command.args(arguments).args(["--offline", "--quiet"]).current_dir(&self.0);
-        command.env("CARGO_TARGET_DIR", self.0.with_file_name("target"));
-        command.env("CARGO_INCREMENTAL", "0").output().unwrap()
-    }
-
-    /// The text of each error of a `cargo check`.
-    fn errors(&self) -> Vec<String> {
-        let Output { stdout, stderr, status } = self.cargo(&["check", "--message-format=json"]);
-        let events = serde_json::Deserializer::from_slice(&stdout).into_iter::<serde_json::Value>();
-        let messages = events.map(|event| event.unwrap()["message"].take());
-        let errors = messages.filter(|message| message["level"] == "error");
-        let errors = Vec::from_iter(errors.map(|error| error["message"].as_str().unwrap().into()));
-        assert_eq!(status.success(), errors.is_empty(), "{}", String::from_utf8_lossy(&stderr));
-        errors
-    }
+    package.write("src/main.rs", &format!("{code}{MAIN}\nfn main() {{\n{main}}}\n"));
+    package
 }
 
 #[test]
@@ -91,7 +57,7 @@ fn compiled_templates_give_the_bytes_of_overrides() {
         }));
         let templates = batch.iter().map(|(seed, case)| (*seed, case.style, &*case.body));
         let Output { stdout, stderr, status } =
-            Crate::new("compiled", templates, &main).cargo(&["run"]);
+            program("compiled", templates, &main).cargo(&["run"]);
         assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
         let mut outputs = serde_json::Deserializer::from_slice(&stdout).into_iter::<String>();
         for (seed, Generated { style, body, .. }) in batch {
@@ -154,7 +120,7 @@ fn the_build_refuses_it_on_the_same_lines_in_the_same_words() {
     let (cases, mut failures) = (Vec::from_iter(mutants(100)), Vec::new());
     for batch in cases.chunks(BATCH) {
         let templates = batch.iter().map(|(seed, style, mutant)| (*seed, *style, &*mutant.body));
-        let mut errors = Crate::new("mutated", templates, "").errors();
+        let mut errors = program("mutated", templates, "").errors();
         for (seed, style, mutant) in batch {
             let (place, refusal) = (format!("--> {seed}.tmpl:"), style.refusal(&mutant.body));
             // One compiler error can hold several of ours.
