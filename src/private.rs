@@ -16,6 +16,7 @@ pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{
     Items, JsonScalar, Layout, Out, Placement, Record, Scratch, Structure, Style, Value, Variant,
 };
+pub use prompt_core::types::footprint::{FieldUse, Footprint};
 pub use prompt_core::types::shape::{
     Definition, Example, Field, Form, InJson, Link, Required, Shape, Spread, Tagging, Union,
     Variant as VariantShape, Variants,
@@ -76,7 +77,7 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
         Link::ANONYMOUS,
         &Definition { name: "", description: "", fields: &[], prompt: None },
     ),
-    used: &[],
+    footprint: Footprint::NONE,
     functions: &[],
 };
 
