@@ -58,7 +58,7 @@ fn generic_enums() {
 
 #[test]
 fn a_set_of_variants_is_sorted_by_name_and_then_by_data() {
-    renders!(HashSet<Step> = [Step::Shell("b"), Step::Shell("a"), EDIT, Step::Done].into(), "<<join \" \" .V>> <<json (last .V)>>" => r#"Done Edit Shell Shell {"Shell":"b"}"#);
+    renders!(HashSet<Step> = [Step::Shell("b"), Step::Shell("a"), EDIT, Step::Done].into(), "<<join \" \" .V>> <<with last .V>><<json .>><<end>>" => r#"Done Edit Shell Shell {"Shell":"b"}"#);
 }
 
 #[derive(PromptData)]
@@ -81,10 +81,10 @@ enum WithData {
 macro_rules! reads_as_its_name {
     ($syntax:literal, $open:literal $close:literal: $($expression:literal)+) => {{
         #[derive(Prompt)]
-        #[prompt(source = "", syntax = $syntax, allow_unused)]
+        #[prompt(source = "-", syntax = $syntax, allow_unused)]
         struct Names { a: Name, all: [Name; 2], map: std::collections::BTreeMap<&'static str, u8> }
         #[derive(Prompt)]
-        #[prompt(source = "", syntax = $syntax, allow_unused)]
+        #[prompt(source = "-", syntax = $syntax, allow_unused)]
         struct Data { a: WithData, all: [WithData; 2], map: std::collections::BTreeMap<&'static str, u8> }
 
         let pairs = [(Name::Edit, WithData::Edit(1)), (Name::Twelve, WithData::Twelve { size: 1 })];
