@@ -23,17 +23,23 @@ use crate::{Diagnostic, Limits, Messages, PromptData, RenderError, ValidationErr
 /// | prompt | `trim_blocks` | a line that holds only a block tag leaves nothing behind |
 /// | prompt | `trim` | trims the output |
 /// | prompt | `overrides = "none"`, `"operator"`, `"user"` | the highest layer that may replace it |
+/// | prompt | `functions = Type` | the [functions](macro@crate::functions) that its templates can call |
 /// | prompt, field | `allow_unused` | a field that the template never uses is no error |
 /// | field | `required` | refuses a template in which the value never reaches the output |
+/// | field | `required = "always"` | refuses one that does not print it whole on every path |
 /// | field | `skip` | hides it from every template |
 /// | field | `display`, `json` | reads a foreign type through `Display` or `Serialize` |
+/// | field | `with = function` | reads what the function returns for it |
+/// | field | `flatten` | reads its fields as those of its owner |
 /// | field | `example = ..` | the value shown in previews |
 /// | field, variant | `rename = ".."` | the name that templates see |
-/// | enum | `rename_all = ".."` | the same for every variant, with serde's conventions |
+/// | any type | `rename_all = ".."` | the same for every field or variant, with serde's conventions |
+/// | any type | `serde`, `serde = false` | follows serde's attributes, or ignores them without a warning |
+/// | struct | `computed(method, ..)` | reads methods that take `&self` as fields |
 /// | any type | `crate = path` | for a renamed or re-exported dependency |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a prompt",
-    note = "add `#[derive(Prompt)]` and `#[prompt(path = \"…\")]` to the struct"
+    note = "add `#[derive(Prompt)]` and `#[prompt(path = \"prompts/name.tmpl\")]` to the struct"
 )]
 pub trait Prompt: PromptData + Record + Sized {
     /// This type with every lifetime `'static`. It names the prompt whatever the data borrows.
