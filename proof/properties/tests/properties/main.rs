@@ -9,6 +9,8 @@ mod jinja_oracle;
 mod layout;
 mod messages;
 mod random;
+mod scratch;
+mod serde_types;
 
 use fastrand::Rng;
 
