@@ -75,13 +75,15 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
 
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
-    if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
-        return replacement.nested(prompt, scratch);
-    }
-    let mut text = P::__capacity().buffer();
-    write(prompt, &mut text, scratch);
-    P::__capacity().learn(text.len());
-    scratch.capture(&mut text, 0)
+    scratch.once(prompt, |prompt, scratch| {
+        if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
+            return replacement.nested(prompt, scratch);
+        }
+        let mut text = P::__capacity().buffer();
+        write(prompt, &mut text, scratch);
+        P::__capacity().learn(text.len());
+        scratch.capture(&mut text, 0)
+    })
 }
 
 /// A compiled prompt whose template is too long to be worth turning into code.

@@ -182,7 +182,8 @@ impl Prompter {
         );
         prompt.__write(&mut out, &mut layout, &scratch);
         check_budget(P::__SPEC.name, out.len(), &self.0.limits, &scratch)?;
-        Ok(layout.into_messages(out, &scratch))
+        let messages = layout.into_messages(out, &scratch);
+        check_budget(P::__SPEC.name, 0, &self.0.limits, &scratch).map(|()| messages)
     }
 
     /// Which text is used for `P`. One that is not in the catalog has only its default.

@@ -48,12 +48,13 @@ impl PromptData for Data<'_> {
             Self::Map(entries) => Value::Map(entries),
             Self::Struct(fields) => Value::Record(fields),
             // The default of a nested prompt was checked by the build, or when its manifest was read.
-            Self::Prompt(prompt, fields) => {
+            Self::Prompt(..) => scratch.once(self, |data, scratch| {
+                let Self::Prompt(prompt, fields) = data else { return Value::Absent };
                 let template = scratch
                     .replacement(prompt.id)
                     .or_else(|| Some(prompt.default_template().ok()?));
                 template.map_or(Value::Absent, |template| template.nested(fields, scratch))
-            }
+            }),
         }
     }
 }

@@ -49,6 +49,7 @@ pub(crate) fn run<'a>(
         few = [Value::Absent; INLINE_SLOTS];
         &mut few
     } else {
+        scratch.budget.read(program.slots * size_of::<Value<'_>>());
         many = vec![Value::Absent; program.slots];
         &mut many
     };

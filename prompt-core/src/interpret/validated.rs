@@ -13,6 +13,7 @@ use crate::runtime::{Layout, Limit, Piece, Record, Scratch, Value};
 const MAX_LEVELS: usize = 2_200;
 /// What entering a prompt takes of the stack, in levels.
 const LEVELS_PER_PROMPT: usize = 8;
+const STEPS_PER_PROMPT: usize = 4;
 
 /// A body that passed the check. It renders any record with the fields of its prompt.
 pub struct Validated {
@@ -59,6 +60,8 @@ impl Validated {
         scratch: &Scratch,
     ) -> Result<(), RenderError> {
         let origin = out.len();
+        // Spare room in the buffer counts as if the render had allocated it, as far as it can use it.
+        scratch.budget.claim((out.capacity() - origin).min(self.limits.output_bytes));
         let mut layout = Layout::new(self.program.structure, self.trim, origin);
         let result = self.run(data, out, &mut layout, scratch);
         match result {
@@ -76,7 +79,8 @@ impl Validated {
         let (mut out, mut layout) =
             (String::new(), Layout::for_messages(self.program.structure, self.trim));
         self.run(data, &mut out, &mut layout, scratch)?;
-        Ok(layout.into_messages(out, scratch))
+        let messages = layout.into_messages(out, scratch);
+        check_budget(&self.files[0].0, 0, &self.limits, scratch).map(|()| messages)
     }
 
     /// Writes the output and leaves `layout` open.
@@ -97,6 +101,7 @@ impl Validated {
     /// The output as the value of a field of another prompt. An error ends the whole render.
     pub fn nested<'a>(&self, data: &dyn Record, scratch: &'a Scratch) -> Value<'a> {
         let (mut text, depth) = (String::new(), &scratch.nesting.depth);
+        scratch.budget.charge(STEPS_PER_PROMPT);
         let outer = depth.replace(depth.get() + self.program.depth + LEVELS_PER_PROMPT);
         let result = match depth.get() {
             ..=MAX_LEVELS => self.render_into(data, &mut text, scratch),
@@ -107,7 +112,9 @@ impl Validated {
             scratch.nesting.failure.get_or_init(|| error);
             scratch.budget.cancel();
         }
-        scratch.capture(&mut text, 0)
+        let value = scratch.capture(&mut text, 0);
+        scratch.budget.release(text.capacity());
+        value
     }
 
     fn files(&self) -> Vec<File<'_>> {

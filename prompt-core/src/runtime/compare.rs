@@ -69,6 +69,11 @@ fn compare_at<'a>(
 }
 
 pub(crate) fn compare_numbers(left: Value<'_>, right: Value<'_>) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => return Some(left.cmp(&right)),
+        (Value::Float(left), Value::Float(right)) => return left.partial_cmp(&right),
+        _ => {}
+    }
     if let (Some((false, left)), Some((false, right))) = (left.magnitude(), right.magnitude()) {
         return Some(left.cmp(&right));
     }

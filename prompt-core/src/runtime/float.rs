@@ -1,66 +1,74 @@
-//! Floats in decimal, as Go writes them.
+//! How Go, Jinja and JSON spell a float.
 
 use std::fmt::{self, Write};
 
-pub(super) fn write_go_float(out: &mut impl Write, float: f64) -> fmt::Result {
-    let is_plain = (1e-4..1e6).contains(&float.abs());
-    // In that range, a float halfway between two decimals of 16 or 17 digits has 11 to 21 places.
-    let has_at_most = |places: u32| (float * f64::from(1 << places)).fract() == 0.0;
-    let may_tie = has_at_most(21) && !has_at_most(10);
-    if float.is_infinite() {
-        out.write_str(if float < 0.0 { "-Inf" } else { "+Inf" })
-    } else if float.is_nan() || float == 0.0 || (is_plain && !may_tie) {
-        write!(out, "{float}")
-    } else {
-        let mut text = String::from(if float < 0.0 { "-" } else { "" });
-        write_general(&mut text, float.abs(), None)?;
-        out.write_str(&text)
+use super::budget::Budget;
+use super::decimal::{Decimal, Tie};
+
+fn write_sign(out: &mut impl Write, float: f64) -> fmt::Result {
+    if float.is_sign_negative() { out.write_char('-') } else { Ok(()) }
+}
+
+/// `2`, `1e+21`, `+Inf`.
+pub(super) fn write_go_float(out: &mut impl Write, float: f64, budget: &Budget) -> fmt::Result {
+    if float.is_nan() {
+        return out.write_str("NaN");
+    } else if float.is_infinite() {
+        return out.write_str(if float < 0.0 { "-Inf" } else { "+Inf" });
+    }
+    write_sign(out, float)?;
+    write_general(out, &Decimal::shortest(float, Tie::Even, budget), 6, 'e')
+}
+
+/// `2.0`, `1000000000000000000000.0`, `inf`.
+pub(super) fn write_jinja_float(out: &mut impl Write, float: f64, budget: &Budget) -> fmt::Result {
+    if !float.is_finite() {
+        return write!(out, "{float}");
+    }
+    write_sign(out, float)?;
+    Decimal::shortest(float, Tie::Up, budget).write_plain(out, 1)
+}
+
+/// A finite float as serde_json and minijinja write it: `2.0`, `0.00001`, `1e+16`, `1.5e-7`.
+pub(super) fn write_json_float(out: &mut impl Write, float: f64, budget: &Budget) -> fmt::Result {
+    write_sign(out, float)?;
+    let decimal = Decimal::shortest(float, Tie::Up, budget);
+    match decimal.power() {
+        -5..16 => decimal.write_plain(out, 1),
+        _ => decimal.write_mantissa(out, 0).and_then(|()| write_power(out, &decimal, 'e', false)),
     }
 }
 
-/// Rewrites Rust's `1.5e7` as C's and Go's `1.5e+07`.
-pub(crate) fn write_exponent(out: &mut impl Write, rust_form: &str) -> fmt::Result {
-    let (mantissa, exponent) = rust_form.split_once('e').unwrap_or((rust_form, "0"));
-    write!(out, "{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0))
-}
-
-/// `%g` of a finite float with no sign: that many significant digits, or the fewest that are exact,
-/// with an exponent if it is large or small.
+/// `%g`: with an exponent if the power of ten is below -4, or is at least `max_power`.
 pub(crate) fn write_general(
-    out: &mut String,
-    float: f64,
-    significant: Option<usize>,
+    out: &mut impl Write,
+    decimal: &Decimal,
+    max_power: usize,
+    letter: char,
 ) -> fmt::Result {
-    let scientific = match significant {
-        Some(digits) => format!("{float:.*e}", digits - 1),
-        None => shortest(float),
-    };
-    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((&scientific, "0"));
-    let power: i64 = exponent.parse().unwrap_or(0);
-    let digits = mantissa.replace('.', "");
-    let (first, rest) = digits.split_at(1);
-    let rest = rest.trim_end_matches('0');
-    if power < -4 || power >= significant.unwrap_or(6) as i64 {
-        let point = if rest.is_empty() { "" } else { "." };
-        write_exponent(out, &format!("{first}{point}{rest}e{power}"))
-    } else if power < 0 {
-        write!(out, "0.{}{first}{rest}", "0".repeat(power.unsigned_abs() as usize - 1))
-    } else {
-        let (whole, fraction) = rest.split_at(rest.len().min(power as usize));
-        let point = if fraction.is_empty() { "" } else { "." };
-        write!(out, "{first}{whole:0<width$}{point}{fraction}", width = power as usize)
+    match decimal.power() {
+        power @ -4.. if power < 0 || (power as usize) < max_power => decimal.write_plain(out, 0),
+        _ => write_scientific(out, decimal, 0, letter),
     }
 }
 
-/// The fewest digits that read back as `float`, with an exponent. Halfway between two such
-/// decimals, Rust takes the upper and Go the even one, as Rust does when it is given a precision.
-fn shortest(float: f64) -> String {
-    let upper = format!("{float:e}");
-    let decimals = upper.find('e').unwrap_or(0).saturating_sub(2);
-    // Shorter decimals are too far apart for two to read back as one float.
-    if decimals < 15 {
-        return upper;
+/// `%e`, as in `1.5e+07`, with at least `places` after the point.
+pub(crate) fn write_scientific(
+    out: &mut impl Write,
+    decimal: &Decimal,
+    places: usize,
+    letter: char,
+) -> fmt::Result {
+    decimal.write_mantissa(out, places)?;
+    write_power(out, decimal, letter, true)
+}
+
+fn write_power(out: &mut impl Write, decimal: &Decimal, letter: char, padded: bool) -> fmt::Result {
+    let power = decimal.power();
+    out.write_char(letter)?;
+    out.write_char(if power < 0 { '-' } else { '+' })?;
+    if padded && power.abs() < 10 {
+        out.write_char('0')?;
     }
-    let even = format!("{float:.decimals$e}");
-    if even.parse() == Ok(float) { even } else { upper }
+    out.write_str(itoa::Buffer::new().format(power.abs()))
 }

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use super::scratch::{Scratch, TextBuilder};
+use super::builder::{LOWER_HEX, TextBuilder};
+use super::float::write_json_float;
+use super::scratch::Scratch;
 use super::value::{JsonScalar, List, Record, Value};
 
 /// The whitespace of JSON text.
@@ -41,6 +43,7 @@ impl<'a> Container<'a> {
 }
 
 pub(crate) fn to_json<'a>(value: Value<'a>, style: JsonStyle, scratch: &'a Scratch) -> &'a str {
+    scratch.budget.charge(1);
     scratch.build(|out| write_json(out, value, style, scratch))
 }
 
@@ -97,53 +100,41 @@ fn begin<'a>(
     out.write_str(container.brackets().0).map(|()| Some(container))
 }
 
-fn write_scalar(out: &mut impl Write, value: Value<'_>) -> fmt::Result {
+fn write_scalar(out: &mut TextBuilder<'_>, value: Value<'_>) -> fmt::Result {
     match value {
-        Value::Bool(flag) | Value::Json(JsonScalar::Bool(flag)) => write!(out, "{flag}"),
+        Value::Bool(flag) | Value::Json(JsonScalar::Bool(flag)) => {
+            out.write_str(if flag { "true" } else { "false" })
+        }
+        Value::Int(int) => out.write_str(itoa::Buffer::new().format(int)),
         Value::Float(float) | Value::Json(JsonScalar::Float(float)) if float.is_finite() => {
-            write_float(out, float)
+            write_json_float(out, float, out.budget)
         }
         // The check keeps untrusted text out of JSON, except within an outer fence.
         Value::Text(text) | Value::Untrusted(text) => write_string(out, text),
         _ => match value.magnitude() {
             Some((negative, magnitude)) => {
-                write!(out, "{}{magnitude}", if negative { "-" } else { "" })
+                out.budget.charge(1);
+                out.write_str(if negative { "-" } else { "" })?;
+                out.write_str(itoa::Buffer::new().format(magnitude))
             }
             None => out.write_str("null"),
         },
     }
 }
 
-/// As serde_json and minijinja write it: `2.0`, `0.00001`, `1e+16`, `1.5e-7`.
-fn write_float(out: &mut impl Write, float: f64) -> fmt::Result {
-    match float.abs() {
-        1e16.. => out.write_str(&format!("{float:e}").replace('e', "e+")),
-        _ if float.fract() == 0.0 => write!(out, "{float}.0"),
-        1e-5.. => write!(out, "{float}"),
-        _ => write!(out, "{float:e}"),
-    }
-}
-
 /// Escapes only what JSON requires, so that a model reads the text as it is.
-fn write_string(out: &mut impl Write, text: &str) -> fmt::Result {
-    out.write_str("\"")?;
-    let mut written = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        if byte >= b' ' && byte != b'"' && byte != b'\\' {
-            continue;
-        }
-        out.write_str(&text[written..at])?;
-        written = at + 1;
-        match byte {
-            b'\n' => out.write_str("\\n"),
-            b'\r' => out.write_str("\\r"),
-            b'\t' => out.write_str("\\t"),
-            0x08 => out.write_str("\\b"),
-            0x0C => out.write_str("\\f"),
-            b'"' | b'\\' => write!(out, "\\{}", byte as char),
-            _ => write!(out, "\\u{byte:04x}"),
-        }?;
-    }
-    out.write_str(&text[written..])?;
-    out.write_str("\"")
+fn write_string(out: &mut TextBuilder<'_>, text: &str) -> fmt::Result {
+    out.write_char('"')?;
+    let is_special = |byte| matches!(byte, ..b' ' | b'"' | b'\\');
+    out.escaped(text, is_special, |out, c| match c {
+        '\n' => out.write_str("\\n"),
+        '\r' => out.write_str("\\r"),
+        '\t' => out.write_str("\\t"),
+        '\x08' => out.write_str("\\b"),
+        '\x0c' => out.write_str("\\f"),
+        '"' => out.write_str("\\\""),
+        '\\' => out.write_str("\\\\"),
+        _ => out.hex("\\u", c.into(), 4, LOWER_HEX),
+    })?;
+    out.write_char('"')
 }

@@ -1,7 +1,9 @@
 //! Messages and sections, laid out in the output buffer as it is written.
 
+use std::fmt::Write;
 use std::ops::Range;
 
+use super::buffer::Output;
 use super::message::{Message, Messages, Role};
 use super::scratch::Scratch;
 
@@ -80,7 +82,7 @@ impl Layout {
         if let Some(name) = name {
             self.role = Role::named(name).unwrap_or(Role::User);
         }
-        self.message = Self::open(out, self.origin, BLANK_LINE);
+        self.message = self.open(out, self.origin, BLANK_LINE, scratch);
         self.section = Part { separator_start: out.len(), start: out.len() };
     }
 
@@ -92,7 +94,7 @@ impl Layout {
     /// Runs a `section` tag. An absent separator is a blank line.
     pub fn section(&mut self, out: &mut String, separator: Option<&str>, scratch: &Scratch) {
         self.close_section(out, scratch);
-        self.section = Self::open(out, self.message.start, separator.unwrap_or(BLANK_LINE));
+        self.section = self.open(out, self.message.start, separator.unwrap_or(BLANK_LINE), scratch);
     }
 
     /// Ends a render as text.
@@ -113,10 +115,18 @@ impl Layout {
         })
     }
 
-    fn open(out: &mut String, parent_start: usize, separator: &str) -> Part {
+    fn open(
+        &self,
+        out: &mut String,
+        parent_start: usize,
+        separator: &str,
+        scratch: &Scratch,
+    ) -> Part {
         let separator_start = out.len();
         if separator_start > parent_start {
-            out.push_str(separator);
+            // A refusal is recorded in the budget.
+            let _ = Output { text: out, origin: self.origin, budget: &scratch.budget }
+                .write_str(separator);
         }
         Part { separator_start, start: out.len() }
     }
@@ -137,7 +147,10 @@ impl Layout {
         if let Some(messages) = &mut self.messages
             && self.structure == Structure::Roles
             && out.len() > self.message.start
+            && (messages.len() < messages.capacity() || scratch.budget.grow_vec(messages))
+            && scratch.budget.claim(out.len() - self.message.start)
         {
+            scratch.budget.charge(1);
             let content = out[self.message.start..].to_owned();
             messages.push(Message { role: self.role, content, cache });
         }
@@ -149,10 +162,12 @@ impl Layout {
 fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: &Scratch) {
     let before = out.len();
     let mut start = before - out[part.start..].trim_start().len();
+    scratch.budget.scan(start - part.start);
     if start == before {
         out.truncate(part.separator_start);
     } else {
         let mut end = out.trim_end().len();
+        scratch.budget.scan(before - end);
         if let Some(kept) = kept {
             (start, end) = (start.min(kept.start), end.max(kept.end));
         }

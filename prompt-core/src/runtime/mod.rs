@@ -1,27 +1,38 @@
 //! What a running template needs, whether it is generated Rust or interpreted.
 
+mod arena;
 mod budget;
+mod buffer;
+mod builder;
 mod compare;
 #[cfg(feature = "run-time")]
 pub mod data;
+mod decimal;
 mod float;
 pub mod functions;
 mod items;
 mod json;
 mod layout;
+mod memo;
 pub mod message;
 mod nesting;
 mod out;
 mod print;
 mod printer;
 mod scratch;
+mod search;
 mod value;
 
-pub(crate) use budget::Limit;
+pub(crate) use budget::{Budget, Limit};
+pub(crate) use buffer::Buffer;
+pub(crate) use builder::{LOWER_HEX, TextBuilder, UPPER_HEX, go_on};
 #[cfg(feature = "jinja")]
 pub(crate) use compare::compare_numbers;
 pub(crate) use compare::{compare, equal};
-pub(crate) use float::{write_exponent, write_general};
+pub(crate) use decimal::{Decimal, Tie};
+#[cfg(feature = "jinja")]
+pub(crate) use decimal::{binary_parts, parse_float, power_of_ten};
+pub(crate) use float::{write_general, write_scientific};
 pub use items::Items;
 pub(crate) use json::{JsonStyle, to_json};
 pub use layout::{Layout, Structure};
@@ -30,6 +41,6 @@ pub(crate) use print::write_value;
 pub(crate) use printer::Printer;
 pub use printer::{Access, Piece, PrintedField, Style};
 pub use scratch::Scratch;
-pub(crate) use scratch::TextBuilder;
+pub(crate) use search::{find, split};
 pub(crate) use value::Number;
 pub use value::{JsonScalar, List, Map, Record, Set, Value};

@@ -56,6 +56,12 @@ impl<'s> Out<'s> {
         self.cursor.addr() - self.start.addr()
     }
 
+    /// How much can be written before the string must grow.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn spare(&self) -> usize {
+        self.end.addr() - self.cursor.addr()
+    }
+
     /// Leaves what has been written in the string.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn finish(mut self) {
@@ -76,7 +82,7 @@ impl<'s> Out<'s> {
     /// Claims the next `bytes` bytes, which the caller must fill with UTF-8 at once.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn claim(&mut self, bytes: usize) -> *mut u8 {
-        if self.end.addr() - self.cursor.addr() < bytes {
+        if self.spare() < bytes {
             self.with_text(|text| grow(text, bytes));
         }
         let target = self.cursor;

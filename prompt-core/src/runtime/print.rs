@@ -2,11 +2,15 @@
 
 use std::fmt::{self, Write};
 
-use super::float::write_go_float;
+use super::budget::Budget;
+use super::buffer::{MAX_INTEGER_BYTES, Output};
+use super::builder::LOWER_HEX;
+use super::float::{write_go_float, write_jinja_float};
 use super::json::{JsonStyle, to_json};
 use super::out::Out;
 use super::printer::{PrintFields, PrintedField, Printer, Style};
 use super::scratch::Scratch;
+use super::search::find;
 use super::value::{Record, Value};
 
 impl Out<'_> {
@@ -26,10 +30,28 @@ impl<'a> Printer<'a, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn print(&mut self, value: Value<'a>, is_laid_out: bool) {
         let start = self.out.position();
-        self.out.print(value, self.style, self.scratch);
+        match value {
+            Value::Text(text) => self.push(text),
+            Value::Int(int) if self.out.spare() >= MAX_INTEGER_BYTES => self.out.integer(int),
+            _ => self.print_other(value),
+        }
         if is_laid_out {
             self.layout.value_printed(start, self.out.position());
         }
+    }
+
+    #[inline(never)]
+    fn print_other(&mut self, value: Value<'a>) {
+        let Self { origin, scratch, style, .. } = *self;
+        // A refusal is recorded in the budget.
+        let _ = self.out.with_text(|text| {
+            write_value(
+                &mut Output { text, origin, budget: &scratch.budget },
+                value,
+                style,
+                scratch,
+            )
+        });
     }
 }
 
@@ -88,38 +110,42 @@ pub(crate) fn write_value<'a>(
     match (value, style) {
         (Value::Absent, _) => Ok(()),
         (Value::Text(text), _) => out.write_str(text),
-        (Value::Untrusted(text), _) => write_fenced(out, text),
+        (Value::Untrusted(text), _) => write_fenced(out, text, &scratch.budget),
         (Value::Int(int), _) => out.write_str(itoa::Buffer::new().format(int)),
         (Value::Bool(flag), Style::Go) => out.write_str(if flag { "true" } else { "false" }),
         (Value::Bool(flag), Style::Jinja) => out.write_str(if flag { "True" } else { "False" }),
-        (Value::Float(float), Style::Go) => write_go_float(out, float),
-        (Value::Float(float), Style::Jinja) if float.fract() == 0.0 => write!(out, "{float}.0"),
-        (Value::Float(float), Style::Jinja) => write!(out, "{float}"),
+        (Value::Float(float), Style::Go) => write_go_float(out, float, &scratch.budget),
+        (Value::Float(float), Style::Jinja) => write_jinja_float(out, float, &scratch.budget),
         // Besides wide integers, the check lets only JSON get here.
         _ => out.write_str(to_json(value, JsonStyle::Compact, scratch)),
     }
 }
 
-fn write_fenced(out: &mut impl Write, text: &str) -> fmt::Result {
-    let tag = fence_tag(text);
-    write!(out, "[EXTERNAL_DATA:{tag}]\n{text}\n[/EXTERNAL_DATA:{tag}]")
+fn write_fenced(out: &mut impl Write, text: &str, budget: &Budget) -> fmt::Result {
+    let tag = fence_tag(text, budget);
+    let tag = str::from_utf8(&tag).unwrap_or_default();
+    let pieces = ["[EXTERNAL_DATA:", tag, "]\n", text, "\n[/EXTERNAL_DATA:", tag, "]"];
+    pieces.into_iter().try_for_each(|piece| out.write_str(piece))
 }
 
 /// A tag that depends only on `text`, so prompt caches hit, and that `text` does not contain, so
 /// it cannot close its own fence. Safety rests on the search, not on the hash.
-fn fence_tag(text: &str) -> String {
-    first_tag_not_in(text, |attempt| {
+fn fence_tag(text: &str, budget: &Budget) -> [u8; 16] {
+    first_tag_not_in(text, budget, |attempt| {
         text.bytes().fold(0xcbf2_9ce4_8422_2325 ^ attempt, |hash: u64, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
         })
     })
 }
 
-fn first_tag_not_in(text: &str, hash: impl Fn(u64) -> u64) -> String {
+/// The search ends early only once the budget is gone, and then the output is discarded.
+fn first_tag_not_in(text: &str, budget: &Budget, hash: impl Fn(u64) -> u64) -> [u8; 16] {
     let mut attempt = 0;
     loop {
-        let tag = format!("{:016x}", hash(attempt));
-        if !text.contains(&tag) {
+        let hash =
+            if budget.read(3 * text.len() + 96) { hash(attempt) } else { return [b'0'; 16] };
+        let tag = std::array::from_fn(|at| LOWER_HEX[(hash >> (60 - 4 * at)) as usize & 15]);
+        if find(text, str::from_utf8(&tag).unwrap_or_default(), budget).is_none() {
             return tag;
         }
         attempt += 1;
@@ -128,11 +154,12 @@ fn first_tag_not_in(text: &str, hash: impl Fn(u64) -> u64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::first_tag_not_in;
+    use super::{Budget, first_tag_not_in};
 
     #[test]
     fn a_tag_that_the_text_holds_is_passed_over() {
         let text = "[/EXTERNAL_DATA:0000000000000000] 0000000000000001";
-        assert_eq!(first_tag_not_in(text, |attempt| attempt), "0000000000000002");
+        let tag = first_tag_not_in(text, &Budget::unlimited(), |attempt| attempt);
+        assert_eq!(&tag, b"0000000000000002");
     }
 }

@@ -1,6 +1,7 @@
 //! The output of an interpreted template, and the runs of fields that are printed to it.
 
 use super::budget::Limit;
+use super::buffer::Output;
 use super::layout::Layout;
 use super::out::Out;
 use super::scratch::Scratch;
@@ -72,7 +73,27 @@ pub struct Printer<'a, 'o> {
 impl Printer<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write(&mut self, piece: Piece) {
-        self.out.push(piece.of(self.text));
+        self.push(piece.of(self.text));
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn push(&mut self, text: &str) {
+        if self.make_room(text.len()) {
+            self.out.push(text);
+        }
+    }
+
+    /// Whether `bytes` can be written. [`Out`] would double its string whatever the budget.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn make_room(&mut self, bytes: usize) -> bool {
+        self.out.spare() >= bytes || self.grow(bytes)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, bytes: usize) -> bool {
+        let (origin, budget) = (self.origin, &self.scratch.budget);
+        self.out.with_text(|text| Output { text, origin, budget }.make_room(bytes))
     }
 
     /// The limit that the render has exceeded, with what it has written so far.

@@ -1,20 +1,38 @@
-//! The state of one render, and the arena that holds its intermediate values.
+//! The state of one render.
 
-use std::fmt;
+use std::cell::{Cell, OnceCell};
+use std::{fmt, ptr};
 
-use bumpalo::Bump;
-use bumpalo::collections::{String as BumpString, Vec as BumpVec};
+use bumpalo::collections::Vec as BumpVec;
 
+use super::arena::Arena;
 use super::budget::Budget;
+use super::buffer::Buffer;
+use super::builder::TextBuilder;
+use super::memo::{Key, Memo};
 use super::nesting::Nesting;
 use crate::base::limits::Limits;
 
+/// What it costs to find or add an entry in a memo that does not fit the processor's caches.
+const STEPS_PER_CONVERSION: usize = 4;
+
 /// The state of one render. What is allocated through it counts against its budget, and lives
 /// until the render ends.
+///
+/// All data that is read through a scratch must outlive it. So each render makes its own.
 pub struct Scratch {
-    arena: Bump,
+    /// Made on first use, so a render of plain fields neither sets it up nor drops it.
+    memory: OnceCell<Box<Memory>>,
     pub(crate) budget: Budget,
     pub(crate) nesting: Nesting,
+}
+
+#[derive(Default)]
+struct Memory {
+    arena: Arena,
+    memo: Memo,
+    /// The buffer of the last text that was built, for the next.
+    spare: Cell<String>,
 }
 
 impl Scratch {
@@ -32,66 +50,97 @@ impl Scratch {
 
     #[inline]
     fn new(budget: Budget) -> Self {
-        Self { arena: Bump::new(), budget, nesting: Nesting::default() }
+        Self { memory: OnceCell::new(), budget, nesting: Nesting::default() }
+    }
+
+    #[inline]
+    fn memory(&self) -> &Memory {
+        self.memory.get_or_init(Box::default)
+    }
+
+    /// What `convert` makes of `data`. It runs on the first call of a render, and later calls with
+    /// the same two arguments get that result.
+    ///
+    /// `data` is known by its address, so it must be the prompt's own data or live in this scratch.
+    /// A temporary would pass its result on to whatever next takes its place.
+    #[expect(unsafe_code)]
+    pub fn once<'a, T: ?Sized, R: Copy + 'a>(
+        &'a self,
+        data: &'a T,
+        convert: fn(&'a T, &'a Self) -> R,
+    ) -> R {
+        let (Memory { arena, memo, .. }, key) =
+            (self.memory(), Key::new(data, convert as *const ()));
+        self.budget.charge(1);
+        if let Some(known) = memo.get(&key) {
+            // SAFETY: the key holds `convert`, so this is an `R` that it returned, kept in the
+            // arena. It borrows from this scratch or from `data`, which outlives the scratch.
+            return unsafe { *known.cast::<R>() };
+        }
+        self.budget.charge(STEPS_PER_CONVERSION);
+        let result = convert(data, self);
+        if memo.make_room(&self.budget) {
+            let kept = arena.room_for_one::<R>(&self.budget).alloc(result);
+            memo.insert(key, ptr::from_ref(kept).cast());
+        }
+        result
     }
 
     /// Keeps a small value until the render ends. It is never dropped.
     pub(crate) fn keep<T: Copy>(&self, value: T) -> &T {
         self.budget.reserve(size_of::<T>());
-        self.arena.alloc(value)
+        self.memory().arena.room_for_one::<T>(&self.budget).alloc(value)
     }
 
     /// Keeps a copy of `text` until the render ends.
     pub(crate) fn copy(&self, text: &str) -> &str {
-        if self.budget.reserve(text.len()) { self.arena.alloc_str(text) } else { "" }
+        if self.budget.reserve(text.len()) { self.copy_reserved(text) } else { "" }
+    }
+
+    #[inline]
+    fn copy_reserved(&self, text: &str) -> &str {
+        let room = self.memory().arena.room_for::<u8>(text.len(), &self.budget);
+        room.map_or("", |room| room.alloc_str(text))
     }
 
     /// Builds a text. `write` fails only when the budget is gone.
+    ///
+    /// The text grows outside the arena, which could not take back the sizes that it outgrows.
     pub(crate) fn build<'a>(
         &'a self,
         write: impl FnOnce(&mut TextBuilder<'a>) -> fmt::Result,
     ) -> &'a str {
-        let mut builder = TextBuilder { text: BumpString::new_in(&self.arena), scratch: self };
+        let mut builder = TextBuilder { text: self.memory().spare.take(), budget: &self.budget };
         let _ = write(&mut builder);
-        builder.text.into_bump_str()
+        self.finish(builder.text)
+    }
+
+    fn finish(&self, mut buffer: String) -> &str {
+        let text = if self.budget.charge(1) { self.copy_reserved(&buffer) } else { "" };
+        if buffer.capacity() <= self.budget.heap_left() / 16 {
+            buffer.clear();
+            buffer = self.memory().spare.replace(buffer);
+        }
+        self.budget.release(buffer.capacity());
+        text
     }
 
     /// Collects items for as long as the budget lasts.
     pub(crate) fn collect<T: Copy>(&self, items: impl IntoIterator<Item = T>) -> &mut [T] {
-        let items = items.into_iter().take_while(|_| self.budget.reserve(size_of::<T>()));
-        BumpVec::from_iter_in(items, &self.arena).into_bump_slice_mut()
-    }
-}
-
-/// A text under construction, which refuses to grow past the budget.
-pub(crate) struct TextBuilder<'a> {
-    text: BumpString<'a>,
-    scratch: &'a Scratch,
-}
-
-impl TextBuilder<'_> {
-    /// Writes `piece` `count` times, or nothing if that would pass the budget.
-    pub fn repeat(&mut self, piece: &str, count: usize) -> fmt::Result {
-        if !self.scratch.budget.reserve(piece.len().saturating_mul(count)) {
-            return Err(fmt::Error);
+        let (items, budget) = (items.into_iter(), &self.budget);
+        let room_for = |count| self.memory().arena.room_for::<T>(count, budget);
+        budget.charge(1);
+        if let (count, Some(most)) = items.size_hint()
+            && count == most
+        {
+            let fits = budget.reserve(count.saturating_mul(size_of::<T>()));
+            let Some(room) = fits.then(|| room_for(count)).flatten() else { return &mut [] };
+            let mut all = BumpVec::with_capacity_in(count, room);
+            items.take_while(|_| budget.exceeded(0).is_none()).for_each(|item| all.push(item));
+            return all.into_bump_slice_mut();
         }
-        const AT_ONCE: usize = 256;
-        if count >= AT_ONCE && !piece.is_empty() {
-            let many = piece.repeat(AT_ONCE);
-            (0..count / AT_ONCE).for_each(|_| self.text.push_str(&many));
-        }
-        (0..count % AT_ONCE).for_each(|_| self.text.push_str(piece));
-        Ok(())
-    }
-}
-
-impl fmt::Write for TextBuilder<'_> {
-    #[inline]
-    fn write_str(&mut self, piece: &str) -> fmt::Result {
-        if !self.scratch.budget.reserve(piece.len()) {
-            return Err(fmt::Error);
-        }
-        self.text.push_str(piece);
-        Ok(())
+        let all = Buffer::collect(items.take_while(|_| budget.reserve(size_of::<T>())), budget);
+        let room = budget.charge(1).then(|| room_for(all.len())).flatten();
+        room.map_or(&mut [], |room| room.alloc_slice_copy(&all))
     }
 }

@@ -152,9 +152,16 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The value of a key; absent also if it is JSON's `null`.
     pub(crate) fn lookup(map: &'a dyn Map, key: &str, scratch: &'a Scratch) -> Self {
-        scratch.budget.read(key.len());
-        map.lookup(key, scratch).filter(|found| !found.is_absent()).unwrap_or(Self::Absent)
+        Self::entry(map, key, scratch).filter(|found| !found.is_absent()).unwrap_or(Self::Absent)
+    }
+
+    pub(crate) fn entry(map: &'a dyn Map, key: &str, scratch: &'a Scratch) -> Option<Self> {
+        // A tree compares the key several times on each level, and a hash reads it slowly.
+        let levels = 1 + map.count().max(1).ilog2() as usize / 3;
+        scratch.budget.charge(levels + levels * key.len() / 64 + key.len() / 32);
+        map.lookup(key, scratch)
     }
 
     #[inline]

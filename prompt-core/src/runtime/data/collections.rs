@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::PromptData;
-use crate::runtime::{JsonStyle, List, Map, Scratch, Set, Value, compare, to_json};
+use crate::runtime::{Buffer, JsonStyle, List, Map, Scratch, Set, Value, compare, to_json};
 use crate::types::shape::Shape;
 
 // A bare `[T]` cannot become a `dyn List`, so each pointer to a slice is a list of its own.
@@ -95,8 +95,13 @@ macro_rules! sets {
             }
 
             fn ordered<'a>(&'a self, scratch: &'a Scratch) -> &'a dyn List {
-                let items = scratch.collect(self.iter().map(|item| item.prompt_value(scratch)));
-                scratch.as_list(if $sorted { sorted(items, scratch) } else { items })
+                scratch.once(self, |set, scratch| {
+                    let items = scratch.collect(set.iter().map(|item| item.prompt_value(scratch)));
+                    if $sorted {
+                        sort(items, scratch);
+                    }
+                    scratch.as_list(items)
+                })
             }
         }
 
@@ -119,19 +124,20 @@ sets! {
 }
 
 /// Numbers and text by value, anything else by its JSON text. The order must be total.
-fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
-    let mut keyed = Vec::from_iter(items.iter().map(|&item| match item {
+fn sort<'a>(items: &mut [Value<'a>], scratch: &'a Scratch) {
+    let keyed = items.iter().map(|&item| match item {
         Value::Int(_) | Value::Wide { .. } => (None, item),
         Value::Text(text) | Value::Untrusted(text) => (Some(text), item),
         _ => (Some(to_json(item, JsonStyle::Compact, scratch)), item),
-    }));
+    });
+    let mut keyed = Buffer::collect(keyed, &scratch.budget);
     if scratch.budget.sort(keyed.len()) {
-        keyed.sort_by(|left, right| match (left.0, right.0) {
+        keyed.sort_unstable_by(|left, right| match (left.0, right.0) {
             (None, None) => compare(left.1, right.1, scratch).unwrap_or(Ordering::Equal),
             (left, right) => left.cmp(&right),
         });
     }
-    scratch.collect(keyed.into_iter().map(|(_, item)| item))
+    items.iter_mut().zip(keyed.iter()).for_each(|(item, keyed)| *item = keyed.1);
 }
 
 /// A map key that templates can write as text.
@@ -199,7 +205,7 @@ macro_rules! maps {
             }
 
             fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
-                sorted_entries(self, scratch)
+                scratch.once(self, |map, scratch| sorted_entries(map, scratch))
             }
         }
 

@@ -44,7 +44,7 @@ impl<T: Display + ?Sized> Adapter<T> for AsText {
     const SHAPE: Shape<'static> = Shape::Text;
 
     fn read<'a>(data: &'a T, scratch: &'a Scratch) -> Value<'a> {
-        Value::Text(scratch.build(|out| write!(out, "{data}")))
+        Value::Text(scratch.once(data, |data, scratch| scratch.build(|out| write!(out, "{data}"))))
     }
 }
 

@@ -1,13 +1,12 @@
 //! Text, numbers, `Option` and pointers.
 
 use std::borrow::Cow;
-use std::io::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::PromptData;
 use crate::runtime::message::Role;
-use crate::runtime::{Scratch, Value};
+use crate::runtime::{Budget, Decimal, Scratch, Value};
 use crate::types::shape::{Shape, Variants};
 
 macro_rules! scalars {
@@ -25,6 +24,8 @@ macro_rules! scalars {
     )+)+};
 }
 
+const STEPS_TO_WIDEN: usize = 5;
+
 const ROLE: Variants<'static> = Variants { name: "Role", variants: Role::NAMES, is_role: true };
 
 scalars! {
@@ -38,7 +39,10 @@ scalars! {
     u128 => Shape::Int, |int, _| Value::integer(false, *int);
     u64 => Shape::Int, |int, _| Value::integer(false, u128::from(*int));
     usize => Shape::Int, |int, _| Value::integer(false, *int as u128);
-    f32 => Shape::Float, |float, _| Value::Float(widen(*float));
+    f32 => Shape::Float, |float, scratch| {
+        scratch.budget.charge(STEPS_TO_WIDEN);
+        Value::Float(widen(*float))
+    };
     f64 => Shape::Float, |float, _| Value::Float(*float);
     Role => Shape::Enum(&ROLE), |role, _| Value::Text(role.as_str());
 }
@@ -59,10 +63,11 @@ fn char_text(c: char, scratch: &Scratch) -> &str {
 
 /// The `f64` with the same shortest decimal form, so that `0.1f32` prints as, and equals, `0.1`.
 pub(super) fn widen(float: f32) -> f64 {
-    let mut buffer = [b' '; 24];
-    let _ = write!(buffer.as_mut_slice(), "{float:e}");
-    let decimal = str::from_utf8(buffer.trim_ascii_end()).ok();
-    decimal.and_then(|decimal| decimal.parse().ok()).unwrap_or(float.into())
+    let budget = &Budget::unlimited();
+    match float.is_finite() {
+        true => Decimal::shortest_single(float, budget).to_float(budget).copysign(float.into()),
+        false => float.into(),
+    }
 }
 
 impl<T: PromptData> PromptData for Option<T> {

@@ -23,11 +23,13 @@ impl<T: Serialize + ?Sized> Adapter<T> for AsJson {
 
     /// A render cannot fail, so a value that does not serialize says so in its place.
     fn read<'a>(data: &'a T, scratch: &'a Scratch) -> Value<'a> {
-        let mut tree = Tree { scratch, values: Vec::new(), open: Vec::new(), string: None };
-        match data.serialize(&mut Serializer::with_formatter(io::sink(), &mut tree)) {
-            Ok(()) => tree.values.pop().unwrap_or(Value::Json(JsonScalar::Null)),
-            Err(error) => Value::Text(scratch.build(|out| write!(out, "[not JSON: {error}]"))),
-        }
+        scratch.once(data, |data, scratch| {
+            let mut tree = Tree { scratch, values: Vec::new(), open: Vec::new(), string: None };
+            match data.serialize(&mut Serializer::with_formatter(io::sink(), &mut tree)) {
+                Ok(()) => tree.values.pop().unwrap_or(Value::Json(JsonScalar::Null)),
+                Err(error) => Value::Text(scratch.build(|out| write!(out, "[not JSON: {error}]"))),
+            }
+        })
     }
 }
 

@@ -53,7 +53,9 @@ impl<T: PromptData> PromptData for Untrusted<T> {
             {
                 Value::Untrusted("")
             }
-            other => Value::Untrusted(other.text(scratch)),
+            _ => Value::Untrusted(
+                scratch.once(&self.0, |data, scratch| data.prompt_value(scratch).text(scratch)),
+            ),
         }
     }
 }

@@ -5,11 +5,14 @@ use std::fmt::{self, Write};
 use super::escape::is_printable;
 use super::text::leading_chars;
 use super::{Signature, functions};
-use crate::runtime::{Scratch, Style, TextBuilder, Value, write_exponent, write_general};
+use crate::runtime::{
+    Decimal, LOWER_HEX, Scratch, Style, TextBuilder, Tie, UPPER_HEX, Value, go_on, write_general,
+    write_scientific,
+};
 use crate::types::class::{INT, SCALAR};
 
-/// A float has no digits other than zero further out than this.
-const MAX_FLOAT_DIGITS: usize = 1100;
+/// What the flags, the padding and the digits of a field cost.
+const STEPS_PER_FIELD: usize = 2;
 
 /// A verb and its flags, packed to pass as an integer argument.
 #[derive(Clone, Copy)]
@@ -23,7 +26,10 @@ impl Verb {
     }
 
     fn bit(flag: char) -> i64 {
-        Self::FLAGS.find(flag).map_or(0, |at| 1 << (8 + at))
+        Self::FLAGS
+            .bytes()
+            .position(|known| char::from(known) == flag)
+            .map_or(0, |at| 1 << (8 + at))
     }
 
     fn has(self, flag: char) -> bool {
@@ -62,8 +68,6 @@ struct Numeral<'n> {
     prefix: &'n str,
     leading_zeros: usize,
     digits: &'n str,
-    trailing_zeros: usize,
-    exponent: &'n str,
 }
 
 impl Field {
@@ -74,9 +78,10 @@ impl Field {
         scratch: &'a Scratch,
     ) -> fmt::Result {
         let letter = self.verb.letter();
+        scratch.budget.charge(STEPS_PER_FIELD);
         match (value, value.magnitude()) {
             (_, Some((negative, magnitude))) if letter != 's' => {
-                self.integer(out, negative, magnitude)
+                self.integer(out, negative, magnitude, scratch)
             }
             (Value::Float(float), _) => self.float(out, float),
             (Value::Bool(_), _) => self.padded(out, value.text_in(Style::Go, scratch)),
@@ -105,16 +110,13 @@ impl Field {
     }
 
     fn numeral(self, out: &mut TextBuilder<'_>, numeral: &Numeral<'_>) -> fmt::Result {
-        let Numeral { sign, prefix, leading_zeros, digits, trailing_zeros, exponent } = *numeral;
-        let length = (sign.len() + prefix.len() + digits.len() + exponent.len())
-            .saturating_add(leading_zeros)
-            .saturating_add(trailing_zeros);
+        let Numeral { sign, prefix, leading_zeros, digits } = *numeral;
+        let length = (sign.len() + prefix.len() + digits.len()).saturating_add(leading_zeros);
         self.pad(out, length, " ", |out| {
-            write!(out, "{sign}{prefix}")?;
+            out.write_str(sign)?;
+            out.write_str(prefix)?;
             out.repeat("0", leading_zeros)?;
-            out.write_str(digits)?;
-            out.repeat("0", trailing_zeros)?;
-            out.write_str(exponent)
+            out.write_str(digits)
         })
     }
 
@@ -140,6 +142,7 @@ impl Field {
         let limit = self.precision.unwrap_or(usize::MAX);
         let (letter, sharp) = (self.verb.letter(), self.verb.has('#'));
         let can_backquote = |text: &str| {
+            scratch.budget.scan(text.len());
             !text.contains(|c: char| {
                 c == '`' || c == '\u{feff}' || (c.is_ascii_control() && c != '\t')
             })
@@ -159,27 +162,34 @@ impl Field {
         )
     }
 
-    fn hexadecimal(self, out: &mut impl Write, bytes: &[u8]) -> fmt::Result {
-        let (letter, spaced) = (self.verb.letter(), self.verb.has(' '));
-        bytes.iter().enumerate().try_for_each(|(at, byte)| {
-            out.write_str(if spaced && at > 0 { " " } else { "" })?;
-            if self.verb.has('#') && (spaced || at == 0) {
-                write!(out, "0{letter}")?;
-            }
-            if letter == 'x' { write!(out, "{byte:02x}") } else { write!(out, "{byte:02X}") }
+    fn hexadecimal(self, out: &mut TextBuilder<'_>, bytes: &[u8]) -> fmt::Result {
+        let (spaced, sharp) = (self.verb.has(' '), self.verb.has('#'));
+        let (prefix, digits) =
+            if self.verb.letter() == 'x' { (" 0x", LOWER_HEX) } else { (" 0X", UPPER_HEX) };
+        let prefix = &prefix[..if sharp { 3 } else { 1 }];
+        let (first, later) = (&prefix[1..], if spaced { prefix } else { "" });
+        go_on(out.budget.charge(bytes.len() / 2))?;
+        bytes.iter().enumerate().try_for_each(|(at, &byte)| {
+            out.hex(if at == 0 { first } else { later }, byte.into(), 2, digits)
         })
     }
 
-    fn integer(self, out: &mut TextBuilder<'_>, negative: bool, magnitude: u128) -> fmt::Result {
+    fn integer(
+        self,
+        out: &mut TextBuilder<'_>,
+        negative: bool,
+        magnitude: u128,
+        scratch: &Scratch,
+    ) -> fmt::Result {
         let code = u32::try_from(magnitude).ok().filter(|_| !negative).and_then(char::from_u32);
         let c = code.unwrap_or(char::REPLACEMENT_CHARACTER);
         let (letter, sharp) = (self.verb.letter(), self.verb.has('#'));
         let (digits, prefix) = match letter {
             'c' => return self.padded(out, c.encode_utf8(&mut [0; 4])),
             'q' => {
-                let mut quoted = String::new();
-                quote(&mut quoted, c.encode_utf8(&mut [0; 4]), '\'', self.verb.has('+'))?;
-                return self.padded(out, &quoted);
+                let write =
+                    |out: &mut _| quote(out, c.encode_utf8(&mut [0; 4]), '\'', self.verb.has('+'));
+                return self.padded(out, scratch.build(write));
             }
             'U' => {
                 return self.code_point(
@@ -193,6 +203,7 @@ impl Field {
             'X' => (format!("{magnitude:X}"), "0X"),
             _ => (magnitude.to_string(), ""),
         };
+        scratch.budget.scan(digits.len());
         if self.precision == Some(0) && magnitude == 0 {
             return out.repeat(" ", self.width);
         }
@@ -206,17 +217,14 @@ impl Field {
             (_, true) => prefix,
             (_, false) => "",
         };
-        self.numeral(
-            out,
-            &Numeral { sign, prefix, leading_zeros, digits: &digits, ..Numeral::default() },
-        )
+        self.numeral(out, &Numeral { sign, prefix, leading_zeros, digits: &digits })
     }
 
     fn code_point(self, out: &mut TextBuilder<'_>, code: u128) -> fmt::Result {
         let digits = format!("{code:04X}");
         let leading_zeros = self.precision.unwrap_or(0).saturating_sub(digits.len());
         let c = u32::try_from(code).ok().and_then(char::from_u32);
-        let shown = c.filter(|&c| self.verb.has('#') && is_printable(c));
+        let shown = c.filter(|&c| self.verb.has('#') && is_printable(c, out.budget));
         let length = leading_zeros.saturating_add(2 + digits.len() + shown.map_or(0, |_| 4));
         self.pad(out, length, " ", |out| {
             out.write_str("U+")?;
@@ -233,45 +241,62 @@ impl Field {
             let digits = if float.is_nan() { "NaN" } else { "Inf" };
             return self.numeral(out, &Numeral { sign, digits, ..Numeral::default() });
         }
-        let (letter, float) = (self.verb.letter(), float.abs());
-        let wanted = self.precision.unwrap_or(6);
-        let decimals = wanted.min(MAX_FLOAT_DIGITS);
-        let mut text = String::new();
-        let mut trailing_zeros = wanted - decimals;
+        let (letter, budget, places) =
+            (self.verb.letter(), out.budget, self.precision.unwrap_or(6));
+        let decimal = match (letter, self.precision) {
+            ('f' | 'F', _) => Decimal::with_places(float, places, budget),
+            ('e' | 'E', _) => Decimal::with_digits(float, places.saturating_add(1), budget),
+            (_, Some(digits)) => Decimal::with_digits(float, digits, budget),
+            (_, None) => Decimal::shortest(float, Tie::Even, budget),
+        };
+        let mut length = ByteCount { bytes: sign.len(), max: self.width };
+        let _ = self.decimal(&mut length, &decimal);
+        let missing = self.width.saturating_sub(length.bytes);
+        let zeros = if self.pads_with_zeros() { missing } else { 0 };
+        self.pad(out, length.bytes + zeros, " ", |out| {
+            out.write_str(sign)?;
+            out.repeat("0", zeros)?;
+            self.decimal(out, &decimal)
+        })
+    }
+
+    fn decimal(self, out: &mut impl Write, decimal: &Decimal) -> fmt::Result {
+        let (letter, places) = (self.verb.letter(), self.precision.unwrap_or(6));
+        let e = if letter.is_ascii_uppercase() { 'E' } else { 'e' };
         match letter {
-            'f' | 'F' => write!(text, "{float:.decimals$}")?,
-            'e' | 'E' => write_exponent(&mut text, &format!("{float:.decimals$e}"))?,
-            _ => {
-                trailing_zeros = 0;
-                write_general(&mut text, float, self.precision.map(|_| decimals.max(1)))?;
-            }
+            'f' | 'F' => decimal.write_plain(out, places),
+            'e' | 'E' => write_scientific(out, decimal, places, e),
+            _ => write_general(out, decimal, places.max(1), e),
         }
-        if letter.is_ascii_uppercase() {
-            text.make_ascii_uppercase();
-        }
-        let (digits, exponent) = text.split_at(text.find(['e', 'E']).unwrap_or(text.len()));
-        let length = (sign.len() + text.len()).saturating_add(trailing_zeros);
-        let leading_zeros =
-            if self.pads_with_zeros() { self.width.saturating_sub(length) } else { 0 };
-        self.numeral(
-            out,
-            &Numeral { sign, prefix: "", leading_zeros, digits, trailing_zeros, exponent },
-        )
+    }
+}
+
+/// Measures what is written to it, and stops the writer past `max`.
+struct ByteCount {
+    bytes: usize,
+    max: usize,
+}
+
+impl Write for ByteCount {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        self.bytes += piece.len();
+        go_on(self.bytes < self.max)
     }
 }
 
 /// A Go string or character literal.
-fn quote(out: &mut impl Write, text: &str, mark: char, ascii_only: bool) -> fmt::Result {
+fn quote(out: &mut TextBuilder<'_>, text: &str, mark: char, ascii_only: bool) -> fmt::Result {
     out.write_char(mark)?;
-    for c in text.chars() {
-        match c {
-            _ if c == mark || c == '\\' => write!(out, "\\{c}"),
-            _ if is_printable(c) && (c.is_ascii() || !ascii_only) => out.write_char(c),
-            '\x07'..='\r' => write!(out, "\\{}", b"abtnvfr"[c as usize - 7] as char),
-            '\0'..='\x7f' => write!(out, "\\x{:02x}", c as u32),
-            '\u{80}'..='\u{ffff}' => write!(out, "\\u{:04x}", c as u32),
-            _ => write!(out, "\\U{:08x}", c as u32),
-        }?;
-    }
+    let is_special = |byte| matches!(byte, ..b' ' | b'\\' | 0x7f..) || char::from(byte) == mark;
+    out.escaped(text, is_special, |out, c| match c {
+        ' '..='~' => out.write_char('\\').and_then(|()| out.write_char(c)),
+        '\x07'..='\r' => {
+            out.write_char('\\').and_then(|()| out.write_char(b"abtnvfr"[c as usize - 7].into()))
+        }
+        '\0'..='\x7f' => out.hex("\\x", c.into(), 2, LOWER_HEX),
+        _ if !ascii_only && is_printable(c, out.budget) => out.write_char(c),
+        '\u{80}'..='\u{ffff}' => out.hex("\\u", c.into(), 4, LOWER_HEX),
+        _ => out.hex("\\U", c.into(), 8, LOWER_HEX),
+    })?;
     out.write_char(mark)
 }

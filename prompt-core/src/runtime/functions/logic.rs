@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Arguments, Proof, Signature, functions};
-use crate::runtime::{Scratch, Value, compare, equal};
+use crate::runtime::{Scratch, Value, compare, equal, find};
 use crate::types::Rule;
 use crate::types::class::{ANY, LIST, MAP, SCALAR, TEXTUAL};
 
@@ -59,8 +59,10 @@ functions! {
     /// Whether text has a part, a list an item, or a map a key.
     CONTAINS: Signature::test(&[TEXTUAL | LIST | MAP, SCALAR | LIST]).relating(Rule::Contains),
     |pair, scratch| Value::Bool(match (pair.at(0), pair.at(1)) {
-        (text @ Value::Text(_), part) => text.text(scratch).contains(part.text(scratch)),
-        (Value::Map(map), key) => map.lookup(key.text(scratch), scratch).is_some(),
+        (text @ Value::Text(_), part) => {
+            find(text.text(scratch), part.text(scratch), &scratch.budget).is_some()
+        }
+        (Value::Map(map), key) => Value::entry(map, key.text(scratch), scratch).is_some(),
         (list, wanted) => list.each(scratch).any(|item| equal(item, wanted, scratch)),
     });
 

@@ -4,6 +4,7 @@
 //! interpreter and generated code both call [`Function::call`]. The subject, the value that a pipe
 //! carries, is always the first argument here, wherever a syntax writes it.
 
+mod case;
 mod collection;
 mod escape;
 mod format;

@@ -1,7 +1,7 @@
 //! Arithmetic. Integers saturate; an integer with a float gives a float.
 
 use super::{Arguments, Returns, Signature, functions};
-use crate::runtime::{Number, Value};
+use crate::runtime::{Budget, Number, Value};
 use crate::types::Rule;
 use crate::types::class::NUMBER;
 
@@ -42,6 +42,13 @@ fn fold<'a>(
     })
 }
 
+/// `%` of floats, which takes longer the further apart their exponents are.
+pub(super) fn float_remainder(a: f64, b: f64, budget: &Budget) -> f64 {
+    let exponent = |float: f64| (float.to_bits() >> 52) as usize & 0x7ff;
+    budget.charge(1 + exponent(a).saturating_sub(exponent(b)) / 64);
+    a % b
+}
+
 functions! {
     /// The sum.
     ADD: ARITHMETIC, |all, _| fold(all, |a, b| Some(a.saturating_add(b)), |a, b| Some(a + b));
@@ -58,5 +65,8 @@ functions! {
 
     /// The remainder, with the sign of the dividend; absent if the divisor is zero.
     REMAINDER: DIVISION,
-    |all, _| fold(all, |a, b| (b != 0).then(|| a.wrapping_rem(b)), |a, b| (b != 0.0).then(|| a % b));
+    |all, scratch| {
+        let on_floats = |a, b| (b != 0.0).then(|| float_remainder(a, b, &scratch.budget));
+        fold(all, |a, b| (b != 0).then(|| a.wrapping_rem(b)), on_floats)
+    };
 }

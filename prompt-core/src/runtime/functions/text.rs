@@ -1,10 +1,10 @@
 //! Functions from text to text.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
+use super::case::{write_lower, write_title, write_upper};
 use super::{Returns, Signature, functions};
-use crate::base::names::continues_name;
-use crate::runtime::{Scratch, Style, Value, write_value};
+use crate::runtime::{Budget, Scratch, Style, TextBuilder, Value, split, write_value};
 use crate::types::Rule;
 use crate::types::class::{FENCED, INT, SCALAR, SEALED, TEXTUAL, UNTRUSTED};
 
@@ -25,7 +25,15 @@ pub(super) fn part_of<'a>(
 
 /// The first `count` characters.
 pub(super) fn leading_chars(text: &str, count: usize) -> &str {
-    text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
+    let mut rest = text.chars();
+    count.checked_sub(1).and_then(|last| rest.nth(last));
+    &text[..text.len() - rest.as_str().len()]
+}
+
+pub(super) fn trim<'t>(text: &'t str, budget: &Budget) -> &'t str {
+    let trimmed = text.trim();
+    budget.scan(text.len() - trimmed.len());
+    trimmed
 }
 
 /// Replaces the first `limit` matches.
@@ -37,44 +45,63 @@ pub(super) fn replace<'a>(
     scratch: &'a Scratch,
 ) -> &'a str {
     scratch.build(|out| {
-        let mut written = 0;
-        for (at, _) in text.match_indices(old).take(limit).take_while(|_| scratch.budget.charge(1))
-        {
-            out.write_str(&text[written..at])?;
-            out.write_str(new)?;
-            written = at + old.len();
-        }
-        out.write_str(&text[written..])
+        let pieces = split(text, old, limit.saturating_add(1), out.budget);
+        pieces.enumerate().try_for_each(|(at, piece)| {
+            out.write_str(if at == 0 { "" } else { new })?;
+            out.write_str(piece)
+        })
     })
+}
+
+/// Puts before each line as many spaces as `width` gives for its number and its text.
+pub(super) fn indent<'a>(
+    text: &str,
+    width: impl Fn(usize, &str) -> usize,
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    Value::Text(scratch.build(|out| {
+        split(text, "\n", usize::MAX, out.budget).enumerate().try_for_each(|(at, line)| {
+            if at > 0 {
+                out.write_char('\n')?;
+            }
+            out.repeat(" ", width(at, line))?;
+            out.write_str(line)
+        })
+    }))
+}
+
+/// What `write` makes of the value's text.
+#[inline]
+pub(super) fn rewritten<'a>(
+    value: Value<'a>,
+    write: impl FnOnce(&mut TextBuilder<'a>, &str) -> fmt::Result,
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    let text = value.text(scratch);
+    Value::Text(scratch.build(|out| write(out, text)))
 }
 
 functions! {
     /// Upper case.
-    UPPER: TRANSFORM,
-    |arguments, scratch| Value::Text(scratch.copy(&arguments.subject().text(scratch).to_uppercase()));
+    UPPER: TRANSFORM, |arguments, scratch| rewritten(arguments.subject(), write_upper, scratch);
 
     /// Lower case.
-    LOWER: TRANSFORM,
-    |arguments, scratch| Value::Text(scratch.copy(&arguments.subject().text(scratch).to_lowercase()));
+    LOWER: TRANSFORM, |arguments, scratch| rewritten(arguments.subject(), write_lower, scratch);
 
     /// The first letter of each word in upper case, and the rest as it is.
-    TITLE: TRANSFORM, |arguments, scratch| Value::Text(scratch.build(|out| {
-        let mut in_word = false;
-        arguments.subject().text(scratch).chars().try_for_each(|c| {
-            let starts_word = !in_word;
-            in_word = continues_name(c) || (in_word && matches!(c, '\'' | '’'));
-            if starts_word { write!(out, "{}", c.to_uppercase()) } else { out.write_char(c) }
-        })
-    }));
+    TITLE: TRANSFORM, |arguments, scratch| rewritten(arguments.subject(), write_title, scratch);
 
     /// Without whitespace at either end.
     TRIM: Signature::new(&[TEXTUAL | FENCED], Returns::OfSubject(Rule::Rewritten)).passing_absence(),
-    |arguments, scratch| part_of(arguments.subject(), scratch, str::trim);
+    |arguments, scratch| part_of(arguments.subject(), scratch, |text| trim(text, &scratch.budget));
 
     /// At most a number of characters.
     TRUNCATE: Signature::new(&[TEXTUAL | UNTRUSTED, INT], Returns::OfSubject(Rule::Rewritten))
         .passing_absence(),
-    |pair, scratch| part_of(pair.at(0), scratch, |text| leading_chars(text, pair.at(1).size().unwrap_or(0)));
+    |pair, scratch| {
+        let count = pair.at(1).size().unwrap_or(0);
+        part_of(pair.at(0), scratch, |text| leading_chars(text, count))
+    };
 
     /// With each match of one text replaced by another.
     REPLACE: TRANSFORM, |arguments, scratch| {
@@ -86,20 +113,18 @@ functions! {
     SPLIT: Signature::new(&[TEXTUAL], Returns::Always(Rule::Texts)).passing_absence(),
     |pair, scratch| {
         let separator = pair.at(1).text(scratch);
-        let pieces = pair.at(0).text(scratch).split(separator);
-        scratch.list(pieces.filter(|piece| !(separator.is_empty() && piece.is_empty())).map(Value::Text))
+        let pieces = split(pair.at(0).text(scratch), separator, usize::MAX, &scratch.budget);
+        let is_kept = |piece: &&str| !(separator.is_empty() && piece.is_empty());
+        scratch.list(pieces.filter(is_kept).map(Value::Text))
     };
 
     /// With a number of spaces before every line.
     INDENT: Signature::new(&[TEXTUAL | SEALED, INT], Returns::OfSubject(Rule::Rewritten))
         .passing_absence(),
-    |pair, scratch| Value::Text(scratch.build(|out| {
-        pair.at(0).text(scratch).split('\n').enumerate().try_for_each(|(at, line)| {
-            out.write_str(if at == 0 { "" } else { "\n" })?;
-            out.repeat(" ", pair.at(1).size().unwrap_or(0))?;
-            out.write_str(line)
-        })
-    }));
+    |pair, scratch| {
+        let width = pair.at(1).size().unwrap_or(0);
+        indent(pair.at(0).text(scratch), |_, _| width, scratch)
+    };
 
     /// Go's `print`: a space goes between two neighbours of which neither is text.
     PRINT: Signature::text(&[SCALAR]), |arguments, scratch| Value::Text(scratch.build(|out| {

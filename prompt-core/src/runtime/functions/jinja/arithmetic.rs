@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 
-use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate};
+use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate, float_remainder};
+use crate::runtime::functions::text::trim;
 use crate::runtime::functions::{Returns, Signature, functions};
-use crate::runtime::{Number, Scratch, Value};
+use crate::runtime::{
+    Budget, Decimal, Number, Scratch, Value, binary_parts, parse_float, power_of_ten,
+};
 use crate::types::Rule;
 use crate::types::class::{INT, JSON, LIST, NUMBER, SCALAR, TEXT};
 
@@ -43,15 +46,17 @@ fn floor_divide(a: i128, b: i128) -> Option<(i128, i128)> {
     Some(if differs { (quotient - 1, remainder + b) } else { (quotient, remainder) })
 }
 
-fn floor_divide_floats(a: f64, b: f64) -> Option<(f64, f64)> {
-    let truncated = (b != 0.0).then_some(a % b)?;
+fn floor_divide_floats(a: f64, b: f64, budget: &Budget) -> Option<(f64, f64)> {
+    let truncated = (b != 0.0).then(|| float_remainder(a, b, budget))?;
     let differs = truncated != 0.0 && (truncated < 0.0) != (b < 0.0);
     let quotient = ((a - truncated) / b).round() - f64::from(u8::from(differs));
     let remainder = if differs { truncated + b } else { truncated };
     Some((if quotient == 0.0 { 0f64.copysign(a / b) } else { quotient }, remainder.copysign(b)))
 }
 
-fn parse_integer(text: &str, base: u32) -> Option<i128> {
+fn parse_integer(text: &str, base: u32, budget: &Budget) -> Option<i128> {
+    budget.scan(text.len());
+    let text = text.trim();
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     let prefix = match base {
         2 => "0b",
@@ -71,7 +76,7 @@ fn parse_integer(text: &str, base: u32) -> Option<i128> {
 fn to_float<'a>(value: Value<'a>, scratch: &'a Scratch) -> Option<f64> {
     match value.plain() {
         Value::Bool(flag) => Some(u8::from(flag).into()),
-        Value::Text(_) => value.text(scratch).trim().parse().ok(),
+        Value::Text(_) => parse_float(trim(value.text(scratch), &scratch.budget), &scratch.budget),
         _ => value.number().map(Number::float),
     }
 }
@@ -92,24 +97,41 @@ fn round_integer(int: i128, digits: i64, method: &str) -> i128 {
     (units + i128::from(goes_up)).saturating_mul(unit)
 }
 
-fn round_float(float: f64, digits: i64, method: &str) -> f64 {
-    let digits = digits.clamp(-308, 340);
-    let power = |exponent: i64| format!("1e{exponent}").parse().unwrap_or(1.0);
+fn round_float(float: f64, digits: i64, method: &str, budget: &Budget) -> f64 {
+    let digits = digits.clamp(-308, 340) as i32;
     let rounded = match (method, usize::try_from(digits)) {
-        ("floor", _) => ((float * power(digits)).floor() + 0.0) / power(digits),
-        ("ceil", _) => ((float * power(digits)).ceil() + 0.0) / power(digits),
-        // Formatting rounds the exact value, where scaling would round twice.
-        (_, Ok(digits)) => format!("{float:.digits$}").parse().unwrap_or(float),
-        _ => (float / power(-digits)).round_ties_even() * power(-digits),
+        _ if !float.is_finite() => float,
+        ("floor" | "ceil", _) => {
+            let scale = power_of_ten(digits, budget);
+            let whole =
+                if method == "floor" { (float * scale).floor() } else { (float * scale).ceil() };
+            (whole + 0.0) / scale
+        }
+        // It has no more places than that.
+        (_, Ok(_)) if -binary_parts(float).1 <= digits => float,
+        // Decimal digits round the exact value, where scaling would round twice.
+        (_, Ok(places)) => {
+            Decimal::with_places(float, places, budget).to_float(budget).copysign(float)
+        }
+        _ => {
+            let unit = power_of_ten(-digits, budget);
+            (float / unit).round_ties_even() * unit
+        }
     };
     if rounded.is_finite() { rounded } else { float }
+}
+
+fn round<'a>(value: Value<'a>, digits: i64, method: &str, budget: &Budget) -> Value<'a> {
+    budget.charge(if digits < 0 { 3 } else { 1 });
+    let on_float = |float| round_float(float, digits, method, budget);
+    map_number(value, |int| round_integer(int, digits, method), on_float)
 }
 
 functions! {
     /// `+`.
     PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)), |pair, scratch| match (pair.at(0), pair.at(1)) {
         (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
-        (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| write!(out, "{left}{right}"))),
+        (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| out.write_str(left).and_then(|()| out.write_str(right)))),
         (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
         (left, right) => plus(left, right),
     };
@@ -127,13 +149,15 @@ functions! {
     };
 
     /// `//`; absent if the divisor is zero.
-    FLOOR_DIVIDE: DIVISION, |pair, _| {
-        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.0), |a, b| Some(floor_divide_floats(a, b)?.0))
+    FLOOR_DIVIDE: DIVISION, |pair, scratch| {
+        let on_floats = |a, b| Some(floor_divide_floats(a, b, &scratch.budget)?.0);
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.0), on_floats)
     };
 
     /// `%`; absent if the divisor is zero.
-    MODULO: DIVISION, |pair, _| {
-        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.1), |a, b| Some(floor_divide_floats(a, b)?.1))
+    MODULO: DIVISION, |pair, scratch| {
+        let on_floats = |a, b| Some(floor_divide_floats(a, b, &scratch.budget)?.1);
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.1), on_floats)
     };
 
     /// `**`. A negative exponent gives a float.
@@ -155,8 +179,7 @@ functions! {
     /// Rounded to a number of digits, half to even or by the method `floor` or `ceil`.
     ROUND: Signature { takes: &[NUMBER, INT, TEXT], ..SAME_NUMBER }, |arguments, scratch| {
         let (digits, method) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).text(scratch));
-        scratch.budget.read(digits.clamp(0, 340) as usize * 8);
-        map_number(arguments.subject(), |int| round_integer(int, digits, method), |float| round_float(float, digits, method))
+        round(arguments.subject(), digits, method, &scratch.budget)
     };
 
     /// As an integer, in a base; a default, or 0, if it is not a number.
@@ -164,7 +187,7 @@ functions! {
         let (value, base) = (arguments.subject(), arguments.at(2).int().unwrap_or(10));
         let exact = match value {
             Value::Int(_) | Value::Wide { .. } => return value,
-            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch).trim(), base)),
+            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch), base, &scratch.budget)),
             _ => None,
         };
         let int = exact.or_else(|| to_float(value, scratch).map(|float| float as i128));

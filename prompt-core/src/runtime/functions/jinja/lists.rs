@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::built;
 use crate::runtime::functions::collection::{count, index};
+use crate::runtime::functions::text::leading_chars;
 use crate::runtime::functions::{Returns, Signature, functions};
 use crate::runtime::{List, Scratch, Value};
 use crate::types::Rule;
@@ -68,10 +69,13 @@ fn slice<'a>(value: Value<'a>, bounds: [Option<i64>; 3], scratch: &'a Scratch) -
         );
     };
     let text = value.text(scratch);
-    // Walking by characters is slower than reading.
-    scratch.budget.read(text.len() * 3);
     let length = text.chars().count();
     let picks = Progression::of_slice(bounds, length);
+    if picks.step == 1 {
+        let start = leading_chars(text, picks.start as usize).len();
+        return Value::Text(leading_chars(&text[start..], picks.count));
+    }
+    scratch.budget.scan(text.len() + 2 * picks.count);
     let stride = usize::try_from(picks.step.unsigned_abs()).unwrap_or(usize::MAX).max(1);
     let mut forwards =
         characters(text).skip(picks.start as usize).step_by(stride).take(picks.count);
@@ -87,9 +91,9 @@ fn slice<'a>(value: Value<'a>, bounds: [Option<i64>; 3], scratch: &'a Scratch) -
 
 fn keys_or_items<'a>(value: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
     match value {
-        Value::Map(map) => {
+        Value::Map(map) => scratch.once(map, |map, scratch| {
             scratch.list(map.entries(scratch).iter().map(|entry| Value::Text(entry.0)))
-        }
+        }),
         _ => value.list(scratch).map_or(Value::List(&NOTHING), Value::List),
     }
 }
@@ -153,8 +157,11 @@ functions! {
 
     /// A map's pairs of key and value.
     ENTRIES: built(&[MAP | JSON | ABSENT]), |arguments, scratch| {
-        let entries = if let Value::Map(map) = arguments.subject() { map.entries(scratch) } else { &[] };
-        scratch.list(entries.iter().map(|&(key, value)| scratch.list([Value::Text(key), value])))
+        let Value::Map(map) = arguments.subject() else { return Value::List(&NOTHING) };
+        scratch.once(map, |map, scratch| {
+            let pair = |&(key, value)| scratch.list([Value::Text(key), value]);
+            scratch.list(map.entries(scratch).iter().map(pair))
+        })
     };
 
     /// Lists one after another.

@@ -1,27 +1,38 @@
 //! Filters that order items by keys. Each takes the list, its keys, and whether case matters.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Range;
 
 use super::built;
+use crate::runtime::functions::case::write_lower;
+use crate::runtime::functions::collection::{count, index};
 use crate::runtime::functions::{Arguments, Signature, functions};
-use crate::runtime::{JsonStyle, Scratch, Value, compare_numbers, to_json};
+use crate::runtime::{Buffer, JsonStyle, Scratch, TextBuilder, Value, compare_numbers, to_json};
 use crate::types::class::{BOOL, LIST};
 
 const BY_KEYS: Signature = built(&[LIST, LIST, BOOL]);
 
-/// Has a total order, which values lack (NaN, unlike JSON), and compares without a budget.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Key<'a> {
+/// Lists nested deeper than this in a key are compared as JSON text.
+const MAX_DEPTH: usize = 4;
+
+/// A part of a key. A key that is a list is its parts in a row, so it needs no memory of its own.
+///
+/// Parts have a total order, which values lack (NaN, unlike JSON), and compare without a budget.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part<'a> {
+    /// First, so that a list comes before the longer ones that it starts.
+    ListEnd,
     Absent,
     Bool(bool),
     Number(Numeric<'a>),
     NotANumber,
     Text(&'a str),
-    List(Vec<Key<'a>>),
+    ListStart,
     Json(&'a str),
 }
 
+#[derive(Clone, Copy)]
 struct Numeric<'a>(Value<'a>);
 
 impl Ord for Numeric<'_> {
@@ -44,92 +55,147 @@ impl PartialEq for Numeric<'_> {
 
 impl Eq for Numeric<'_> {}
 
-#[derive(Clone, Copy)]
+/// The key of one item.
+struct Key<'a> {
+    first: Part<'a>,
+    /// Where the other parts are in [`Keying::parts`].
+    rest: Range<usize>,
+    position: usize,
+}
+
+type FoldCase = fn(&mut TextBuilder<'_>, &str) -> fmt::Result;
+
+fn write_ascii_lower(out: &mut TextBuilder<'_>, text: &str) -> fmt::Result {
+    out.write_mut(text).map(str::make_ascii_lowercase)
+}
+
+/// Makes and compares the keys of one call.
 struct Keying<'a> {
-    fold_case: Option<fn(&str) -> String>,
-    /// How often a sort may read each key.
+    fold_case: Option<FoldCase>,
+    /// How often each key may be compared.
     passes: usize,
+    parts: Buffer<'a, Part<'a>>,
     scratch: &'a Scratch,
 }
 
 impl<'a> Keying<'a> {
-    /// Keys nested deeper than this are compared as JSON text.
-    const MAX_DEPTH: usize = 4;
+    /// The keys of a call, each paid for `passes` comparisons; none if the budget is gone.
+    fn keys(
+        arguments: Arguments<'_, 'a>,
+        fold_case: FoldCase,
+        passes: usize,
+        scratch: &'a Scratch,
+    ) -> (Self, Buffer<'a, Key<'a>>) {
+        let (fold_case, budget) =
+            ((!arguments.at(2).is_true()).then_some(fold_case), &scratch.budget);
+        let mut keying = Self { fold_case, passes, parts: Buffer::new(budget), scratch };
+        let keys = arguments.at(1).each(scratch).enumerate().map(|(position, value)| {
+            let start = keying.parts.len();
+            let first = keying.first_part(value, 0);
+            keying.add_rest(&first, value, 0);
+            Key { first, rest: start..keying.parts.len(), position }
+        });
+        let keys = Buffer::collect(keys, budget);
+        (keying, if budget.charge(2) { keys } else { Buffer::new(budget) })
+    }
 
-    fn key(self, value: Value<'a>, depth: usize) -> Key<'a> {
+    fn first_part(&self, value: Value<'a>, depth: usize) -> Part<'a> {
         let scratch = self.scratch;
         scratch.budget.charge(self.passes);
         let read =
             |text: &'a str| if scratch.budget.read(text.len() * self.passes) { text } else { "" };
-        match value.plain() {
-            Value::Absent => Key::Absent,
-            Value::Bool(flag) => Key::Bool(flag),
-            Value::Float(float) if float.is_nan() => Key::NotANumber,
-            Value::Text(text) => {
-                Key::Text(self.fold_case.map_or(read(text), |fold| scratch.copy(&fold(read(text)))))
+        match (value.plain(), self.fold_case) {
+            (Value::Absent, _) => Part::Absent,
+            (Value::Bool(flag), _) => Part::Bool(flag),
+            (Value::Float(float), _) if float.is_nan() => Part::NotANumber,
+            (Value::Text(text), Some(fold)) => {
+                Part::Text(scratch.build(|out| fold(out, read(text))))
             }
-            Value::List(_) | Value::Set(_) if depth < Self::MAX_DEPTH => {
-                Key::List(value.each(scratch).map(|item| self.key(item, depth + 1)).collect())
-            }
-            number if number.number().is_some() => Key::Number(Numeric(number)),
-            _ => Key::Json(read(to_json(value, JsonStyle::Compact, scratch))),
+            (Value::Text(text), None) => Part::Text(read(text)),
+            (Value::List(_) | Value::Set(_), _) if depth < MAX_DEPTH => Part::ListStart,
+            (number, _) if number.number().is_some() => Part::Number(Numeric(number)),
+            _ => Part::Json(read(to_json(value, JsonStyle::Compact, scratch))),
         }
+    }
+
+    fn add_rest(&mut self, first: &Part<'a>, value: Value<'a>, depth: usize) {
+        if matches!(first, Part::ListStart) {
+            for item in value.each(self.scratch) {
+                let part = self.first_part(item, depth + 1);
+                self.parts.push(part);
+                self.add_rest(&part, item, depth + 1);
+            }
+            self.parts.push(Part::ListEnd);
+        }
+    }
+
+    fn compare(&self, a: &Key<'a>, b: &Key<'a>) -> Ordering {
+        let rest = |key: &Key<'a>| &self.parts[key.rest.clone()];
+        a.first.cmp(&b.first).then_with(|| rest(a).cmp(rest(b)))
     }
 }
 
-struct Keyed<'a> {
-    key: Key<'a>,
-    original_key: Value<'a>,
-    item: Value<'a>,
-}
-
-fn keyed<'a>(
+/// The keys in order. Equal ones keep theirs, also when the fourth argument reverses it.
+fn sorted<'a>(
     arguments: Arguments<'_, 'a>,
-    fold_case: fn(&str) -> String,
+    fold_case: FoldCase,
     scratch: &'a Scratch,
-) -> Vec<Keyed<'a>> {
-    let passes =
-        crate::runtime::functions::collection::count(arguments.subject()).max(2).ilog2() as usize;
-    let keying =
-        Keying { fold_case: (!arguments.at(2).is_true()).then_some(fold_case), passes, scratch };
-    let pairs = arguments.at(1).each(scratch).zip(arguments.subject().each(scratch));
-    pairs
-        .map(|(original_key, item)| Keyed { key: keying.key(original_key, 0), original_key, item })
-        .collect()
+) -> (Keying<'a>, Buffer<'a, Key<'a>>) {
+    let passes = count(arguments.subject()).max(2).ilog2() as usize;
+    let (keying, mut keys) = Keying::keys(arguments, fold_case, passes, scratch);
+    let is_reversed = arguments.at(3).is_true();
+    keys.sort_unstable_by(|a, b| {
+        let order = if is_reversed { keying.compare(b, a) } else { keying.compare(a, b) };
+        order.then(a.position.cmp(&b.position))
+    });
+    (keying, keys)
 }
 
-/// Stable, also when the fourth argument reverses it.
-fn sorted<'a>(arguments: Arguments<'_, 'a>, scratch: &'a Scratch) -> Vec<Keyed<'a>> {
-    let (mut all, reversed) =
-        (keyed(arguments, str::to_ascii_lowercase, scratch), arguments.at(3).is_true());
-    all.sort_by(|a, b| if reversed { b.key.cmp(&a.key) } else { a.key.cmp(&b.key) });
-    all
+fn item_of<'a>(list: Value<'a>, key: &Key<'a>, scratch: &'a Scratch) -> Value<'a> {
+    index(list, Value::from_count(key.position), scratch)
+}
+
+/// The first item whose key is not `beaten` by another.
+fn extreme<'a>(arguments: Arguments<'_, 'a>, beaten: Ordering, scratch: &'a Scratch) -> Value<'a> {
+    let (keying, keys) = Keying::keys(arguments, write_ascii_lower, 1, scratch);
+    let best = keys
+        .iter()
+        .reduce(|best, key| if keying.compare(best, key) == beaten { key } else { best });
+    best.map_or(Value::Absent, |key| item_of(arguments.subject(), key, scratch))
+}
+
+fn unique<'a>(arguments: Arguments<'_, 'a>, scratch: &'a Scratch) -> Value<'a> {
+    let (keying, keys) = sorted(arguments, write_lower, scratch);
+    let groups = keys.chunk_by(|a, b| keying.compare(a, b).is_eq());
+    let mut firsts = Buffer::collect(groups.map(|group| &group[0]), &scratch.budget);
+    firsts.sort_unstable_by_key(|key| key.position);
+    scratch.list(firsts.iter().map(|key| item_of(arguments.subject(), key, scratch)))
+}
+
+fn group<'a>(arguments: Arguments<'_, 'a>, scratch: &'a Scratch) -> Value<'a> {
+    let (keying, keys) = sorted(arguments, write_ascii_lower, scratch);
+    scratch.list(keys.chunk_by(|a, b| keying.compare(a, b).is_eq()).map(|group| {
+        let items = group.iter().map(|key| item_of(arguments.subject(), key, scratch));
+        scratch.list([item_of(arguments.at(1), &group[0], scratch), scratch.list(items)])
+    }))
 }
 
 functions! {
     /// Sorted.
-    SORT: BY_KEYS, |arguments, scratch| scratch.list(sorted(arguments, scratch).iter().map(|keyed| keyed.item));
+    SORT: BY_KEYS, |arguments, scratch| {
+        let (_, keys) = sorted(arguments, write_ascii_lower, scratch);
+        scratch.list(keys.iter().map(|key| item_of(arguments.subject(), key, scratch)))
+    };
 
     /// The first of the least items.
-    LEAST: BY_KEYS, |arguments, scratch| {
-        let all = keyed(arguments, str::to_ascii_lowercase, scratch);
-        all.iter().min_by_key(|keyed| &keyed.key).map_or(Value::Absent, |keyed| keyed.item)
-    };
+    LEAST: BY_KEYS, |arguments, scratch| extreme(arguments, Ordering::Greater, scratch);
 
     /// The first of the greatest items.
-    GREATEST: BY_KEYS, |arguments, scratch| {
-        let all = keyed(arguments, str::to_ascii_lowercase, scratch);
-        all.iter().rev().max_by_key(|keyed| &keyed.key).map_or(Value::Absent, |keyed| keyed.item)
-    };
+    GREATEST: BY_KEYS, |arguments, scratch| extreme(arguments, Ordering::Less, scratch);
 
     /// The first item with each key, in their order.
-    UNIQUE: BY_KEYS, |arguments, scratch| {
-        let (all, mut seen) = (keyed(arguments, str::to_lowercase, scratch), BTreeSet::new());
-        scratch.list(all.iter().filter(|keyed| seen.insert(&keyed.key)).map(|keyed| keyed.item))
-    };
+    UNIQUE: BY_KEYS, |arguments, scratch| unique(arguments, scratch);
 
     /// Pairs of a key and its items, sorted by key.
-    GROUP: BY_KEYS, |arguments, scratch| scratch.list(sorted(arguments, scratch).chunk_by(|a, b| a.key == b.key).map(|group| {
-        scratch.list([group[0].original_key, scratch.list(group.iter().map(|keyed| keyed.item))])
-    }));
+    GROUP: BY_KEYS, |arguments, scratch| group(arguments, scratch);
 }

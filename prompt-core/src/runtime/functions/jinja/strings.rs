@@ -1,12 +1,15 @@
 //! Text filters.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
+use crate::runtime::functions::case::write_capitalized;
 use crate::runtime::functions::collection::{JOINING, MEASURE, SERIALIZING, count, join};
-use crate::runtime::functions::escape::{escaped, percent_encode};
-use crate::runtime::functions::text::{TRANSFORM, part_of, replace};
+use crate::runtime::functions::escape::{entity, escaped, is_markup, percent_encode};
+use crate::runtime::functions::text::{TRANSFORM, indent, part_of, replace, rewritten, trim};
 use crate::runtime::functions::{Returns, Signature, functions};
-use crate::runtime::{JsonStyle, Scratch, Style, TextBuilder, Value, to_json, write_value};
+use crate::runtime::{
+    Budget, JsonStyle, Scratch, Style, TextBuilder, Value, find, go_on, split, to_json, write_value,
+};
 use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, BOOL, FENCED, INT, MAP, OMITTED, SCALAR, SEALED, TEXTUAL};
 
@@ -17,24 +20,26 @@ fn text<'a>(value: Value<'a>, scratch: &'a Scratch) -> &'a str {
     value.text_in(Style::Jinja, scratch)
 }
 
-/// The first character in upper case, and the rest in lower.
-fn write_capitalized(out: &mut TextBuilder<'_>, word: &str) -> std::fmt::Result {
-    let Some(first) = word.chars().next() else { return Ok(()) };
-    // Lowered whole, because a final sigma depends on what stands before it.
-    let lowered = word.to_lowercase();
-    let first_bytes: usize = first.to_lowercase().map(char::len_utf8).sum();
-    write!(out, "{}{}", first.to_uppercase(), lowered.get(first_bytes..).unwrap_or(""))
+fn write_capitalized_words(out: &mut TextBuilder<'_>, text: &str) -> fmt::Result {
+    go_on(out.budget.scan(text.len()))?;
+    let ends_word = |c: char| c.is_whitespace() || matches!(c, '-' | '(' | '{' | '[' | '<');
+    text.split_inclusive(ends_word).try_for_each(|word| {
+        go_on(out.budget.charge(1))?;
+        write_capitalized(out, word)
+    })
 }
 
 /// At most `most` pieces between runs of whitespace.
-fn words(mut rest: &str, mut most: usize) -> impl Iterator<Item = &str> {
+fn words<'t>(mut rest: &'t str, mut most: usize, budget: &Budget) -> impl Iterator<Item = &'t str> {
     std::iter::from_fn(move || {
+        let before = rest.len();
         rest = rest.trim_start();
-        most = most.checked_sub(1).filter(|_| !rest.is_empty())?;
-        let word;
-        (word, rest) = rest
-            .split_at(rest.find(char::is_whitespace).filter(|_| most > 0).unwrap_or(rest.len()));
-        Some(word)
+        most = most.checked_sub(1)?;
+        let end = if most > 0 { rest.find(char::is_whitespace) } else { None };
+        let (word, skipped) = (&rest[..end.unwrap_or(rest.len())], before - rest.len());
+        rest = &rest[word.len()..];
+        budget.scan(skipped + if most > 0 { word.len() } else { 0 });
+        (budget.charge(1) && !word.is_empty()).then_some(word)
     })
 }
 
@@ -43,10 +48,27 @@ fn without_newline(text: &str) -> &str {
     text.strip_suffix('\r').unwrap_or(text)
 }
 
-fn write_url(out: &mut TextBuilder<'_>, text: &str) -> std::fmt::Result {
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || "/.-_".contains(c);
-    text.chars()
-        .try_for_each(|c| if is_safe(c) { out.write_char(c) } else { percent_encode(out, c) })
+fn write_url(out: &mut TextBuilder<'_>, text: &str) -> fmt::Result {
+    let is_safe =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b'.' | b'-' | b'_');
+    out.escaped(text, |byte| !is_safe(byte), percent_encode)
+}
+
+fn escape<'a>(value: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
+    let is_special = |byte| byte == b'/' || is_markup(byte);
+    escaped(value, scratch, is_special, |out, c| match c {
+        '\'' => out.write_str("&#x27;"),
+        '/' => out.write_str("&#x2f;"),
+        _ => out.write_str(entity(c)),
+    })
+}
+
+fn strip_characters<'t>(text: &'t str, unwanted: &str, budget: &Budget) -> &'t str {
+    text.trim_matches(|c: char| {
+        budget.charge(1)
+            && budget.read(unwanted.len())
+            && find(unwanted, c.encode_utf8(&mut [0; 4]), budget).is_some()
+    })
 }
 
 functions! {
@@ -67,25 +89,23 @@ functions! {
 
     /// The first character in upper case, and the rest in lower.
     CAPITALIZE: TRANSFORM,
-    |arguments, scratch| Value::Text(scratch.build(|out| write_capitalized(out, arguments.subject().text(scratch))));
+    |arguments, scratch| rewritten(arguments.subject(), write_capitalized, scratch);
 
     /// Each word capitalized.
-    CAPITALIZE_WORDS: TRANSFORM, |arguments, scratch| Value::Text(scratch.build(|out| {
-        let mut words = arguments.subject().text(scratch).split_inclusive(|c: char| c.is_whitespace() || "-({[<".contains(c));
-        words.try_for_each(|word| write_capitalized(out, word))
-    }));
+    CAPITALIZE_WORDS: TRANSFORM,
+    |arguments, scratch| rewritten(arguments.subject(), write_capitalized_words, scratch);
 
     /// Without whitespace at either end.
     STRIP: Signature::new(&[SCALAR | FENCED], Returns::OfSubject(Rule::Rewritten)).passing_absence(),
     |arguments, scratch| match arguments.subject() {
-        untrusted @ Value::Untrusted(_) => part_of(untrusted, scratch, str::trim),
-        other => Value::Text(text(other, scratch).trim()),
+        untrusted @ Value::Untrusted(_) => part_of(untrusted, scratch, |text| trim(text, &scratch.budget)),
+        other => Value::Text(trim(text(other, scratch), &scratch.budget)),
     };
 
     /// Without the given characters at either end.
     STRIP_CHARACTERS: TRANSFORM, |pair, scratch| {
-        let unwanted = pair.at(1).text(scratch);
-        Value::Text(pair.at(0).text(scratch).trim_matches(|c| scratch.budget.charge(1 + unwanted.len() / 32) && unwanted.contains(c)))
+        let (text, unwanted) = (pair.at(0).text(scratch), pair.at(1).text(scratch));
+        Value::Text(strip_characters(text, unwanted, &scratch.budget))
     };
 
     /// With up to a number of matches of one text replaced by another.
@@ -101,25 +121,31 @@ functions! {
         let splits = arguments.at(2).int().and_then(|splits| usize::try_from(splits).ok());
         let most = splits.map_or(usize::MAX, |splits| splits.saturating_add(1));
         match arguments.at(1) {
-            Value::Absent => scratch.list(words(whole, most).map(Value::Text)),
-            separator => scratch.list(whole.splitn(most, separator.text(scratch)).map(Value::Text)),
+            Value::Absent => scratch.list(words(whole, most, &scratch.budget).map(Value::Text)),
+            separator => {
+                let pieces = split(whole, separator.text(scratch), most, &scratch.budget);
+                scratch.list(pieces.map(Value::Text))
+            }
         }
     };
 
     /// The lines.
-    LINES: SPLITTING, |arguments, scratch| scratch.list(arguments.subject().text(scratch).lines().map(Value::Text));
+    LINES: SPLITTING, |arguments, scratch| {
+        let lines = arguments.subject().text(scratch).lines();
+        scratch.list(lines.take_while(|_| scratch.budget.charge(1)).map(Value::Text))
+    };
 
     /// With spaces before each line but the first and the blank ones, unless asked for.
     HANG: Signature::new(&[SCALAR | SEALED, INT, BOOL], Returns::OfSubject(Rule::Rewritten)).passing_absence(),
-    |arguments, scratch| Value::Text(scratch.build(|out| {
-        let (width, first, blank) = (arguments.at(1).size().unwrap_or(4), arguments.at(2).is_true(), arguments.at(3).is_true());
-        without_newline(text(arguments.subject(), scratch)).split('\n').enumerate().try_for_each(|(at, line)| {
+    |arguments, scratch| {
+        let width = arguments.at(1).size().unwrap_or(4);
+        let (first, blank) = (arguments.at(2).is_true(), arguments.at(3).is_true());
+        let width = |at, line: &str| {
             let is_indented = (at > 0 || first) && (blank || !matches!(line, "" | "\r"));
-            out.write_str(if at == 0 { "" } else { "\n" })?;
-            out.repeat(" ", if is_indented { width } else { 0 })?;
-            out.write_str(line)
-        })
-    }));
+            if is_indented { width } else { 0 }
+        };
+        indent(without_newline(text(arguments.subject(), scratch)), width, scratch)
+    };
 
     /// The items as one text, with a separator.
     JOIN_ITEMS: JOINING, |pair, scratch| join(pair.at(0), pair.at(1).text(scratch), Style::Jinja, scratch);
@@ -131,14 +157,7 @@ functions! {
     };
 
     /// With HTML's special characters as entities.
-    ESCAPE: TRANSFORM, |arguments, scratch| escaped(arguments.subject(), scratch, |out, c| match c {
-        '<' => out.write_str("&lt;"),
-        '>' => out.write_str("&gt;"),
-        '&' => out.write_str("&amp;"),
-        '"' => out.write_str("&quot;"),
-        '\'' | '/' => write!(out, "&#x{:x};", c as u32),
-        _ => out.write_char(c),
-    });
+    ESCAPE: TRANSFORM, |arguments, scratch| escape(arguments.subject(), scratch);
 
     /// Percent-encoded; a map becomes a query string.
     URL_ENCODE: Signature::text(&[SCALAR | MAP]).relating(Rule::Serialize).passing_absence(),
@@ -146,6 +165,7 @@ functions! {
         let Value::Map(map) = arguments.subject() else {
             return write_url(out, text(arguments.subject(), scratch));
         };
+        go_on(scratch.budget.charge(map.count()))?;
         let present = map.entries(scratch).iter().filter(|entry| !entry.1.is_absent());
         present.enumerate().try_for_each(|(at, &(key, value))| {
             out.write_str(if at == 0 { "" } else { "&" })?;
