@@ -23,7 +23,7 @@ impl Key {
     #[inline]
     pub fn new<T: ?Sized>(data: &T, function: *const ()) -> Self {
         const { assert!(size_of::<&T>() <= size_of::<[*const (); 2]>()) };
-        let mut words = [ptr::null(); 2];
+        let mut words = [ptr::null::<()>(); 2];
         // SAFETY: a pointer to `T` is one or two words with no padding, so it fits `words` and has
         // its alignment. The words are only compared.
         unsafe { words.as_mut_ptr().cast::<*const T>().write(data) };

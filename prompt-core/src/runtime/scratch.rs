@@ -11,6 +11,7 @@ use super::buffer::Buffer;
 use super::builder::TextBuilder;
 use super::memo::{Key, Memo};
 use super::nesting::Nesting;
+use super::owned::Owned;
 use crate::base::limits::Limits;
 
 /// What it costs to find or add an entry in a memo that does not fit the processor's caches.
@@ -29,6 +30,8 @@ pub struct Scratch {
 
 #[derive(Default)]
 struct Memory {
+    /// Declared before the arena, so that it is dropped first.
+    owned: Owned,
     arena: Arena,
     memo: Memo,
     /// The buffer of the last text that was built, for the next.
@@ -59,26 +62,28 @@ impl Scratch {
     }
 
     /// What `convert` makes of `data`. It runs on the first call of a render, and later calls with
-    /// the same two arguments get that result.
+    /// the same two arguments get that result. `convert` is a function, or a `move` closure that
+    /// holds only functions.
     ///
     /// `data` is known by its address, so it must be the prompt's own data or live in this scratch.
     /// A temporary would pass its result on to whatever next takes its place.
     #[expect(unsafe_code)]
-    pub fn once<'a, T: ?Sized, R: Copy + 'a>(
+    pub fn once<'a, T: ?Sized, R: Copy + 'a, F: FnOnce(&'a T, &'a Self) -> R>(
         &'a self,
         data: &'a T,
-        convert: fn(&'a T, &'a Self) -> R,
+        convert: F,
     ) -> R {
-        let (Memory { arena, memo, .. }, key) =
-            (self.memory(), Key::new(data, convert as *const ()));
+        const { assert!(size_of::<F>() == 0, "what a conversion captures is no part of its key") };
+        let run: fn(F, &'a T, &'a Self) -> R = |convert, data, scratch| convert(data, scratch);
+        let (Memory { arena, memo, .. }, key) = (self.memory(), Key::new(data, run as *const ()));
         self.budget.charge(1);
         if let Some(known) = memo.get(&key) {
-            // SAFETY: the key holds `convert`, so this is an `R` that it returned, kept in the
+            // SAFETY: the key holds `run`, so this is an `R` that it returned, kept in the
             // arena. It borrows from this scratch or from `data`, which outlives the scratch.
             return unsafe { *known.cast::<R>() };
         }
         self.budget.charge(STEPS_PER_CONVERSION);
-        let result = convert(data, self);
+        let result = run(convert, data, self);
         if memo.make_room(&self.budget) {
             let kept = arena.room_for_one::<R>(&self.budget).alloc(result);
             memo.insert(key, ptr::from_ref(kept).cast());
@@ -90,6 +95,17 @@ impl Scratch {
     pub(crate) fn keep<T: Copy>(&self, value: T) -> &T {
         self.budget.reserve(size_of::<T>());
         self.memory().arena.room_for_one::<T>(&self.budget).alloc(value)
+    }
+
+    /// Keeps a value until the render ends, and drops it then.
+    #[inline]
+    #[expect(unsafe_code)]
+    pub(crate) fn own<T>(&self, value: T) -> &T {
+        self.budget.reserve(size_of::<T>());
+        let Memory { owned, arena, .. } = self.memory();
+        // SAFETY: `owned` is dropped before `arena`. The value was computed from the data of this
+        // render, which outlives the scratch, or from what the scratch already holds.
+        unsafe { owned.add(value, arena.room_for_one::<T>(&self.budget)) }
     }
 
     /// Keeps a copy of `text` until the render ends.
