@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::PromptData;
 use crate::runtime::message::Role;
 use crate::runtime::{Budget, Decimal, Scratch, Value};
-use crate::types::shape::{Shape, Variants};
+use crate::types::shape::{ROLE, Shape};
 
 macro_rules! scalars {
     ($($($type:ty),+ => $shape:expr, |$this:ident, $scratch:pat_param| $value:expr;)+) => {$($(
@@ -26,8 +26,6 @@ macro_rules! scalars {
 }
 
 const STEPS_TO_WIDEN: usize = 5;
-
-const ROLE: Variants<'static> = Variants { name: "Role", variants: Role::NAMES, is_role: true };
 
 scalars! {
     bool => Shape::Bool, |flag, _| Value::Bool(*flag);

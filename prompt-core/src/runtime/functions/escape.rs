@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Signature, functions};
+use super::{Keeps, Signature, functions};
 use crate::runtime::{Budget, Scratch, TextBuilder, UPPER_HEX, Value};
 use crate::types::class::{SCALAR, TEXTUAL};
 
@@ -123,6 +123,6 @@ functions! {
     URL_QUERY: ESCAPING, |arguments, scratch| url_query(arguments.subject(), scratch);
 
     /// A Markdown code block, with more backticks than any run inside, and perhaps a language.
-    FENCE: Signature::text(&[TEXTUAL]).passing_absence(),
+    FENCE: Signature::text(&[TEXTUAL]).keeping(Keeps::Subject).passing_absence(),
     |pair, scratch| code_block(pair.at(0).text(scratch), pair.at(1).text(scratch), scratch);
 }

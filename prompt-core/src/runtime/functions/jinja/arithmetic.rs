@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate, float_remainder};
 use crate::runtime::functions::text::trim;
-use crate::runtime::functions::{Returns, Signature, functions};
+use crate::runtime::functions::{Keeps, Returns, Signature, functions};
 use crate::runtime::{
     Budget, Decimal, Number, Scratch, Value, binary_parts, parse_float, power_of_ten,
 };
@@ -129,7 +129,7 @@ fn round<'a>(value: Value<'a>, digits: i64, method: &str, budget: &Budget) -> Va
 
 functions! {
     /// `+`.
-    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)), |pair, scratch| match (pair.at(0).or_name(), pair.at(1).or_name()) {
+    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)).keeping(Keeps::AllButNumbers), |pair, scratch| match (pair.at(0).or_name(), pair.at(1).or_name()) {
         (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
         (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| out.write_str(left).and_then(|()| out.write_str(right)))),
         (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
@@ -199,5 +199,5 @@ functions! {
     |pair, scratch| Value::Float(to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch)).unwrap_or(0.0));
 
     /// The sum of a list's numbers, after a start.
-    SUM: super::built(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
+    SUM: Signature::supplied(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
 }

@@ -4,14 +4,13 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::Range;
 
-use super::built;
 use crate::runtime::functions::case::write_lower;
 use crate::runtime::functions::collection::{count, index};
 use crate::runtime::functions::{Arguments, Signature, functions};
 use crate::runtime::{Buffer, JsonStyle, Scratch, TextBuilder, Value, compare_numbers, to_json};
 use crate::types::class::{BOOL, LIST};
 
-const BY_KEYS: Signature = built(&[LIST, LIST, BOOL]);
+const BY_KEYS: Signature = Signature::supplied(&[LIST, LIST, BOOL]);
 
 /// Lists nested deeper than this in a key are compared as JSON text.
 const MAX_DEPTH: usize = 4;
@@ -114,7 +113,7 @@ impl<'a> Keying<'a> {
             (Value::Text(text), None) => Part::Text(read(text)),
             (Value::List(_) | Value::Set(_), _) if depth < MAX_DEPTH => Part::ListStart,
             (number, _) if number.number().is_some() => Part::Number(Numeric(number)),
-            _ => Part::Json(read(to_json(value, JsonStyle::Compact, scratch))),
+            _ => Part::Json(read(to_json(value, JsonStyle::Sorted, scratch))),
         }
     }
 

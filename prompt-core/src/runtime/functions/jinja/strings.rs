@@ -6,7 +6,7 @@ use crate::runtime::functions::case::write_capitalized;
 use crate::runtime::functions::collection::{JOINING, MEASURE, SERIALIZING, count, join};
 use crate::runtime::functions::escape::{entity, escaped, is_markup, percent_encode};
 use crate::runtime::functions::text::{TRANSFORM, indent, part_of, replace, rewritten, trim};
-use crate::runtime::functions::{Returns, Signature, functions};
+use crate::runtime::functions::{Keeps, Returns, Signature, functions};
 use crate::runtime::{
     Budget, JsonStyle, Scratch, Style, TextBuilder, Value, find, go_on, split, to_json, write_value,
 };
@@ -73,11 +73,11 @@ fn strip_characters<'t>(text: &'t str, unwanted: &str, budget: &Budget) -> &'t s
 
 functions! {
     /// The subject as it prints.
-    STRING: Signature::text(&[SCALAR]).passing_absence(),
+    STRING: Signature::text(&[SCALAR]).keeping(Keeps::Subject).passing_absence(),
     |arguments, scratch| Value::Text(text(arguments.subject(), scratch));
 
     /// `~`.
-    CONCATENATE: Signature::text(&[SCALAR | OMITTED]), |arguments, scratch| Value::Text(scratch.build(|out| {
+    CONCATENATE: Signature::text(&[SCALAR | OMITTED]).keeping(Keeps::All), |arguments, scratch| Value::Text(scratch.build(|out| {
         arguments.0.iter().try_for_each(|&value| write_value(out, value, Style::Jinja, scratch))
     }));
 
