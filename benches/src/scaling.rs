@@ -16,7 +16,7 @@ use typed_prompt::{DynamicPrompt, Limits, Prompt, Syntax, catalog};
 const SCALES: [usize; 3] = [1, 10, 100];
 const ROUNDS: usize = 21;
 /// Buffers that double can be half empty at one scale and full at another.
-const MOST_GROWTH_OF_MEMORY: f64 = 2.5;
+const MAX_MEMORY_GROWTH: f64 = 2.5;
 
 type Work = Box<dyn Fn()>;
 
@@ -119,7 +119,7 @@ fn main() {
         }
         println!();
         for (peak, scale) in peaks.into_iter().zip(SCALES) {
-            assert!(peak <= MOST_GROWTH_OF_MEMORY * peaks[0] * scale as f64, "{name} at {scale}");
+            assert!(peak <= MAX_MEMORY_GROWTH * peaks[0] * scale as f64, "{name} at {scale}");
         }
     }
 }

@@ -2,7 +2,7 @@
 //! and users with the same text share one template.
 
 use quick_cache::Weighter;
-use typed_prompt::{DynamicPrompt, Limits};
+use typed_prompt::{Diagnostic, DynamicPrompt, Limits};
 
 use crate::history::Content;
 use crate::status::{Status, Verdict};
@@ -35,7 +35,7 @@ impl Cache {
     }
 
     pub fn insert(&self, key: Key, verdict: Verdict) {
-        let bytes = estimated_bytes(&key, &verdict) as u64;
+        let bytes = held_bytes(&key, &verdict) as u64;
         self.0.insert(key, (verdict, bytes));
     }
 }
@@ -50,25 +50,27 @@ impl Weighter<Key, (Verdict, u64)> for Weighed {
     }
 }
 
-fn estimated_bytes(key: &Key, verdict: &Verdict) -> usize {
-    const ENTRY: usize = 1024;
-    const TAG: usize = 256;
-    const DIAGNOSTIC: usize = 1024;
-    let compiled = match (&verdict.template, &verdict.status) {
-        // The source, its pieces of text, and the instructions for each tag.
-        (Some(template), _) => {
-            let source = template.source();
-            let tags: usize = ["<<", "{{", "{%"].map(|t| source.matches(t).count()).iter().sum();
-            2 * source.len() + TAG * tags + DIAGNOSTIC * template.warnings().len()
+/// The memory that an entry keeps alive.
+fn held_bytes(key: &Key, verdict: &Verdict) -> usize {
+    /// The cache's own slot, and its place in the cache's index.
+    const ENTRY: usize = 512;
+    let checked = match (&verdict.template, &verdict.status) {
+        (Some(template), _) => template.__heap_bytes(),
+        (None, Status::Invalid(error)) => {
+            // The list may have as much spare room as it has items.
+            let held = |found: &Diagnostic| 2 * size_of::<Diagnostic>() + found.__heap_bytes();
+            error.diagnostics().iter().map(held).sum()
         }
-        (None, Status::Invalid(error)) => DIAGNOSTIC * error.diagnostics().len(),
         (None, _) => 0,
     };
-    ENTRY + key.content.body.len() + compiled
+    let Content { syntax, default_hash, body } = &key.content;
+    ENTRY + syntax.capacity() + default_hash.capacity() + body.capacity() + checked
 }
 
 #[cfg(test)]
 mod tests {
+    use typed_prompt::Syntax;
+
     use super::*;
 
     fn key(body: String) -> Key {
@@ -87,6 +89,50 @@ mod tests {
             cache.insert(key(format!("{n:1000}")), verdict());
         }
         assert!((1..=100).contains(&cache.0.len()), "{} entries", cache.0.len());
+    }
+
+    /// Fills a cache with the verdicts on `bodies`, and returns what it then holds and its weight.
+    fn fill(bytes: usize, bodies: impl Iterator<Item = String>) -> (u64, u64) {
+        let schema =
+            r#"{"type": "object", "properties": {"a": {"type": "string"}}, "required": ["a"]}"#;
+        let prompt = DynamicPrompt::from_json_schema("p", schema, Syntax::Go).unwrap();
+        let cache = Cache::new(bytes);
+        let counted = allocation_counter::measure(|| {
+            for body in bodies {
+                let verdict = match prompt.validate(&body) {
+                    Ok(template) => Verdict { status: Status::Current, template: Some(template) },
+                    Err(error) => Verdict { status: Status::Invalid(error), template: None },
+                };
+                cache.insert(key(body), verdict);
+            }
+        });
+        (counted.bytes_current as u64, cache.0.weight())
+    }
+
+    /// A short body whose `levels` of templates each use the one before twice.
+    fn nested(levels: usize, innermost: &str) -> String {
+        let define = |at, body: &str| format!("{{{{define \"m{at}\"}}}}{body}{{{{end}}}}");
+        let call = |at| format!("{{{{template \"m{at}\" .}}}}");
+        let outer = (0..levels).map(|at| define(at + 1, &call(at).repeat(2)));
+        define(0, innermost) + &String::from_iter(outer) + &call(levels)
+    }
+
+    #[test]
+    fn weighs_what_an_entry_really_holds() {
+        let tags = r#"{{if .A}}{{upper .A}}{{else}}{{range 2}}{{or $.A "b"}}{{end}}{{end}}"#;
+        let wrong = "{{.Missing}}\n".repeat(200);
+        for body in ["x".repeat(50_000), "{{.A}} ".repeat(5000), nested(9, tags), wrong] {
+            let (held, weight) = fill(64 << 20, [body].into_iter());
+            assert!((held..held * 3 / 2).contains(&weight), "holds {held}, weighs {weight}");
+        }
+    }
+
+    #[test]
+    fn short_bodies_that_expand_stay_within_the_size() {
+        const SIZE: usize = 4 << 20;
+        let bodies = (0..23).map(|n| nested(10, "{{if .A}}{{upper .A}}{{end}}") + &n.to_string());
+        let (held, _) = fill(SIZE, bodies);
+        assert!((SIZE / 4..=SIZE).contains(&(held as usize)), "holds {held}");
     }
 
     #[test]

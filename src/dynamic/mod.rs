@@ -137,6 +137,12 @@ impl DynamicTemplate {
     pub fn warnings(&self) -> &[Diagnostic] {
         self.validated.warnings()
     }
+
+    /// The bytes that it holds on the heap, apart from its prompt.
+    #[doc(hidden)]
+    pub fn __heap_bytes(&self) -> usize {
+        size_of::<Validated>() + self.validated.heap_bytes()
+    }
 }
 
 impl fmt::Debug for DynamicTemplate {

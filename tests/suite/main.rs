@@ -3,6 +3,7 @@
 mod allocations;
 mod bad_input;
 mod computed;
+mod conversions;
 mod data;
 mod dynamic;
 mod encodings;

@@ -1,5 +1,6 @@
 //! The run-time back end: checking a body, and running it.
 
+mod heap;
 mod machine;
 pub mod replacements;
 pub mod validate;

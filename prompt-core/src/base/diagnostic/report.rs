@@ -71,6 +71,13 @@ impl Diagnostic {
         (!self.help.is_empty()).then_some(&self.help)
     }
 
+    /// The bytes that it holds on the heap.
+    #[doc(hidden)]
+    pub fn __heap_bytes(&self) -> usize {
+        let texts = [&self.message, &self.help, &self.place.excerpt];
+        texts.into_iter().chain(&self.place.partial).map(String::capacity).sum()
+    }
+
     /// The display without its leading `error: `, which the compiler adds.
     #[doc(hidden)]
     pub fn for_compiler(&self) -> String {

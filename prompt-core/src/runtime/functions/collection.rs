@@ -86,7 +86,8 @@ functions! {
 
     /// The items or bytes from one position up to another. Positions are clamped, and one inside a
     /// character moves back to its start.
-    SLICE: Signature::new(&[TEXT | LIST | JSON, INT], Returns::OfSubject(Rule::Sliced)).passing_absence(),
+    SLICE: Signature::new(&[TEXT | LIST | JSON, INT], Returns::OfSubject(Rule::Sliced))
+        .passing_absence(),
     |arguments, scratch| {
         let end = arguments.at(2).size().unwrap_or(usize::MAX);
         let start = arguments.at(1).size().unwrap_or(0).min(end);

@@ -93,7 +93,8 @@ functions! {
     TITLE: TRANSFORM, |arguments, scratch| rewritten(arguments.subject(), write_title, scratch);
 
     /// Without whitespace at either end.
-    TRIM: Signature::new(&[TEXTUAL | FENCED], Returns::OfSubject(Rule::Rewritten)).passing_absence(),
+    TRIM: Signature::new(&[TEXTUAL | FENCED], Returns::OfSubject(Rule::Rewritten))
+        .passing_absence(),
     |arguments, scratch| part_of(arguments.subject(), scratch, |text| trim(text, &scratch.budget));
 
     /// At most a number of characters.

@@ -19,6 +19,22 @@ fn plus<'a>(left: Value<'a>, right: Value<'a>) -> Value<'a> {
     calculate((left, right), |a, b| Some(a.saturating_add(b)), |a, b| Some(a + b))
 }
 
+#[inline]
+fn add_or_join<'a>(left: Value<'a>, right: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
+    match (left.or_name(), right.or_name()) {
+        (Value::Int(left), Value::Int(right)) => {
+            Value::from_i128(i128::from(left) + i128::from(right))
+        }
+        (Value::Text(left), Value::Text(right)) => Value::Text(
+            scratch.build(|out| out.write_str(left).and_then(|()| out.write_str(right))),
+        ),
+        (Value::List(_) | Value::Set(_), _) => {
+            scratch.list(left.each(scratch).chain(right.each(scratch)))
+        }
+        _ => plus(left, right),
+    }
+}
+
 fn map_number(
     value: Value<'_>,
     on_int: impl Fn(i128) -> i128,
@@ -81,6 +97,15 @@ fn to_float<'a>(value: Value<'a>, scratch: &'a Scratch) -> Option<f64> {
     }
 }
 
+fn to_int<'a>(value: Value<'a>, base: i64, scratch: &'a Scratch) -> Option<Value<'a>> {
+    let exact = match (value, u32::try_from(base)) {
+        (Value::Int(_) | Value::Wide { .. }, _) => return Some(value),
+        (Value::Text(_), Ok(base)) => parse_integer(value.text(scratch), base, &scratch.budget),
+        _ => None,
+    };
+    exact.or_else(|| to_float(value, scratch).map(|float| float as i128)).map(Value::from_i128)
+}
+
 fn round_integer(int: i128, digits: i64, method: &str) -> i128 {
     let Some(unit) = u32::try_from(digits.min(0).unsigned_abs())
         .ok()
@@ -129,21 +154,21 @@ fn round<'a>(value: Value<'a>, digits: i64, method: &str, budget: &Budget) -> Va
 
 functions! {
     /// `+`.
-    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)).keeping(Keeps::AllButNumbers), |pair, scratch| match (pair.at(0).or_name(), pair.at(1).or_name()) {
-        (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
-        (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| out.write_str(left).and_then(|()| out.write_str(right)))),
-        (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
-        (left, right) => plus(left, right),
-    };
+    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)).keeping(Keeps::AllButNumbers),
+    |pair, scratch| add_or_join(pair.at(0), pair.at(1), scratch);
 
     /// `-`.
     MINUS: ARITHMETIC,
-    |pair, _| calculate((pair.at(0), pair.at(1)), |a, b| Some(a.saturating_sub(b)), |a, b| Some(a - b));
+    |pair, _| {
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(a.saturating_sub(b)), |a, b| Some(a - b))
+    };
 
     /// `*`.
     TIMES: Signature::new(OPERAND, Returns::OfAll(Rule::Times)), |pair, scratch| {
         match (pair.at(0), pair.at(1)) {
-            (many, times) | (times, many) if many.number().is_none() => repeat(many, times.size().unwrap_or(0), scratch),
+            (many, times) | (times, many) if many.number().is_none() => {
+                repeat(many, times.size().unwrap_or(0), scratch)
+            }
             both => calculate(both, |a, b| Some(a.saturating_mul(b)), |a, b| Some(a * b)),
         }
     };
@@ -171,10 +196,12 @@ functions! {
     };
 
     /// Unary `-`.
-    NEGATE: SAME_NUMBER, |arguments, _| map_number(arguments.subject(), i128::saturating_neg, |float| -float);
+    NEGATE: SAME_NUMBER,
+    |arguments, _| map_number(arguments.subject(), i128::saturating_neg, |float| -float);
 
     /// The absolute value.
-    ABSOLUTE: SAME_NUMBER, |arguments, _| map_number(arguments.subject(), i128::saturating_abs, f64::abs);
+    ABSOLUTE: SAME_NUMBER,
+    |arguments, _| map_number(arguments.subject(), i128::saturating_abs, f64::abs);
 
     /// Rounded to a number of digits, half to even or by the method `floor` or `ceil`.
     ROUND: Signature { takes: &[NUMBER, INT, TEXT], ..SAME_NUMBER }, |arguments, scratch| {
@@ -183,21 +210,20 @@ functions! {
     };
 
     /// As an integer, in a base; a default, or 0, if it is not a number.
-    TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(), |arguments, scratch| {
-        let (value, base) = (arguments.subject(), arguments.at(2).int().unwrap_or(10));
-        let exact = match value.or_name() {
-            Value::Int(_) | Value::Wide { .. } => return value,
-            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch), base, &scratch.budget)),
-            _ => None,
-        };
-        let int = exact.or_else(|| to_float(value, scratch).map(|float| float as i128));
-        int.map_or(Value::Int(arguments.at(1).int().unwrap_or(0)), Value::from_i128)
+    TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(),
+    |arguments, scratch| {
+        let (default, base) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).int());
+        to_int(arguments.subject(), base.unwrap_or(10), scratch).unwrap_or(Value::Int(default))
     };
 
     /// As a float; a default, or 0.0, if it is not a number.
     TO_FLOAT: Signature::new(&[SCALAR, NUMBER], Returns::Always(Rule::Float)).passing_absence(),
-    |pair, scratch| Value::Float(to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch)).unwrap_or(0.0));
+    |pair, scratch| {
+        let float = to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch));
+        Value::Float(float.unwrap_or(0.0))
+    };
 
     /// The sum of a list's numbers, after a start.
-    SUM: Signature::supplied(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
+    SUM: Signature::supplied(&[LIST | JSON, NUMBER]),
+    |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
 }

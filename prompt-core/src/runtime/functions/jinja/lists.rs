@@ -113,23 +113,53 @@ fn filled_run<'a>(
     )
 }
 
+fn batch<'a>(list: Value<'a>, size: usize, filler: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
+    let (list, size) = (list.list(scratch).unwrap_or(&NOTHING), size.max(1));
+    let positions = |start: usize| start..list.count().min(start.saturating_add(size));
+    let starts = (0..list.count()).step_by(size);
+    scratch.list(starts.map(|start| filled_run(list, positions(start), size, filler, scratch)))
+}
+
+fn columns<'a>(
+    list: Value<'a>,
+    count: usize,
+    filler: Value<'a>,
+    scratch: &'a Scratch,
+) -> Value<'a> {
+    let (list, count) = (list.list(scratch).unwrap_or(&NOTHING), count.max(1));
+    let (size, longer) = (list.count() / count, list.count() % count);
+    let start = |column: usize| column * size + column.min(longer);
+    scratch.list(
+        (0..count).map(|at| filled_run(list, start(at)..start(at + 1), size + 1, filler, scratch)),
+    )
+}
+
+/// The character at a position, from the end if it is negative.
+fn character<'a>(text: &'a str, at: i64, scratch: &Scratch) -> Value<'a> {
+    let distance = usize::try_from(if at < 0 { !at } else { at }).unwrap_or(usize::MAX);
+    scratch.budget.scan(distance.min(text.len()));
+    let found = match at {
+        ..0 => characters(text).nth_back(distance),
+        0.. => characters(&text[leading_chars(text, distance).len()..]).next(),
+    };
+    found.map_or(Value::Absent, Value::Text)
+}
+
 functions! {
     /// `x[key]`. A negative position counts from the end.
-    SUBSCRIPT: Signature::new(&[SEQUENCE | MAP | STRUCT, INT | TEXTUAL], Returns::Item { from_end: true }).passing_absence(),
+    SUBSCRIPT: Signature::new(&[SEQUENCE | MAP | STRUCT, INT | TEXTUAL], Returns::Item { from_end: true })
+        .passing_absence(),
     |pair, scratch| match (pair.at(0).or_name(), pair.at(1)) {
-        (Value::Text(text), Value::Int(at)) => {
-            let distance = usize::try_from(if at < 0 { !at } else { at }).unwrap_or(usize::MAX);
-            scratch.budget.read(distance.min(text.len()) * 4);
-            let found = if at < 0 { characters(text).nth_back(distance) } else { characters(text).nth(distance) };
-            found.map_or(Value::Absent, Value::Text)
-        }
+        (Value::Text(text), Value::Int(at)) => character(text, at, scratch),
         (list, Value::Int(at @ ..0)) => index(list, Value::Int(at + count(list) as i64), scratch),
         (of, key) => index(of, key, scratch),
     };
 
     /// `x[start:stop:step]`, by items or characters. A step of 0 gives nothing.
     SLICE_BY: Signature::new(&[SEQUENCE, INT], Returns::OfSubject(Rule::Sliced)).passing_absence(),
-    |arguments, scratch| slice(arguments.subject(), [1, 2, 3].map(|at| arguments.at(at).int()), scratch);
+    |arguments, scratch| {
+        slice(arguments.subject(), [1, 2, 3].map(|at| arguments.at(at).int()), scratch)
+    };
 
     /// Backwards.
     REVERSE: Signature::new(&[SEQUENCE], Returns::OfSubject(Rule::Sliced)).passing_absence(),
@@ -139,17 +169,20 @@ functions! {
     RANGE: Signature::supplied(&[INT]), |arguments, scratch| {
         let [first, second, step] = [0, 1, 2].map(|at| arguments.at(at).int().map(i128::from));
         let (start, stop) = if second.is_some() { (first, second) } else { (None, first) };
-        Value::List(scratch.keep(Progression::new(start.unwrap_or(0), stop.unwrap_or(0), step.unwrap_or(1))))
+        let range = Progression::new(start.unwrap_or(0), stop.unwrap_or(0), step.unwrap_or(1));
+        Value::List(scratch.keep(range))
     };
 
     /// What a loop runs over: a list's items, a map's keys, or nothing.
-    ITERATE: Signature::supplied(&[ANY]).keeping(Keeps::List).proving(Proof::Truth), |arguments, scratch| match arguments.subject() {
+    ITERATE: Signature::supplied(&[ANY]).keeping(Keeps::List).proving(Proof::Truth),
+    |arguments, scratch| match arguments.subject() {
         list @ Value::List(_) => list,
         other => keys_or_items(other, scratch),
     };
 
     /// As [`ITERATE`], and the characters of text.
-    TO_LIST: Signature::supplied(&[SEQUENCE | MAP | ABSENT]), |arguments, scratch| match arguments.subject().or_name() {
+    TO_LIST: Signature::supplied(&[SEQUENCE | MAP | ABSENT]),
+    |arguments, scratch| match arguments.subject().or_name() {
         text @ Value::Text(_) => scratch.list(characters(text.text(scratch)).map(Value::Text)),
         other => keys_or_items(other, scratch),
     };
@@ -164,7 +197,8 @@ functions! {
     };
 
     /// Lists one after another.
-    CHAIN: Signature::supplied(&[LIST]), |lists, scratch| scratch.list(lists.0.iter().flat_map(|list| list.each(scratch)));
+    CHAIN: Signature::supplied(&[LIST]),
+    |lists, scratch| scratch.list(lists.0.iter().flat_map(|list| list.each(scratch)));
 
     /// Tuples of the lists' items, up to the end of the shortest.
     ZIP: Signature::supplied(&[LIST]), |lists, scratch| {
@@ -175,18 +209,11 @@ functions! {
 
     /// Lists of a size (at least 1), the last perhaps filled up.
     BATCH: Signature::supplied(&[LIST, INT, ANY]), |arguments, scratch| {
-        let list = arguments.subject().list(scratch).unwrap_or(&NOTHING);
-        let (size, total) = (arguments.at(1).size().unwrap_or(1).max(1), list.count());
-        let batch = |start: usize| filled_run(list, start..total.min(start.saturating_add(size)), size, arguments.at(2), scratch);
-        scratch.list((0..total).step_by(size).map(batch))
+        batch(arguments.subject(), arguments.at(1).size().unwrap_or(1), arguments.at(2), scratch)
     };
 
     /// A number of lists (at least 1) of nearly equal size, the shorter perhaps filled up.
     COLUMNS: Signature::supplied(&[LIST, INT, ANY]), |arguments, scratch| {
-        let list = arguments.subject().list(scratch).unwrap_or(&NOTHING);
-        let columns = arguments.at(1).size().unwrap_or(1).max(1);
-        let (size, longer) = (list.count() / columns, list.count() % columns);
-        let start = |column: usize| column * size + column.min(longer);
-        scratch.list((0..columns).map(|column| filled_run(list, start(column)..start(column + 1), size + 1, arguments.at(2), scratch)))
+        columns(arguments.subject(), arguments.at(1).size().unwrap_or(1), arguments.at(2), scratch)
     };
 }

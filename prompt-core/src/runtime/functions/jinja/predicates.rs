@@ -34,16 +34,20 @@ fn cases(text: &str, budget: &Budget) -> (bool, bool) {
 
 functions! {
     /// The subject's truth.
-    TO_BOOL: Signature::test(&[ANY]).proving(Proof::Truth), |arguments, _| Value::Bool(arguments.subject().is_true());
+    TO_BOOL: Signature::test(&[ANY]).proving(Proof::Truth),
+    |arguments, _| Value::Bool(arguments.subject().is_true());
 
     /// `is boolean`.
-    IS_BOOLEAN: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(_)));
+    IS_BOOLEAN: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(_)));
 
     /// `is true`.
-    IS_TRUE: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(true)));
+    IS_TRUE: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(true)));
 
     /// `is false`.
-    IS_FALSE: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(false)));
+    IS_FALSE: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(false)));
 
     /// `is number`, which a boolean is too.
     IS_NUMBER: KIND, |arguments, _| {
@@ -54,16 +58,20 @@ functions! {
     IS_INTEGER: KIND, |arguments, _| Value::Bool(arguments.subject().int().is_some());
 
     /// `is float`.
-    IS_FLOAT: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Float(_)));
+    IS_FLOAT: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Float(_)));
 
     /// `is string`.
-    IS_STRING: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)));
+    IS_STRING: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)));
 
     /// `is sequence`.
-    IS_SEQUENCE: KIND, |arguments, _| Value::Bool(matches!(arguments.subject(), Value::List(_) | Value::Set(_)));
+    IS_SEQUENCE: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject(), Value::List(_) | Value::Set(_)));
 
     /// `is mapping`.
-    IS_MAPPING: KIND, |arguments, _| Value::Bool(matches!(arguments.subject(), Value::Map(_) | Value::Record(_)));
+    IS_MAPPING: KIND,
+    |arguments, _| Value::Bool(matches!(arguments.subject(), Value::Map(_) | Value::Record(_)));
 
     /// `is iterable`.
     IS_ITERABLE: KIND, |arguments, _| Value::Bool(matches!(

@@ -77,7 +77,8 @@ functions! {
     |arguments, scratch| Value::Text(text(arguments.subject(), scratch));
 
     /// `~`.
-    CONCATENATE: Signature::text(&[SCALAR | OMITTED]).keeping(Keeps::All), |arguments, scratch| Value::Text(scratch.build(|out| {
+    CONCATENATE: Signature::text(&[SCALAR | OMITTED]).keeping(Keeps::All),
+    |arguments, scratch| Value::Text(scratch.build(|out| {
         arguments.0.iter().try_for_each(|&value| write_value(out, value, Style::Jinja, scratch))
     }));
 
@@ -96,7 +97,8 @@ functions! {
     |arguments, scratch| rewritten(arguments.subject(), write_capitalized_words, scratch);
 
     /// Without whitespace at either end.
-    STRIP: Signature::new(&[SCALAR | FENCED], Returns::OfSubject(Rule::Rewritten)).passing_absence(),
+    STRIP: Signature::new(&[SCALAR | FENCED], Returns::OfSubject(Rule::Rewritten))
+        .passing_absence(),
     |arguments, scratch| match arguments.subject() {
         untrusted @ Value::Untrusted(_) => part_of(untrusted, scratch, |text| trim(text, &scratch.budget)),
         other => Value::Text(trim(text(other, scratch), &scratch.budget)),
@@ -109,7 +111,8 @@ functions! {
     };
 
     /// With up to a number of matches of one text replaced by another.
-    REPLACE_SOME: Signature::text(&[SCALAR, SCALAR, SCALAR, INT]).passing_absence(), |arguments, scratch| {
+    REPLACE_SOME: Signature::text(&[SCALAR, SCALAR, SCALAR, INT]).passing_absence(),
+    |arguments, scratch| {
         let [whole, old, new] = [0, 1, 2].map(|at| text(arguments.at(at), scratch));
         let limit = arguments.at(3).int().and_then(|limit| usize::try_from(limit).ok());
         Value::Text(replace(whole, old, new, limit.unwrap_or(usize::MAX), scratch))
@@ -136,7 +139,8 @@ functions! {
     };
 
     /// With spaces before each line but the first and the blank ones, unless asked for.
-    HANG: Signature::new(&[SCALAR | SEALED, INT, BOOL], Returns::OfSubject(Rule::Rewritten)).passing_absence(),
+    HANG: Signature::new(&[SCALAR | SEALED, INT, BOOL], Returns::OfSubject(Rule::Rewritten))
+        .passing_absence(),
     |arguments, scratch| {
         let width = arguments.at(1).size().unwrap_or(4);
         let (first, blank) = (arguments.at(2).is_true(), arguments.at(3).is_true());
@@ -148,10 +152,12 @@ functions! {
     };
 
     /// The items as one text, with a separator.
-    JOIN_ITEMS: JOINING, |pair, scratch| join(pair.at(0), pair.at(1).text(scratch), Style::Jinja, scratch);
+    JOIN_ITEMS: JOINING,
+    |pair, scratch| join(pair.at(0), pair.at(1).text(scratch), Style::Jinja, scratch);
 
     /// As JSON: on one line, or indented by a number of spaces (`true` is 2).
-    TO_SPACED_JSON: Signature { takes: &[ANY & !ABSENT, INT | BOOL], ..SERIALIZING }, |pair, scratch| {
+    TO_SPACED_JSON: Signature { takes: &[ANY & !ABSENT, INT | BOOL], ..SERIALIZING },
+    |pair, scratch| {
         let width = if let Value::Bool(flag) = pair.at(1) { flag.then_some(2) } else { pair.at(1).size() };
         Value::Text(to_json(pair.at(0), width.map_or(JsonStyle::Spaced, JsonStyle::Indented), scratch))
     };
