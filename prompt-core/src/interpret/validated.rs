@@ -6,7 +6,7 @@ use crate::base::source::File;
 use crate::compile::ir::Program;
 use crate::interpret::machine::{self, Overrun};
 use crate::runtime::message::Messages;
-use crate::runtime::{Layout, Limit, Piece, Record, Scratch, Value};
+use crate::runtime::{Layout, Limit, Piece, Record, Scratch, Structure, Value};
 use crate::types::footprint::Footprint;
 
 /// Nested prompts share one stack, and this many levels of theirs fit 2 MiB in a debug build. It
@@ -32,6 +32,11 @@ impl Validated {
     /// The body, normalized.
     pub fn source(&self) -> &str {
         self.files[0].1.of(&self.program.text)
+    }
+
+    /// Which message tags the body has.
+    pub fn structure(&self) -> Structure {
+        self.program.structure
     }
 
     /// What is allowed but may not be meant.

@@ -12,16 +12,17 @@ use axum::extract::{Request, State};
 use axum::middleware::{self, Next};
 use axum::response::Response;
 use hosts::Hosts;
-use prompt_store::Store;
 use prompt_studio::Sandbox;
 use tokio::net::TcpListener;
 use typed_prompt::Overrides;
+use typed_prompt_store::Store;
 use users::Users;
 
 use crate::args::Serve;
 use crate::failure::{Failure, Outcome, Result};
+use crate::output::Output;
 use crate::studio;
-use crate::terminal::{self, Output};
+use crate::terminal;
 
 /// How long running requests get to finish. It is less than container runtimes wait before a kill.
 const GRACE: Duration = Duration::from_secs(8);
