@@ -44,14 +44,14 @@ pub const fn shape_of<'a, S: ?Sized, R: Returned>(_function: fn(&'a S) -> R) -> 
     R::SHAPE
 }
 
-/// Reads a computed field, or a field through its `with`.
+/// Reads a computed field, or a field through its `with`. It runs once a render.
 #[inline]
 pub fn computed<'a, S: ?Sized, R: Returned + 'a>(
     source: &'a S,
     function: impl FnOnce(&'a S) -> R,
     scratch: &'a Scratch,
 ) -> Value<'a> {
-    function(source).into_value(scratch)
+    scratch.once(source, move |source, scratch| function(source).into_value(scratch))
 }
 
 /// Counts the memory that a value holds, and the work of making it.

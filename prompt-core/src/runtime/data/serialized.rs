@@ -24,7 +24,9 @@ pub fn serialized_with<'a, T: ?Sized>(
     serialize: impl FnOnce(&'a T, ValueSerializer<'a>) -> serde_json::Result<Value<'a>>,
     scratch: &'a Scratch,
 ) -> Value<'a> {
-    serialize(data, ValueSerializer::new(scratch)).unwrap_or_else(|error| {
-        Value::Text(scratch.build(|out| write!(out, "[not JSON: {error}]")))
+    scratch.once(data, move |data, scratch| {
+        serialize(data, ValueSerializer::new(scratch)).unwrap_or_else(|error| {
+            Value::Text(scratch.build(|out| write!(out, "[not JSON: {error}]")))
+        })
     })
 }

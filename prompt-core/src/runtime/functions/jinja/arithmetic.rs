@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 
-use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate};
+use crate::runtime::functions::number::{ARITHMETIC, DIVISION, calculate, float_remainder};
+use crate::runtime::functions::text::trim;
 use crate::runtime::functions::{Keeps, Returns, Signature, functions};
-use crate::runtime::{Number, Scratch, Value};
+use crate::runtime::{
+    Budget, Decimal, Number, Scratch, Value, binary_parts, parse_float, power_of_ten,
+};
 use crate::types::Rule;
 use crate::types::class::{INT, JSON, LIST, NUMBER, SCALAR, TEXT};
 
@@ -14,6 +17,22 @@ const SAME_NUMBER: Signature =
 
 fn plus<'a>(left: Value<'a>, right: Value<'a>) -> Value<'a> {
     calculate((left, right), |a, b| Some(a.saturating_add(b)), |a, b| Some(a + b))
+}
+
+#[inline]
+fn add_or_join<'a>(left: Value<'a>, right: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
+    match (left.or_name(), right.or_name()) {
+        (Value::Int(left), Value::Int(right)) => {
+            Value::from_i128(i128::from(left) + i128::from(right))
+        }
+        (Value::Text(left), Value::Text(right)) => Value::Text(
+            scratch.build(|out| out.write_str(left).and_then(|()| out.write_str(right))),
+        ),
+        (Value::List(_) | Value::Set(_), _) => {
+            scratch.list(left.each(scratch).chain(right.each(scratch)))
+        }
+        _ => plus(left, right),
+    }
 }
 
 fn map_number(
@@ -43,15 +62,17 @@ fn floor_divide(a: i128, b: i128) -> Option<(i128, i128)> {
     Some(if differs { (quotient - 1, remainder + b) } else { (quotient, remainder) })
 }
 
-fn floor_divide_floats(a: f64, b: f64) -> Option<(f64, f64)> {
-    let truncated = (b != 0.0).then_some(a % b)?;
+fn floor_divide_floats(a: f64, b: f64, budget: &Budget) -> Option<(f64, f64)> {
+    let truncated = (b != 0.0).then(|| float_remainder(a, b, budget))?;
     let differs = truncated != 0.0 && (truncated < 0.0) != (b < 0.0);
     let quotient = ((a - truncated) / b).round() - f64::from(u8::from(differs));
     let remainder = if differs { truncated + b } else { truncated };
     Some((if quotient == 0.0 { 0f64.copysign(a / b) } else { quotient }, remainder.copysign(b)))
 }
 
-fn parse_integer(text: &str, base: u32) -> Option<i128> {
+fn parse_integer(text: &str, base: u32, budget: &Budget) -> Option<i128> {
+    budget.scan(text.len());
+    let text = text.trim();
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     let prefix = match base {
         2 => "0b",
@@ -71,9 +92,18 @@ fn parse_integer(text: &str, base: u32) -> Option<i128> {
 fn to_float<'a>(value: Value<'a>, scratch: &'a Scratch) -> Option<f64> {
     match value.plain() {
         Value::Bool(flag) => Some(u8::from(flag).into()),
-        Value::Text(_) => value.text(scratch).trim().parse().ok(),
+        Value::Text(_) => parse_float(trim(value.text(scratch), &scratch.budget), &scratch.budget),
         _ => value.number().map(Number::float),
     }
+}
+
+fn to_int<'a>(value: Value<'a>, base: i64, scratch: &'a Scratch) -> Option<Value<'a>> {
+    let exact = match (value, u32::try_from(base)) {
+        (Value::Int(_) | Value::Wide { .. }, _) => return Some(value),
+        (Value::Text(_), Ok(base)) => parse_integer(value.text(scratch), base, &scratch.budget),
+        _ => None,
+    };
+    exact.or_else(|| to_float(value, scratch).map(|float| float as i128)).map(Value::from_i128)
 }
 
 fn round_integer(int: i128, digits: i64, method: &str) -> i128 {
@@ -92,48 +122,67 @@ fn round_integer(int: i128, digits: i64, method: &str) -> i128 {
     (units + i128::from(goes_up)).saturating_mul(unit)
 }
 
-fn round_float(float: f64, digits: i64, method: &str) -> f64 {
-    let digits = digits.clamp(-308, 340);
-    let power = |exponent: i64| format!("1e{exponent}").parse().unwrap_or(1.0);
+fn round_float(float: f64, digits: i64, method: &str, budget: &Budget) -> f64 {
+    let digits = digits.clamp(-308, 340) as i32;
     let rounded = match (method, usize::try_from(digits)) {
-        ("floor", _) => ((float * power(digits)).floor() + 0.0) / power(digits),
-        ("ceil", _) => ((float * power(digits)).ceil() + 0.0) / power(digits),
-        // Formatting rounds the exact value, where scaling would round twice.
-        (_, Ok(digits)) => format!("{float:.digits$}").parse().unwrap_or(float),
-        _ => (float / power(-digits)).round_ties_even() * power(-digits),
+        _ if !float.is_finite() => float,
+        ("floor" | "ceil", _) => {
+            let scale = power_of_ten(digits, budget);
+            let whole =
+                if method == "floor" { (float * scale).floor() } else { (float * scale).ceil() };
+            (whole + 0.0) / scale
+        }
+        // It has no more places than that.
+        (_, Ok(_)) if -binary_parts(float).1 <= digits => float,
+        // Decimal digits round the exact value, where scaling would round twice.
+        (_, Ok(places)) => {
+            Decimal::with_places(float, places, budget).to_float(budget).copysign(float)
+        }
+        _ => {
+            let unit = power_of_ten(-digits, budget);
+            (float / unit).round_ties_even() * unit
+        }
     };
     if rounded.is_finite() { rounded } else { float }
 }
 
+fn round<'a>(value: Value<'a>, digits: i64, method: &str, budget: &Budget) -> Value<'a> {
+    budget.charge(if digits < 0 { 3 } else { 1 });
+    let on_float = |float| round_float(float, digits, method, budget);
+    map_number(value, |int| round_integer(int, digits, method), on_float)
+}
+
 functions! {
     /// `+`.
-    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)).keeping(Keeps::AllButNumbers), |pair, scratch| match (pair.at(0).or_name(), pair.at(1).or_name()) {
-        (Value::Int(left), Value::Int(right)) => Value::from_i128(i128::from(left) + i128::from(right)),
-        (Value::Text(left), Value::Text(right)) => Value::Text(scratch.build(|out| write!(out, "{left}{right}"))),
-        (left @ (Value::List(_) | Value::Set(_)), right) => scratch.list(left.each(scratch).chain(right.each(scratch))),
-        (left, right) => plus(left, right),
-    };
+    PLUS: Signature::new(OPERAND, Returns::OfAll(Rule::Plus)).keeping(Keeps::AllButNumbers),
+    |pair, scratch| add_or_join(pair.at(0), pair.at(1), scratch);
 
     /// `-`.
     MINUS: ARITHMETIC,
-    |pair, _| calculate((pair.at(0), pair.at(1)), |a, b| Some(a.saturating_sub(b)), |a, b| Some(a - b));
+    |pair, _| {
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(a.saturating_sub(b)), |a, b| Some(a - b))
+    };
 
     /// `*`.
     TIMES: Signature::new(OPERAND, Returns::OfAll(Rule::Times)), |pair, scratch| {
         match (pair.at(0), pair.at(1)) {
-            (many, times) | (times, many) if many.number().is_none() => repeat(many, times.size().unwrap_or(0), scratch),
+            (many, times) | (times, many) if many.number().is_none() => {
+                repeat(many, times.size().unwrap_or(0), scratch)
+            }
             both => calculate(both, |a, b| Some(a.saturating_mul(b)), |a, b| Some(a * b)),
         }
     };
 
     /// `//`; absent if the divisor is zero.
-    FLOOR_DIVIDE: DIVISION, |pair, _| {
-        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.0), |a, b| Some(floor_divide_floats(a, b)?.0))
+    FLOOR_DIVIDE: DIVISION, |pair, scratch| {
+        let on_floats = |a, b| Some(floor_divide_floats(a, b, &scratch.budget)?.0);
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.0), on_floats)
     };
 
     /// `%`; absent if the divisor is zero.
-    MODULO: DIVISION, |pair, _| {
-        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.1), |a, b| Some(floor_divide_floats(a, b)?.1))
+    MODULO: DIVISION, |pair, scratch| {
+        let on_floats = |a, b| Some(floor_divide_floats(a, b, &scratch.budget)?.1);
+        calculate((pair.at(0), pair.at(1)), |a, b| Some(floor_divide(a, b)?.1), on_floats)
     };
 
     /// `**`. A negative exponent gives a float.
@@ -147,34 +196,34 @@ functions! {
     };
 
     /// Unary `-`.
-    NEGATE: SAME_NUMBER, |arguments, _| map_number(arguments.subject(), i128::saturating_neg, |float| -float);
+    NEGATE: SAME_NUMBER,
+    |arguments, _| map_number(arguments.subject(), i128::saturating_neg, |float| -float);
 
     /// The absolute value.
-    ABSOLUTE: SAME_NUMBER, |arguments, _| map_number(arguments.subject(), i128::saturating_abs, f64::abs);
+    ABSOLUTE: SAME_NUMBER,
+    |arguments, _| map_number(arguments.subject(), i128::saturating_abs, f64::abs);
 
     /// Rounded to a number of digits, half to even or by the method `floor` or `ceil`.
     ROUND: Signature { takes: &[NUMBER, INT, TEXT], ..SAME_NUMBER }, |arguments, scratch| {
         let (digits, method) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).text(scratch));
-        scratch.budget.read(digits.clamp(0, 340) as usize * 8);
-        map_number(arguments.subject(), |int| round_integer(int, digits, method), |float| round_float(float, digits, method))
+        round(arguments.subject(), digits, method, &scratch.budget)
     };
 
     /// As an integer, in a base; a default, or 0, if it is not a number.
-    TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(), |arguments, scratch| {
-        let (value, base) = (arguments.subject(), arguments.at(2).int().unwrap_or(10));
-        let exact = match value.or_name() {
-            Value::Int(_) | Value::Wide { .. } => return value,
-            Value::Text(_) => u32::try_from(base).ok().and_then(|base| parse_integer(value.text(scratch).trim(), base)),
-            _ => None,
-        };
-        let int = exact.or_else(|| to_float(value, scratch).map(|float| float as i128));
-        int.map_or(Value::Int(arguments.at(1).int().unwrap_or(0)), Value::from_i128)
+    TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(),
+    |arguments, scratch| {
+        let (default, base) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).int());
+        to_int(arguments.subject(), base.unwrap_or(10), scratch).unwrap_or(Value::Int(default))
     };
 
     /// As a float; a default, or 0.0, if it is not a number.
     TO_FLOAT: Signature::new(&[SCALAR, NUMBER], Returns::Always(Rule::Float)).passing_absence(),
-    |pair, scratch| Value::Float(to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch)).unwrap_or(0.0));
+    |pair, scratch| {
+        let float = to_float(pair.at(0), scratch).or_else(|| to_float(pair.at(1), scratch));
+        Value::Float(float.unwrap_or(0.0))
+    };
 
     /// The sum of a list's numbers, after a start.
-    SUM: Signature::supplied(&[LIST | JSON, NUMBER]), |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
+    SUM: Signature::supplied(&[LIST | JSON, NUMBER]),
+    |pair, scratch| pair.at(0).each(scratch).fold(pair.at(1), plus);
 }
