@@ -24,7 +24,7 @@ pub use prompt_core::types::shape::{
 pub use prompt_core::types::spec::{Function, Overridable, Parameter, Spec};
 pub use prompt_core::types::visible::{check_flattened, split_index};
 pub use prompt_core::types::{
-    Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
+    Rule, Step, UNRESOLVED, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };
 
 use prompt_core::interpret::validate::validate;

@@ -14,6 +14,7 @@ mod jinja;
 mod layers;
 mod limits;
 mod manifest;
+mod narrowing;
 mod outside;
 mod overrides;
 mod scratch;
@@ -22,3 +23,4 @@ mod table;
 mod ui;
 #[cfg(all(feature = "watch", unix))]
 mod watching;
+mod weakening;

@@ -47,8 +47,13 @@ pub fn scaffold(
     let text = decode(path, body, &limits).map_err(|cause| ValidationError::__new(vec![*cause]))?;
     let options = Options { syntax, trim_blocks: false, trim: false };
     let (arena, shapes) = (Arena::default(), Bump::new());
-    let input =
-        Input { body: File { name: "", label: path, text: &text }, options, limits, fields: &[] };
+    let input = Input {
+        body: File { name: "", label: path, text: &text },
+        options,
+        limits,
+        fields: &[],
+        has_functions: false,
+    };
     let analysis = analyze(&arena, &input, partials);
     let errors = analysis.syntax_errors();
     if !errors.is_empty() {
@@ -57,7 +62,7 @@ pub fn scaffold(
 
     let mut places = Places::demanded_by(&analysis.steps);
     let faults =
-        |places: &Places<'_>| count_faults(&analysis.steps, places.link(ROOT, &Bump::new()));
+        |places: &Places<'_>| count_faults(&analysis.steps, (places.link(ROOT, &Bump::new()), &[]));
     // What the template guards becomes an `Option`, if it is guarded everywhere.
     let before = faults(&places);
     for place in places.guarded().into_iter().take(MAX_GUESSES) {

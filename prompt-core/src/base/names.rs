@@ -22,6 +22,20 @@ pub(crate) fn same_field(left: &str, right: &str) -> bool {
     }
 }
 
+/// [`same_field`] for const code, with a `key` that is already folded. It folds only ASCII.
+pub(crate) const fn has_key(name: &str, key: &str) -> bool {
+    let (mut name, mut key) = (name.as_bytes(), key.as_bytes());
+    while let [byte, rest @ ..] = name {
+        match key {
+            _ if byte.is_ascii() && !byte.is_ascii_alphanumeric() => {}
+            [wanted, key_rest @ ..] if byte.to_ascii_lowercase() == *wanted => key = key_rest,
+            _ => return false,
+        }
+        name = rest;
+    }
+    key.is_empty()
+}
+
 /// Whether `c` can start a name.
 pub fn starts_name(c: char) -> bool {
     c == '_' || c.is_alphabetic()

@@ -33,6 +33,8 @@ pub struct Input<'a> {
     pub limits: Limits,
     /// The prompt's own fields. Their shapes are not read.
     pub fields: &'a [Field<'a>],
+    /// Whether the application has functions. Which they are is left to the check.
+    pub has_functions: bool,
 }
 
 /// A template, lowered. It may run if it has no problems and its steps pass.

@@ -130,6 +130,10 @@ pub enum Expr {
     Field(Box<Expr>, Access),
     /// A function.
     Call(&'static Function, Vec<Expr>),
+    /// A function of the application.
+    Apply(Box<Application>),
+    /// Whether the step resolved to something.
+    IsResolved(StepId),
     /// The first false operand, or else the last.
     All(Vec<Expr>),
     /// The first true operand, or else the last.
@@ -144,6 +148,14 @@ pub enum Expr {
     Collect(Box<Collect>),
     /// What a block prints, as text.
     Capture(Block),
+}
+
+/// See [`Expr::Apply`].
+pub struct Application {
+    /// The step that resolves to the function's index.
+    pub function: StepId,
+    /// Each argument, with the step that resolves to its parameter's position.
+    pub arguments: Vec<(StepId, Expr)>,
 }
 
 /// See [`Expr::Collect`].

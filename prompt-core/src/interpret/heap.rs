@@ -84,7 +84,11 @@ impl Inventory {
     fn expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Absent | Expr::Bool(_) | Expr::Int(..) | Expr::Float(_) => {}
-            Expr::Slot(_) | Expr::SlotField(..) => {}
+            Expr::Slot(_) | Expr::SlotField(..) | Expr::IsResolved(_) => {}
+            Expr::Apply(application) => {
+                self.add(size_of_val(&**application) + size_of_val(&*application.arguments));
+                application.arguments.iter().for_each(|(_, argument)| self.expr(argument));
+            }
             Expr::Text(text) => self.add(text.len()),
             Expr::Field(inner, _) | Expr::Store(_, inner) => {
                 self.add(size_of::<Expr>());

@@ -5,10 +5,12 @@
 
 use crate::base::source::Span;
 use crate::compile::ir::{
-    Access, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program, ROOT_SLOT, Slot, Turns,
+    Access, Application, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program, ROOT_SLOT,
+    Slot, Turns,
 };
 use crate::runtime::functions::Function;
 use crate::runtime::{Items, Layout, Limit, Out, Printer, Record, Scratch, Structure, Value};
+use crate::types::UNRESOLVED;
 
 /// Programs with no more variables than this keep them on the stack.
 const INLINE_SLOTS: usize = 24;
@@ -238,6 +240,8 @@ impl<'a> Machine<'a, '_> {
                 self.access(of, access)
             }
             Expr::Call(function, arguments) => self.call(function, arguments),
+            Expr::Apply(application) => self.apply(application),
+            Expr::IsResolved(step) => Value::Bool(self.resolved[*step as usize] != UNRESOLVED),
             Expr::All(operands) => self.first_that_is(false, operands),
             Expr::Any(operands) => self.first_that_is(true, operands),
             Expr::Store(slot, value) => {
@@ -257,6 +261,15 @@ impl<'a> Machine<'a, '_> {
                 self.printer.out.with_text(|text| self.scratch.capture(text, start))
             }
         }
+    }
+
+    #[inline(never)]
+    fn apply(&mut self, Application { function, arguments }: &'a Application) -> Value<'a> {
+        let resolved = self.resolved;
+        let placed =
+            arguments.iter().map(|(step, value)| (resolved[*step as usize], self.value(value)));
+        let placed = Vec::from_iter(placed);
+        self.slots[ROOT_SLOT].apply(resolved[*function as usize], &placed, self.scratch)
     }
 
     fn list(&mut self, items: &'a [Expr]) -> Value<'a> {

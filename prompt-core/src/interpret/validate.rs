@@ -30,6 +30,7 @@ pub fn validate(
         options: spec.options,
         limits,
         fields,
+        has_functions: !spec.functions.is_empty(),
     };
     let mut analysis = analyze(&arena, &input, &mut Embedded(spec.partials));
 
@@ -37,7 +38,7 @@ pub fn validate(
     let mut problems = std::mem::take(&mut analysis.problems);
     // Past a limit, the steps are many and no more than a part.
     if problems.iter().all(|problem| problem.kind != DiagnosticKind::LimitExceeded)
-        && infer(&analysis.steps, spec.root, rows, &limits) != Outcome::Clean
+        && infer(&analysis.steps, (spec.root, spec.functions), rows, &limits) != Outcome::Clean
     {
         problems.extend(type_errors(&analysis, rows, spec));
     }
@@ -69,12 +70,13 @@ pub fn validate(
 }
 
 /// Why a check did not pass. Never empty.
-fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'_>) -> Vec<Problem> {
+fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'s>) -> Vec<Problem> {
     let sites = analysis.reportable_sites(|step| rows[step as usize].is_faulty());
     let problems = sites.into_iter().take(MAX_DIAGNOSTICS).filter_map(|site| {
         let (step, row) = (&analysis.steps[site.step as usize], &rows[site.step as usize]);
         let text = &analysis.quote(site.span);
-        let found = Finding { step, row, rows, text, syntax: spec.options.syntax }.explain()?;
+        let (functions, syntax) = (spec.functions, spec.options.syntax);
+        let found = Finding { step, row, rows, functions, text, syntax }.explain()?;
         let problem = Problem::whole(found.kind, found.message(), found.help());
         Some(Problem { span: Some(site.span), via: site.via, ..problem })
     });

@@ -4,6 +4,7 @@ use super::printer::PrintFields;
 use super::scratch::Scratch;
 use crate::base::names::same_field;
 use crate::types::shape::{Form, Tagging, Union};
+use crate::types::spec::MAX_PARAMETERS;
 
 /// A value in a running template.
 ///
@@ -288,6 +289,19 @@ impl<'a> Value<'a> {
             Self::Record(record) => record.field(index, scratch),
             _ => Self::Absent,
         }
+    }
+
+    /// On a prompt, runs one of the application's functions. Each argument comes with the position
+    /// of its parameter.
+    #[inline]
+    pub fn apply(self, function: u32, arguments: &[(u32, Self)], scratch: &'a Scratch) -> Self {
+        let (mut placed, mut count) = ([Self::Absent; MAX_PARAMETERS], 0);
+        for &(position, value) in arguments {
+            (placed[position as usize], count) = (value, count.max(position as usize + 1));
+        }
+        let call =
+            |prompt: &'a dyn Record| prompt.call(function as usize, &placed[..count], scratch);
+        self.as_record().map_or(Self::Absent, call)
     }
 
     fn as_record(self) -> Option<&'a dyn Record> {

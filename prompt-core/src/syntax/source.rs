@@ -13,6 +13,8 @@ pub(crate) struct Source<'a> {
     /// The file's number in spans.
     pub file: u32,
     pub options: Options,
+    /// Whether a word that is not built in can be a function of the application.
+    pub has_functions: bool,
     /// How deep blocks may nest, and how deep expressions may.
     pub nesting: usize,
     /// How many blocks and how many expressions are around the tag that includes the file. They

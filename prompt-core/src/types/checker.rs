@@ -4,6 +4,7 @@ use super::class;
 use super::fault::Row;
 use super::reach;
 use super::shape::{Link, Shape, Variants};
+use super::spec::Function;
 use super::step::{Step, StepId};
 use super::ty::{Absence, Inner, Kind, Parts, Ty};
 use crate::base::limits::Limits;
@@ -16,6 +17,7 @@ const REMEMBERED: usize = 32;
 
 pub(super) struct Checker<'c, 's> {
     pub steps: &'c [Step<'s>],
+    pub functions: &'s [Function<'s>],
     pub rows: &'c mut [Row<'s>],
     /// The work that is left. A few steps can name very large types, so all work that follows the
     /// size of a type is counted. At zero every search gives up, and the template is refused.
@@ -26,7 +28,7 @@ pub(super) struct Checker<'c, 's> {
 impl<'c, 's> Checker<'c, 's> {
     pub const fn new(steps: &'c [Step<'s>], rows: &'c mut [Row<'s>], limits: &Limits) -> Self {
         let untrusted = [(Link::ANONYMOUS, false); REMEMBERED];
-        Self { steps, rows, fuel: limits.checking_work(), untrusted }
+        Self { steps, functions: &[], rows, fuel: limits.checking_work(), untrusted }
     }
 
     /// Counts work, and tells whether it may be done.
@@ -56,7 +58,7 @@ impl<'c, 's> Checker<'c, 's> {
                 Shape::Json => break Kind::Json,
                 Shape::Unknown => break Kind::Never,
                 Shape::Enum(variants) => break Kind::Enum(variants),
-                Shape::Union(union) => break Kind::Enum(&union.names),
+                Shape::Union(union) => break Kind::Union(union),
                 Shape::List(item) => break Kind::List(Inner::Shape(item)),
                 Shape::Map(value) => break Kind::Map(Inner::Shape(value)),
                 Shape::Tuple(parts) => break Kind::Tuple(Parts::Shapes(parts)),

@@ -28,6 +28,10 @@ pub const ABSENT: Classes = 1 << 10;
 /// Not a type: a parameter that has it takes an inline `if` without `else`, as nothing.
 pub const OMITTED: Classes = 1 << 11;
 
+/// Marks text that is an enum with data, which has more in it than its name. Whatever takes text
+/// takes it too.
+pub const VARIANT: Classes = 1 << 12;
+
 /// An integer or a float.
 pub const NUMBER: Classes = INT | FLOAT;
 /// What passes as text.

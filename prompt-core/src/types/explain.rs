@@ -39,7 +39,10 @@ impl<'s> Finding<'_, 's> {
         let Err(Some(fault)) = self.row.outcome else { return None };
         let kind = match fault {
             Fault::NoField => DiagnosticKind::UnauthorizedVariable,
-            Fault::Foreign => DiagnosticKind::SyntaxError,
+            Fault::Foreign
+            | Fault::NoFunction
+            | Fault::ExtraArgument(_)
+            | Fault::MissingArgument(..) => DiagnosticKind::SyntaxError,
             Fault::NotWhole => DiagnosticKind::MissingVariable,
             Fault::TooComplex | Fault::TooDeep => DiagnosticKind::LimitExceeded,
             _ => DiagnosticKind::VariableTypeMismatch,
@@ -65,6 +68,10 @@ impl<'s> Finding<'_, 's> {
             }
             Fault::NoField => match a.kind {
                 Kind::Struct(_) => in_any_syntax("`%s` has no field `%n`", "it has no fields"),
+                Kind::Union(_) if a.ruled_out != 0 => {
+                    in_any_syntax("`%s` has no field `%n` in the variants that it can be here", "")
+                }
+                Kind::Union(_) => in_any_syntax("`%s` has no field `%n`", "it has no fields"),
                 Kind::List(_) => (
                     "a list has no field `%n`",
                     "loop over it: `%(range …%)%(.%n%)%(end%)`, or count it with `len`",
@@ -173,8 +180,8 @@ impl<'s> Finding<'_, 's> {
             ),
             Fault::BadIndex if a.is(class::MAP) => (
                 "`%e` indexes a map with something other than text",
-                "keys are text",
-                "keys are text; to go by position, add `|list` or `|items`",
+                "keys are text, so write a number as `(print .Id)`",
+                "keys are text, so write a number as `id|string`; to go by position, add `|list` or `|items`",
             ),
             Fault::BadIndex => {
                 in_any_syntax("`%e` indexes %a with %b", "use an integer, counting from 0")
@@ -213,6 +220,27 @@ impl<'s> Finding<'_, 's> {
                 "`%n` always holds a value, but `%e` may be absent",
                 "give it a default, `%p | default %d`, or assign inside `%(with %e%)`",
                 "give it a default, `%p|default(%d)`, or assign inside `{% if %e %}`",
+            ),
+            Fault::NotAnEnum => in_any_syntax(
+                "`unreachable` needs an enum, but `%e` is %a",
+                "pass the enum that the branches before it compare with names",
+            ),
+            Fault::Reachable(_) => in_any_syntax("this can be reached: `%e` has variants left", ""),
+            Fault::NoFunction => in_any_syntax("there is no function `%n`", ""),
+            Fault::ExtraArgument(_) => {
+                in_any_syntax("`%n` has no parameter left for `%e`", "write `%f`")
+            }
+            Fault::MissingArgument(..) => {
+                in_any_syntax("`%e` lacks its argument `%q`", "write `%f`")
+            }
+            Fault::BadArgument(..) => (
+                "`%n` needs %t as `%q`, but `%e` is %a",
+                "write `%f`; a piped value is the last argument",
+                "write `%f`; a filter's subject is the first argument",
+            ),
+            Fault::UntrustedArgument(..) => in_any_syntax(
+                "`%n` could take the untrusted `%e` out of its fence",
+                "in Rust, give the parameter `%q` the type `Untrusted<&str>`",
             ),
             Fault::TooDeep => in_any_syntax(
                 "`%e` has lists nested more than 16 deep",

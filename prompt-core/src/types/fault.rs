@@ -1,6 +1,7 @@
 //! What the check finds for a step: its type, or why it has none.
 
 use super::shape::Variants;
+use super::spec::Function;
 use super::ty::{Kind, Ty};
 
 /// What the check found for one step.
@@ -39,7 +40,9 @@ pub(super) enum Fault<'s> {
     Foreign,
     NotWhole,
     Absent,
-    Unprintable { is_joinable: bool },
+    Unprintable {
+        is_joinable: bool,
+    },
     WrongType,
     Fenced,
     NotARole,
@@ -59,4 +62,12 @@ pub(super) enum Fault<'s> {
     AssignedAbsent,
     TooComplex,
     TooDeep,
+    NotAnEnum,
+    Reachable(&'s Variants<'s>),
+    NoFunction,
+    ExtraArgument(&'s Function<'s>),
+    /// With the position of the parameter; likewise the next two.
+    MissingArgument(&'s Function<'s>, usize),
+    BadArgument(&'s Function<'s>, usize),
+    UntrustedArgument(&'s Function<'s>, usize),
 }

@@ -2,6 +2,7 @@
 
 use super::class;
 use super::fault::{Fault, Row};
+use super::spec::Function;
 use super::step::{Rule, Step};
 use super::ty::{Absence, Kind, Ty};
 use super::wording::Words;
@@ -12,6 +13,7 @@ pub(crate) struct Finding<'f, 's> {
     pub step: &'f Step<'s>,
     pub row: &'f Row<'s>,
     pub rows: &'f [Row<'s>],
+    pub functions: &'s [Function<'s>],
     /// The template's text at that place.
     pub text: &'f str,
     pub syntax: Syntax,
@@ -29,7 +31,7 @@ impl<'s> Finding<'_, 's> {
     /// Fills in a phrase: `%e` the template's text and `%p` the same as one operand, `%a` and `%b`
     /// the types, `%s` the type's Rust name, `%n` and `%N` the step's name, `%c` its count, `%w`
     /// what was wanted, `%v` a variant, `%r` the reason for absence, `%d` a default of the right
-    /// type, and `%(`, `%)` the delimiters.
+    /// type, `%f` a function's usage, `%q` and `%t` a parameter and its type, and `%(`, `%)` the delimiters.
     pub(super) const fn say<const N: usize>(
         &self,
         out: &mut Words<N>,
@@ -64,11 +66,27 @@ impl<'s> Finding<'_, 's> {
             (b'b', _) if matches!(self.step.rule, Rule::Position) => out.push("an integer"),
             (b'b', _) => out.push_type(self.b().kind),
             (b's', Fault::NoVariant(variants, _)) => out.push(variants.name),
-            (b's', _) => {
-                if let Kind::Struct(link) = self.a().kind {
-                    out.push(link.get().name);
-                }
-            }
+            (b's', _) => match self.a().kind {
+                Kind::Struct(link) => out.push_short(link.get().name),
+                Kind::Union(union) => out.push_short(union.names.name),
+                _ => {}
+            },
+            (
+                b'f',
+                Fault::ExtraArgument(function)
+                | Fault::MissingArgument(function, _)
+                | Fault::BadArgument(function, _)
+                | Fault::UntrustedArgument(function, _),
+            ) => out.push_usage(function, self.syntax),
+            (
+                b'q' | b't',
+                Fault::MissingArgument(function, at)
+                | Fault::BadArgument(function, at)
+                | Fault::UntrustedArgument(function, at),
+            ) => match code {
+                b'q' => out.push_short(function.parameters[at].name),
+                _ => out.push_parameter_type(&function.parameters[at].shape),
+            },
             (b'v', Fault::NoVariant(_, name)) => out.push_short(name),
             (b'n', _) => out.push_short(self.step.name),
             (b'N', _) => out.push(self.step.name),
@@ -98,6 +116,7 @@ const fn reason(ty: Ty<'_>) -> &'static str {
         }
         Absence::Never | Absence::Optional => "it is optional, or is read from something optional",
         Absence::Index => "there may be no such item",
+        Absence::Variant => "only some variants have it, so compare the enum with a name first",
         Absence::Key => "there may be no such key",
         Absence::Division => "the divisor may be zero",
         Absence::Unset | Absence::Omitted => "it has a value in only some branches",

@@ -7,8 +7,12 @@
 //! depends on it, so a template without faults has a real type everywhere.
 
 #[cfg(feature = "run-time")]
+mod calls;
+#[cfg(feature = "run-time")]
 mod checker;
 pub mod class;
+#[cfg(feature = "run-time")]
+mod enums;
 #[cfg(feature = "run-time")]
 mod explain;
 #[cfg(feature = "run-time")]
@@ -37,7 +41,7 @@ mod ty;
 pub mod visible;
 mod wording;
 
-pub use step::{Rule, Step, StepId};
+pub use step::{Rule, Step, StepId, UNRESOLVED};
 pub(crate) use wording::spelled;
 #[cfg(feature = "run-time")]
 pub(crate) use {

@@ -14,13 +14,30 @@ impl<'s> Checker<'_, 's> {
         of.find(key)
     }
 
+    pub const fn visible_ty(&mut self, visible: Visible<'s>) -> Ty<'s> {
+        let ty = self.ty_of(&visible.field.shape);
+        if visible.in_option { ty.or_absent(Absence::Optional) } else { ty }
+    }
+
+    /// The type `value` of what a key reads from `container`, given that the key is there.
+    pub const fn keyed(&mut self, value: Ty<'s>, container: Ty<'s>) -> Ty<'s> {
+        let Kind::Map(inner) = container.kind else { return value };
+        // JSON's `null` reads as absent.
+        let stored = self.inner(inner);
+        if stored.may_be_absent() || stored.may_be(class::JSON) { value } else { value.present() }
+    }
+
     /// Sets `resolved` to the index by which the field is read.
     pub const fn field(&mut self, of: Ty<'s>, key: &str, resolved: &mut u32) -> Typed<'s> {
         let ty = match of.kind {
             Kind::Struct(link) if let Some(found) = self.find_field(link, key) => {
                 *resolved = found.index;
-                self.ty_of(&found.field.shape)
+                self.visible_ty(found)
             }
+            Kind::Union(union) => match self.variant_field(of, union, key, resolved) {
+                Ok(ty) => ty,
+                refused => return refused,
+            },
             Kind::Tuple(parts @ Parts::Group { .. }) if is_among(key, &["grouper", "list"]) => {
                 let at = same(key, "list") as usize;
                 *resolved = at as u32 + 1;
@@ -98,18 +115,18 @@ pub(super) const fn as_list(of: Ty<'_>, splits_text: bool) -> Typed<'_> {
         Kind::Tuple(parts) => Inner::AnyOf(parts),
         Kind::Map(_) => Inner::Shape(&Shape::Text),
         Kind::Json => return Ok(Ty::new(Kind::List(Inner::Shape(&Shape::Json)))),
-        _ if splits_text && of.is(class::TEXT) => Inner::Shape(&Shape::Text),
+        _ if splits_text && of.classes() == class::TEXT => Inner::Shape(&Shape::Text),
         _ => return Err(Fault::NotIterable),
     };
-    Ok(Ty { kind: Kind::List(item), ..of.present() })
+    Ok(Ty { kind: Kind::List(item), ruled_out: 0, ..of.present() })
 }
 
 /// A part of the text or list `of`.
 pub(super) const fn sliced(of: Ty<'_>) -> Ty<'_> {
     let kind = match of.kind {
         Kind::Tuple(parts) => Kind::List(Inner::AnyOf(parts)),
-        Kind::Literal(..) | Kind::Enum(_) => Kind::Text,
+        Kind::Literal(..) | Kind::Enum(_) | Kind::Union(_) => Kind::Text,
         kind => kind,
     };
-    Ty { kind, filled: false, ..of.present() }
+    Ty { kind, filled: false, ruled_out: 0, ..of.present() }
 }

@@ -15,7 +15,7 @@ const MAX_DEPTH: usize = 16;
 impl<'s> Checker<'_, 's> {
     /// Whether a place of type `target` can hold `value`, absence aside.
     pub const fn fits(&mut self, target: Ty<'s>, value: Ty<'s>) -> bool {
-        self.fits_at(0, Ty { filled: false, ..target.present() }, value.present())
+        self.fits_at(0, Ty { filled: false, ruled_out: 0, ..target.present() }, value.present())
     }
 
     /// Whichever of the two types covers the other, if need be without its particulars.
@@ -28,7 +28,7 @@ impl<'s> Checker<'_, 's> {
             Some(a.general())
         } else if self.fits(b.general(), a) {
             Some(b.general())
-        } else if a.is(class::TEXT) && b.is(class::TEXT) {
+        } else if a.classes() | b.classes() == class::TEXT {
             Some(Ty::TEXT)
         } else {
             None
@@ -44,6 +44,14 @@ impl<'s> Checker<'_, 's> {
         match (target.kind, value.kind) {
             (_, Kind::Never) => true,
             _ if target.filled && !value.filled => false,
+            _ if target.ruled_out != 0
+                && self.ruled_out_in_both(target, value) != target.ruled_out =>
+            {
+                false
+            }
+            (Kind::Union(ours), Kind::Union(theirs)) => self.same_union(depth, ours, theirs),
+            // As text or JSON, its data could be reached without the check knowing of it.
+            _ if value.may_be(class::VARIANT) && !target.may_be(class::VARIANT) => false,
             (Kind::Literal(_, ours), Kind::Literal(_, theirs)) => ours == theirs,
             (Kind::Enum(ours), Kind::Literal(name, _)) => self.has_variant(ours, name),
             (Kind::Enum(ours), Kind::Enum(theirs)) => self.same_variants(ours, theirs),
@@ -53,7 +61,10 @@ impl<'s> Checker<'_, 's> {
                 self.fits_at(depth, ours, theirs)
             }
             (Kind::Tuple(ours), Kind::Tuple(theirs)) => self.parts_fit(depth, ours, theirs),
-            (Kind::Never | Kind::Literal(..) | Kind::Enum(_), _)
+            (
+                Kind::Never | Kind::Literal(..) | Kind::Enum(_) | Kind::Union(_) | Kind::Call(..),
+                _,
+            )
             | (Kind::Struct(_) | Kind::Map(_) | Kind::Tuple(_), _) => false,
             (Kind::List(ours), _) => match (self.inner(ours), self.item(value)) {
                 (ours, Some(theirs)) => self.fits_at(depth, ours, theirs),
@@ -99,7 +110,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     /// Structs with the same fields in the same order are read by the same indices.
-    const fn same_fields(&mut self, depth: usize, ours: Link<'s>, theirs: Link<'s>) -> bool {
+    pub const fn same_fields(&mut self, depth: usize, ours: Link<'s>, theirs: Link<'s>) -> bool {
         if ours.is(theirs) {
             return true;
         }
@@ -133,7 +144,10 @@ impl<'s> Checker<'_, 's> {
         } else {
             Ty::new(Kind::Mixed(a.classes() | b.classes()))
         };
-        Ty { filled: a.filled && b.filled, ..wider }.or_absent(a.absence).or_absent(b.absence)
+        let ruled_out = self.ruled_out_in_both(a, b);
+        Ty { filled: a.filled && b.filled, ruled_out, ..wider }
+            .or_absent(a.absence)
+            .or_absent(b.absence)
     }
 
     /// The type of comparing `a` with `b`.
@@ -150,14 +164,17 @@ impl<'s> Checker<'_, 's> {
         }
         let alike = match (a.kind, b.kind) {
             (Kind::Never, _) | (_, Kind::Never) => true,
-            (Kind::Enum(variants), Kind::Literal(name, _))
-            | (Kind::Literal(name, _), Kind::Enum(variants)) => {
+            (other, Kind::Literal(name, _)) | (Kind::Literal(name, _), other)
+                if let Some(variants) = other.variants() =>
+            {
                 if !self.has_variant(variants, name) {
                     return Err(Fault::NoVariant(variants, name));
                 }
                 true
             }
-            (Kind::Enum(ours), Kind::Enum(theirs)) => self.same_variants(ours, theirs),
+            _ if let (Some(ours), Some(theirs)) = (a.kind.variants(), b.kind.variants()) => {
+                self.same_variants(ours, theirs)
+            }
             (Kind::Json, _) | (_, Kind::Json) => {
                 !self.holds_untrusted(a) && !self.holds_untrusted(b)
             }
@@ -187,6 +204,15 @@ impl<'s> Checker<'_, 's> {
         match ty.kind {
             _ if !self.spend(1) || depth > MAX_DEPTH => true,
             Kind::Struct(link) => self.struct_holds_untrusted(link),
+            Kind::Union(union) => {
+                let (mut holds, mut at) = (false, 0);
+                while !holds && at < union.variants.len() && self.spend(1) {
+                    let fields = union.variants[at].fields;
+                    (holds, at) =
+                        (ty.may_be_variant(at) && self.struct_holds_untrusted(fields), at + 1);
+                }
+                holds
+            }
             // The application's own types may nest to any depth.
             Kind::List(Inner::Shape(shape)) | Kind::Map(Inner::Shape(shape)) => {
                 if let Kind::Struct(link) = self.ty_of(shape).kind {
@@ -208,10 +234,12 @@ impl<'s> Checker<'_, 's> {
                 self.holds_untrusted_at(depth + 1, inner)
             }
             // A mixed type has forgotten what its containers hold.
-            Kind::Mixed(classes) => classes & (class::FENCED | class::COMPOSITE) != 0,
+            Kind::Mixed(classes) => {
+                classes & (class::FENCED | class::COMPOSITE | class::VARIANT) != 0
+            }
             Kind::Untrusted | Kind::Sealed => true,
             Kind::Never | Kind::Bool | Kind::Int | Kind::Float | Kind::Json => false,
-            Kind::Text | Kind::Literal(..) | Kind::Enum(_) => false,
+            Kind::Text | Kind::Literal(..) | Kind::Enum(_) | Kind::Call(..) => false,
         }
     }
 }

@@ -5,12 +5,13 @@ use super::fault::Row;
 use super::finding::Finding;
 use super::rules::{Outcome, infer};
 use super::shape::{Example, Link, Shape};
+use super::spec::Function;
 use super::step::Step;
 use super::ty::{Kind, Ty};
 use super::wording::Words;
 use crate::base::diagnostic::MAX_DIAGNOSTICS;
 use crate::base::limits::Limits;
-use crate::base::names::is_among;
+use crate::base::names::{is_among, same};
 use crate::base::options::Syntax;
 
 /// The message and the help for [`Outcome::TooCostly`].
@@ -29,10 +30,10 @@ pub struct Verdict<const N: usize> {
 }
 
 impl<const N: usize> Verdict<N> {
-    /// Checks the steps against a prompt's fields.
-    pub const fn of<'s>(steps: &[Step<'s>; N], root: Link<'s>) -> Self {
+    /// Checks the steps against a prompt's fields and functions.
+    pub const fn of<'s>(steps: &[Step<'s>; N], prompt: (Link<'s>, &'s [Function<'s>])) -> Self {
         let mut rows = [Row::BLANK; N];
-        let clean = matches!(infer(steps, root, &mut rows, &Limits::new()), Outcome::Clean);
+        let clean = matches!(infer(steps, prompt, &mut rows, &Limits::new()), Outcome::Clean);
         let (mut resolved, mut at) = ([0; N], 0);
         while at < N {
             resolved[at] = rows[at].resolved;
@@ -67,21 +68,26 @@ const fn as_text(part: &[u8]) -> &str {
 #[track_caller]
 pub const fn report<'s, const N: usize>(
     steps: &[Step<'s>; N],
-    root: Link<'s>,
+    prompt: (Link<'s>, &'s [Function<'s>]),
     syntax: Syntax,
     mut sites: &[u8],
 ) -> ! {
     let mut rows = [Row::BLANK; N];
-    infer(steps, root, &mut rows, &Limits::new());
+    infer(steps, prompt, &mut rows, &Limits::new());
     let (mut all, mut count) = (Words::<{ MAX_DIAGNOSTICS * 1024 }>::new(), 0);
+    let mut last_excerpt = "";
     while !sites.is_empty() && count < MAX_DIAGNOSTICS {
         let (at, text, excerpt) =
             (take_number(&mut sites), take_part(&mut sites), take_part(&mut sites));
-        if !rows[at].is_faulty() {
+        // Code that is lowered twice can have one mistake in two steps.
+        if !rows[at].is_faulty() || same(as_text(excerpt), last_excerpt) {
             continue;
         }
+        last_excerpt = as_text(excerpt);
         let (step, row, text) = (&steps[at], &rows[at], as_text(text));
-        if let Some(explanation) = (Finding { step, row, rows: &rows, text, syntax }).explain() {
+        if let Some(explanation) =
+            (Finding { step, row, rows: &rows, functions: prompt.1, text, syntax }).explain()
+        {
             all.push(if count == 0 { "" } else { "\n\nerror: " });
             all.push(explanation.message());
             all.push("\n");

@@ -2,13 +2,15 @@
 
 use super::checker::Checker;
 use super::class::{self, Classes};
+use super::enums::unreachable;
 use super::fault::{Fault, Row, Typed};
 use super::reading::{as_list, loop_key, sliced};
 use super::shape::{Link, ROLE, Shape};
-use super::step::{Rule, Step, StepId};
+use super::spec::Function;
+use super::step::{Rule, Step, StepId, UNRESOLVED};
 use super::ty::{Absence, Inner, Kind, Parts, Ty};
 use crate::base::limits::Limits;
-use crate::base::names::is_among;
+use crate::base::names::{is_among, same};
 
 /// The most parts in the type of one list or tuple literal.
 const MAX_TYPE_PARTS: usize = 1024;
@@ -27,11 +29,12 @@ pub(crate) enum Outcome {
 /// Types every step. `rows` start blank.
 pub(crate) const fn infer<'s>(
     steps: &[Step<'s>],
-    root: Link<'s>,
+    (root, functions): (Link<'s>, &'s [Function<'s>]),
     rows: &mut [Row<'s>],
     limits: &Limits,
 ) -> Outcome {
     let (mut checker, mut at, mut outcome) = (Checker::new(steps, rows, limits), 0, Outcome::Clean);
+    checker.functions = functions;
     while at < steps.len() {
         if checker.has_inputs(&steps[at]) {
             let mut resolved = 0;
@@ -51,9 +54,9 @@ pub(crate) const fn infer<'s>(
 }
 
 /// How many of the steps are faulty, for trying out types.
-pub fn count_faults<'s>(steps: &[Step<'s>], root: Link<'s>) -> usize {
+pub fn count_faults<'s>(steps: &[Step<'s>], prompt: (Link<'s>, &'s [Function<'s>])) -> usize {
     let mut rows = vec![Row::BLANK; steps.len()];
-    infer(steps, root, &mut rows, &Limits::new());
+    infer(steps, prompt, &mut rows, &Limits::new());
     rows.iter().filter(|row| row.is_faulty()).count()
 }
 
@@ -89,7 +92,14 @@ impl<'s> Checker<'_, 's> {
             Rule::Present => a.present(),
             Rule::Filled => Ty { filled: true, ..a.present() },
             Rule::NonZero => Ty { filled: a.filled || a.is(class::NUMBER), ..a.present() },
-            Rule::Provided | Rule::Structs if matches!(b.kind, Kind::Struct(_) | Kind::Never) => a,
+            Rule::Is | Rule::IsNot => self.narrow_enum(step, a),
+            Rule::Names => Ty::TEXT,
+            Rule::Keyed => self.keyed(a, b),
+            Rule::Provided | Rule::Structs
+                if matches!(b.kind, Kind::Struct(_) | Kind::Union(_) | Kind::Never) =>
+            {
+                a
+            }
             Rule::Provided => self.ty(self.steps[step.a as usize].a),
             Rule::Structs => b,
             // A JSON number can be true and still have no items.
@@ -112,23 +122,38 @@ impl<'s> Checker<'_, 's> {
             }
             Rule::Print => return expect(a, class::SCALAR | class::FENCED | class::OMITTED),
             Rule::Role => return role(a),
+            Rule::Unreachable => return unreachable(a),
             Rule::Serialize if self.holds_untrusted(a) => {
                 return Err(if self.is_too_deep(a) { Fault::TooDeep } else { Fault::Fenced });
             }
             Rule::Serialize => a,
             Rule::Joinable => return self.joinable(a),
-            Rule::Foreign => match a.kind {
-                Kind::Struct(link) if self.find_field(link, step.key).is_some() => {
-                    return Err(Fault::Foreign);
-                }
-                _ => a,
-            },
+            Rule::Foreign
+                if matches!(a.kind, Kind::Struct(_) | Kind::Union(_))
+                    && matches!(self.field(a, step.key, resolved), Ok(field) if !field.is_impossible()) =>
+            {
+                return Err(Fault::Foreign);
+            }
+            Rule::ForeignCall
+                if self.find_function(step.key).is_some()
+                    || (same(step.key, "unreachable") && a.may_be(class::VARIANT)) =>
+            {
+                return Err(Fault::Foreign);
+            }
+            Rule::Foreign | Rule::ForeignCall => a,
             Rule::Whole => match self.field(a, step.key, resolved) {
                 Ok(field) if field.is(step.b) => field,
                 _ => return Err(Fault::NotWhole),
             },
 
             Rule::Field | Rule::Name => return self.field(a, step.key, resolved),
+            Rule::NameIfAny => {
+                *resolved = UNRESOLVED;
+                match self.field(a, step.key, resolved) {
+                    Ok(field) => field,
+                    Err(_) => Ty::NEVER.or_absent(Absence::Unset),
+                }
+            }
             Rule::Position => return self.position(a, step.b as i32),
             Rule::Index => return self.index(a, b),
             Rule::Item => {
@@ -173,6 +198,16 @@ impl<'s> Checker<'_, 's> {
                 };
                 return self.compare(item, b);
             }
+
+            Rule::Function => {
+                let Some(found) = self.find_function(step.key) else {
+                    return Err(Fault::NoFunction);
+                };
+                *resolved = found as u32;
+                Ty::new(Kind::Call(&self.functions[found], 0))
+            }
+            Rule::Argument => return self.argument(b, step.key, a, resolved),
+            Rule::Result => return self.result(a),
         })
     }
 
@@ -213,7 +248,7 @@ impl<'s> Checker<'_, 's> {
 
     const fn operator(&mut self, rule: Rule, a: Ty<'s>, b: Ty<'s>) -> Typed<'s> {
         let repeats = matches!(rule, Rule::Times);
-        let classes = a.classes() | b.classes();
+        let classes = (a.classes() | b.classes()) & !class::VARIANT;
         if a.is_impossible() || b.is_impossible() || classes & !class::NUMBER == 0 {
             Ok(arithmetic(a, b))
         } else if repeats && (a.is(class::INT) || b.is(class::INT)) {

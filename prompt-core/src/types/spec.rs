@@ -50,6 +50,9 @@ pub struct Spec<'s> {
     pub functions: &'s [Function<'s>],
 }
 
+/// A template can give arguments to only this many parameters of a [`Function`].
+pub const MAX_PARAMETERS: usize = 16;
+
 /// A function of the application, from `#[typed_prompt::functions]`.
 #[derive(Clone, Copy)]
 pub struct Function<'s> {

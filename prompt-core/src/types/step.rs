@@ -81,6 +81,15 @@ pub enum Rule {
     Filled,
     /// `a`, which a guard proved unlike zero. That says nothing of text or JSON.
     NonZero,
+    /// The enum `a`, which a guard proved to be one of the names `b`. With a `key`, the guard was
+    /// on that field, and counts only if it is the enum's tag.
+    Is,
+    /// As [`Rule::Is`], but none of the names.
+    IsNot,
+    /// The literal `b` after the names `a`. One literal stands for itself.
+    Names,
+    /// The value `a`, read from `b` by a key that a guard found there.
+    Keyed,
     /// What a guard made of a step in `a`, if `b` is a struct; or else that step as it was.
     Provided,
     /// `a`, which is empty only if `b` is.
@@ -105,17 +114,24 @@ pub enum Rule {
     Print,
     /// `a` starts a message.
     Role,
+    /// Every variant of the enum `a` is ruled out.
+    Unreachable,
     /// `a` is written as JSON.
     Serialize,
     /// The items of `a` are joined into text.
     Joinable,
     /// A tag of another syntax reads `key`; refused if `a` has that field. `name` is the fix.
     Foreign,
+    /// Text that reads as a call of `key`; refused if the application has that function, or if it
+    /// is `unreachable` and `a` is an enum with data. `name` is the fix.
+    ForeignCall,
     /// The field or key `name` of `a`. `b` is the value of `$`, for a hint.
     Field,
     /// A bare name in Jinja: the field `name` of the prompt `a`. `b` is a literal with the fix for
     /// a misspelled variable, or else `a`.
     Name,
+    /// As [`Rule::Name`], but absent if there is no such field.
+    NameIfAny,
     /// The `required = "always"` field `name` of the prompt `a`, which the template is sure to
     /// print whole only if it is among the classes in the number `b`.
     Whole,
@@ -163,7 +179,17 @@ pub enum Rule {
     Order,
     /// `b` is looked for in `a`.
     Contains,
+    /// Starts a call of the application's function `name`. `a` is a literal with the help for
+    /// when there is none.
+    Function,
+    /// Adds `a` to the call `b` of the function `name`, as the parameter `key` or else the next.
+    Argument,
+    /// The result of the call `a`.
+    Result,
 }
+
+/// What a step resolves to when it finds nothing.
+pub const UNRESOLVED: u32 = u32::MAX;
 
 impl Rule {
     /// Whether the type follows from the step `a`, and from the step `b`.
@@ -173,12 +199,11 @@ impl Rule {
             Root | Never | Nil | Bool | Int | Float | Text | Literal | Texts => (false, false),
             Same | Present | Filled | NonZero | MaybeUnset | MaybeOmitted | Declared | Expect
             | Print | Role | Serialize | Joinable | Foreign | Field | Name | Whole | Position
-            | Item | Key | AsList | Unpack | ListOf | Tuple | Group | Rewritten | Sliced => {
-                (true, false)
-            }
-            Provided | FilledLike | Structs | IfAbsent | OrElse | AbsentLike | Index | Join
-            | Assign | Reset | Append | Arithmetic | Plus | Times | Quotient | Equal | Order
-            | Contains => (true, true),
+            | Unreachable | ForeignCall | NameIfAny | Function | Result | Item | Key | AsList
+            | Unpack | ListOf | Tuple | Group | Rewritten | Sliced => (true, false),
+            Is | IsNot | Names | Keyed | Argument | Provided | FilledLike | Structs | IfAbsent
+            | OrElse | AbsentLike | Index | Join | Assign | Reset | Append | Arithmetic | Plus
+            | Times | Quotient | Equal | Order | Contains => (true, true),
         }
     }
 }

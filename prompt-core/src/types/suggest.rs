@@ -1,10 +1,11 @@
-//! The help that names a near field or variant.
+//! The help that names a near field, variant or function.
 
 use super::fault::Fault;
 use super::finding::Finding;
-use super::shape::{Field, ROLE};
+use super::shape::{Link, ROLE, Union};
+use super::spec::Function;
 use super::step::Rule;
-use super::ty::Kind;
+use super::ty::{Kind, Ty};
 use super::wording::Words;
 use crate::base::names::likeness;
 use crate::base::options::Syntax;
@@ -12,103 +13,181 @@ use crate::base::options::Syntax;
 /// The most names that a help line lists.
 const MAX_LISTED: usize = 16;
 
+pub(super) type Help = Words<1024>;
+
 impl<'s> Finding<'_, 's> {
     /// Writes the help that names something near, where the fault has one.
-    pub(super) const fn suggest(&self, help: &mut Words<1024>, fault: Fault<'s>) {
-        match (fault, self.a().kind) {
-            (Fault::NoField, _)
-                if let (Rule::Name, Kind::Literal(fix, _)) = (self.step.rule, self.b().kind) =>
-            {
+    pub(super) const fn suggest(&self, help: &mut Help, fault: Fault<'s>) {
+        let (a, key) = (self.a(), self.step.key);
+        match (fault, a.kind, self.b_if_step()) {
+            (Fault::NoField, _, Kind::Literal(fix, _)) if matches!(self.step.rule, Rule::Name) => {
                 help.push(fix);
             }
-            (Fault::NoField, kind) => {
-                let is_on_root = self.step.a != self.step.b
-                    && matches!(self.b().kind, Kind::Struct(root) if root.find(self.step.key).is_some());
-                if is_on_root {
-                    self.say(
-                        help,
-                        "the dot is %a here; for the prompt's field, write `$.%n`",
-                        fault,
-                    );
-                } else if let Kind::Struct(link) = kind {
-                    self.suggest_name(help, self.step.key, Names::Fields(link.get().fields));
+            (Fault::NoField, Kind::Union(union), _) if self.name_owners(help, union) => {}
+            (Fault::NoField, _, Kind::Struct(root))
+                if self.step.a != self.step.b && root.find(key).is_some() =>
+            {
+                self.say(help, "the dot is %a here; for the prompt's field, write `$.%n`", fault);
+            }
+            (Fault::NoField, Kind::Struct(link), _) => {
+                self.suggest_name(help, key, Names::Fields(link, None));
+            }
+            (Fault::NoField, Kind::Union(union), _) => {
+                self.suggest_name(help, key, Names::VariantFields(union, 0, None));
+            }
+            (Fault::NoVariant(variants, name), ..) => {
+                self.suggest_name(help, name, Names::Variants(variants.variants, Ty::TEXT, 0));
+            }
+            (Fault::NotARole, Kind::Literal(name, _), _) => {
+                self.suggest_name(help, name, Names::Variants(ROLE.variants, Ty::TEXT, 0));
+            }
+            (Fault::Reachable(variants), ..) => {
+                help.push("add a branch before this one for ");
+                self.list(help, Names::Variants(variants.variants, a, 0));
+            }
+            (Fault::NoFunction, Kind::Literal(otherwise, _), _) => {
+                if !self.suggest_nearest(help, key, Names::Functions(self.functions)) {
+                    help.push("the application's functions are ");
+                    self.list(help, Names::Functions(self.functions));
+                    help.push_all(&["; or else ", otherwise]);
                 }
-            }
-            (Fault::NoVariant(variants, name), _) => {
-                self.suggest_name(help, name, Names::Variants(variants.variants));
-            }
-            (Fault::NotARole, Kind::Literal(name, _)) => {
-                self.suggest_name(help, name, Names::Variants(ROLE.variants));
             }
             _ => {}
         }
     }
 
-    const fn suggest_name(&self, help: &mut Words<1024>, wanted: &str, names: Names<'s>) {
-        let (mut best, mut best_score, mut at) = (None, usize::MAX, 0);
-        while at < names.count() {
-            if let Some(score) = likeness(wanted, names.key(at))
-                && score < best_score
-            {
-                (best, best_score) = (Some(at), score);
+    /// The hint of a field's step.
+    const fn b_if_step(&self) -> Kind<'s> {
+        if matches!(self.step.rule, Rule::Field | Rule::Name) { self.b().kind } else { Kind::Never }
+    }
+
+    /// Names the variants that have the field, if there are any.
+    const fn name_owners(&self, help: &mut Help, union: &Union<'s>) -> bool {
+        let (mut owners, mut at) = (0, 0);
+        while at < union.variants.len() && owners < MAX_LISTED {
+            if union.variants[at].fields.find(self.step.key).is_some() {
+                help.push(if owners == 0 { "it is a field of `" } else { "`, `" });
+                help.push_short(union.names.variants[at]);
+                owners += 1;
             }
             at += 1;
+        }
+        if owners > 0 {
+            help.push("`, but here the enum is ");
+            self.list(help, Names::Variants(union.names.variants, self.a(), 0));
+        }
+        owners > 0
+    }
+
+    const fn suggest_name(&self, help: &mut Help, wanted: &str, names: Names<'s>) {
+        let (is_variant, mut rest) = (matches!(names, Names::Variants(..)), names);
+        let introduction = match self.suggest_nearest(help, wanted, names) {
+            true if is_variant => " It is one of ",
+            false if rest.next().is_none() => return,
+            false if is_variant => "it is one of ",
+            false => "its fields are ",
+            true => return,
+        };
+        help.push(introduction);
+        self.list(help, names);
+    }
+
+    const fn suggest_nearest(&self, help: &mut Help, wanted: &str, mut names: Names<'s>) -> bool {
+        let (mut best, mut best_score) = (None, usize::MAX);
+        while let Some((name, key)) = names.next() {
+            if let Some(score) = likeness(wanted, key)
+                && score < best_score
+            {
+                (best, best_score) = (Some(name), score);
+            }
         }
         if let Some(best) = best {
             help.push("did you mean ");
             names.write(best, help, self.syntax);
             help.push("?");
-            if matches!(names, Names::Fields(_)) {
-                return;
+        }
+        best.is_some()
+    }
+
+    const fn list(&self, help: &mut Help, mut names: Names<'s>) {
+        let mut count = 0;
+        while let Some((name, _)) = names.next() {
+            if count < MAX_LISTED {
+                help.push(if count == 0 { "" } else { ", " });
+                names.write(name, help, self.syntax);
             }
-            help.push(" It is one of ");
-        } else if names.count() > 0 {
-            help.push(if matches!(names, Names::Fields(_)) {
-                "its fields are "
-            } else {
-                "it is one of "
-            });
+            count += 1;
         }
-        at = 0;
-        while at < names.count() && at < MAX_LISTED {
-            help.push(if at == 0 { "" } else { ", " });
-            names.write(at, help, self.syntax);
-            at += 1;
-        }
-        if at < names.count() {
+        if count > MAX_LISTED {
             help.push(" and ");
-            help.push_number(names.count() - at);
+            help.push_number(count - MAX_LISTED);
             help.push(" more");
         }
     }
 }
 
+/// An iterator over names, for const code. Each kind holds where it has got to.
 #[derive(Clone, Copy)]
 enum Names<'s> {
-    Fields(&'s [Field<'s>]),
-    Variants(&'s [&'s str]),
+    Fields(Link<'s>, Option<u32>),
+    VariantFields(&'s Union<'s>, usize, Option<u32>),
+    /// Those that a value of the type can still be.
+    Variants(&'s [&'s str], Ty<'s>, usize),
+    Functions(&'s [Function<'s>]),
 }
 
 impl<'s> Names<'s> {
-    const fn count(self) -> usize {
+    /// A name, and the form in which it is compared.
+    const fn next(&mut self) -> Option<(&'s str, &'s str)> {
         match self {
-            Self::Fields(fields) => fields.len(),
-            Self::Variants(variants) => variants.len(),
+            Self::Fields(link, previous) => {
+                let Some(visible) = link.visible_after(*previous) else { return None };
+                *previous = Some(visible.index);
+                Some((visible.field.name, visible.field.key))
+            }
+            Self::VariantFields(union, at, previous) => {
+                while *at < union.variants.len() {
+                    let Some(visible) = union.variants[*at].fields.visible_after(*previous) else {
+                        (*at, *previous) = (*at + 1, None);
+                        continue;
+                    };
+                    *previous = Some(visible.index);
+                    let mut first = 0;
+                    while first < *at && first < MAX_LISTED {
+                        if union.variants[first].fields.find(visible.field.key).is_some() {
+                            break;
+                        }
+                        first += 1;
+                    }
+                    // A name that an earlier variant has was given already.
+                    if first == *at || first == MAX_LISTED {
+                        return Some((visible.field.name, visible.field.key));
+                    }
+                }
+                None
+            }
+            Self::Variants(variants, ty, at) => {
+                while *at < variants.len() {
+                    *at += 1;
+                    if ty.may_be_variant(*at - 1) {
+                        return Some((variants[*at - 1], variants[*at - 1]));
+                    }
+                }
+                None
+            }
+            Self::Functions([function, rest @ ..]) => {
+                *self = Self::Functions(rest);
+                Some((function.name, function.key))
+            }
+            Self::Functions([]) => None,
         }
     }
 
-    const fn key(self, at: usize) -> &'s str {
-        match self {
-            Self::Fields(fields) => fields[at].key,
-            Self::Variants(variants) => variants[at],
-        }
-    }
-
-    const fn write(self, at: usize, out: &mut Words<1024>, syntax: Syntax) {
+    const fn write(self, name: &str, out: &mut Help, syntax: Syntax) {
         out.push("`");
         match self {
-            Self::Fields(fields) => out.push_field(fields[at].name, syntax),
-            Self::Variants(variants) => out.push(variants[at]),
+            Self::Fields(..) | Self::VariantFields(..) => out.push_field(name, syntax),
+            Self::Variants(..) | Self::Functions(_) => out.push(name),
         }
         out.push("`");
     }

@@ -1,7 +1,8 @@
 //! The type of a step: a shape, plus what templates can build and what guards can prove.
 
 use super::class::{self, Classes};
-use super::shape::{Link, Shape, Variants};
+use super::shape::{Link, Shape, Union, Variants};
+use super::spec::Function;
 use super::step::StepId;
 
 #[derive(Clone, Copy)]
@@ -12,6 +13,8 @@ pub(super) struct Ty<'s> {
     pub filled: bool,
     /// How many parts the template built this type from. Bounded, so that comparing types is.
     pub weight: u16,
+    /// The variants that an enum is known not to be; see [`bit_of_variant`].
+    pub ruled_out: u64,
 }
 
 /// Why a value may be absent.
@@ -23,6 +26,7 @@ pub(super) enum Absence {
     Key,
     Division,
     Unset,
+    Variant,
     /// An inline `if` without `else`, which may be printed.
     Omitted,
 }
@@ -38,6 +42,7 @@ pub(super) enum Kind<'s> {
     /// Equal texts are one step, so the step identifies it.
     Literal(&'s str, StepId),
     Enum(&'s Variants<'s>),
+    Union(&'s Union<'s>),
     Json,
     Untrusted,
     Sealed,
@@ -47,6 +52,13 @@ pub(super) enum Kind<'s> {
     Struct(Link<'s>),
     /// One of several unlike types, such as `or .Count "none"`.
     Mixed(Classes),
+    /// Not a value: a call that has arguments for the parameters of these bits so far.
+    Call(&'s Function<'s>, u32),
+}
+
+/// Only the first 64 variants of an enum have a bit, and so only they can be ruled out.
+pub(super) const fn bit_of_variant(at: usize) -> u64 {
+    if at < u64::BITS as usize { 1 << at } else { 0 }
 }
 
 /// The item type of a list or map. Const code cannot allocate, so it points at what exists.
@@ -82,7 +94,7 @@ impl<'s> Ty<'s> {
     pub const TEXT: Self = Self::new(Kind::Text);
 
     pub const fn new(kind: Kind<'s>) -> Self {
-        Self { kind, absence: Absence::Never, filled: false, weight: 1 }
+        Self { kind, absence: Absence::Never, filled: false, weight: 1, ruled_out: 0 }
     }
 
     pub const fn may_be_absent(self) -> bool {
@@ -116,7 +128,7 @@ impl<'s> Ty<'s> {
             Kind::Tuple(parts) => Kind::Tuple(parts.general()),
             kind => kind,
         };
-        Self { kind, filled: false, ..self }
+        Self { kind, filled: false, ruled_out: 0, ..self }
     }
 
     pub const fn classes(self) -> Classes {
@@ -125,7 +137,11 @@ impl<'s> Ty<'s> {
 
     /// Whether every value of this type is in `classes`, absence aside.
     pub const fn is(self, classes: Classes) -> bool {
-        self.classes() & !classes == 0
+        self.classes() & !(classes | class::VARIANT) == 0
+    }
+
+    pub const fn may_be_variant(self, at: usize) -> bool {
+        self.ruled_out & bit_of_variant(at) == 0
     }
 
     /// Whether some value of this type is in `classes`.
@@ -134,10 +150,20 @@ impl<'s> Ty<'s> {
     }
 }
 
-impl Kind<'_> {
+impl<'s> Kind<'s> {
+    /// The names of an enum, with or without data.
+    pub const fn variants(self) -> Option<&'s Variants<'s>> {
+        match self {
+            Self::Enum(variants) => Some(variants),
+            Self::Union(union) => Some(&union.names),
+            _ => None,
+        }
+    }
+
     pub const fn classes(self) -> Classes {
         match self {
-            Self::Never => 0,
+            Self::Never | Self::Call(..) => 0,
+            Self::Union(_) => class::TEXT | class::VARIANT,
             Self::Bool => class::BOOL,
             Self::Int => class::INT,
             Self::Float => class::FLOAT,

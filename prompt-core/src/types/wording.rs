@@ -1,6 +1,8 @@
 //! Putting words together in const code, which has no `String` and no `format!`.
 
 use super::class::{self, Classes};
+use super::shape::Shape;
+use super::spec::Function;
 #[cfg(feature = "run-time")]
 use super::ty::Kind;
 use crate::base::options::Syntax;
@@ -87,6 +89,7 @@ impl<const N: usize> Words<N> {
         let (before, name) = match kind {
             Kind::Struct(link) => ("the struct `", link.get().name),
             Kind::Enum(variants) => ("the enum `", variants.name),
+            Kind::Union(union) => ("the enum `", union.names.name),
             Kind::Tuple(parts) => {
                 self.push("a tuple of ");
                 return self.push_number(parts.count());
@@ -100,6 +103,40 @@ impl<const N: usize> Words<N> {
         self.push(before);
         self.push(name);
         self.push("`");
+    }
+
+    /// How a template calls a function: `wrap(text, width)` or `wrap text width`.
+    pub const fn push_usage(&mut self, function: &Function<'_>, syntax: Syntax) {
+        let (is_jinja, mut at) = (matches!(syntax, Syntax::Jinja), 0);
+        self.push_short(function.name);
+        self.push(if is_jinja { "(" } else { "" });
+        while at < function.parameters.len() {
+            self.push(if !is_jinja {
+                " "
+            } else if at > 0 {
+                ", "
+            } else {
+                ""
+            });
+            self.push_short(function.parameters[at].name);
+            at += 1;
+        }
+        self.push(if is_jinja { ")" } else { "" });
+    }
+
+    pub const fn push_parameter_type(&mut self, shape: &Shape<'_>) {
+        match shape {
+            Shape::Optional(inner) => self.push_parameter_type(inner),
+            Shape::List(item) => {
+                self.push("a list in which each item is ");
+                self.push_parameter_type(item);
+            }
+            Shape::Bool => self.push_classes(class::BOOL),
+            Shape::Int => self.push_classes(class::INT),
+            Shape::Float => self.push_classes(class::NUMBER),
+            Shape::Json => self.push_classes(class::JSON),
+            _ => self.push_classes(class::TEXT),
+        }
     }
 
     /// `text`, `text or a list`, `text, a list or a map`.

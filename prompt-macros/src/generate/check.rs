@@ -50,7 +50,7 @@ pub fn check(
     });
     let sites = Literal::byte_string(&analysis.packed_sites());
     let syntax = variant_name(declaration.options.syntax);
-    let report = quote_spanned!(located_at(body.span)=> __tp::report(__STEPS, __LINK, __tp::Syntax::#syntax, #sites));
+    let report = quote_spanned!(located_at(body.span)=> __tp::report(__STEPS, (__LINK, __FUNCTIONS), __tp::Syntax::#syntax, #sites));
     let recursion = with_help(
         format!("the prompt `{}` contains itself", input.ident),
         "recursive templates are not supported: make the nested type `PromptData`, or mark the field `#[prompt(skip)]`",
@@ -59,7 +59,7 @@ pub fn check(
     quote! {
         const __STEPS: &[__tp::Step<'static>; #count] = &[#(#steps),*];
         #[allow(long_running_const_eval)]
-        const __VERDICT: &__tp::Verdict<#count> = &__tp::Verdict::of(__STEPS, __LINK);
+        const __VERDICT: &__tp::Verdict<#count> = &__tp::Verdict::of(__STEPS, (__LINK, __FUNCTIONS));
         const __RESOLVED: &[::core::primitive::u32; #count] = &__VERDICT.resolved;
         #[allow(long_running_const_eval)]
         const _: () = if !__VERDICT.clean { #report } else if __tp::contains_itself(__LINK) { #recursion };

@@ -117,8 +117,13 @@ fn implement(
         ..shape::Field::new(&field.name, &field.key, Shape::Unknown)
     }));
     let file = File { name: "", label: &body.label, text: &body.text };
-    let template =
-        Input { body: file, options: declaration.options, limits: Limits::new(), fields: &untyped };
+    let template = Input {
+        body: file,
+        options: declaration.options,
+        limits: Limits::new(),
+        fields: &untyped,
+        has_functions: declaration.functions.is_some(),
+    };
     let arena = Arena::default();
     let analysis = analyze(&arena, &template, &mut declaration.files);
 

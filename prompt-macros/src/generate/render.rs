@@ -238,6 +238,18 @@ impl Writer<'_> {
                     (Ident::new(function.constant, Span::call_site()), self.values(arguments));
                 quote!(__tp::functions::#name.call(&[#(#arguments),*], __scratch))
             }
+            Expr::Apply(application) => {
+                let (prompt, function) = (read(ROOT_SLOT), application.function as usize);
+                let arguments = application.arguments.iter().map(|(step, value)| {
+                    let (step, value) = (*step as usize, self.value(value));
+                    quote!((__RESOLVED[#step], #value))
+                });
+                quote!(#prompt.apply(__RESOLVED[#function], &[#(#arguments),*], __scratch))
+            }
+            Expr::IsResolved(step) => {
+                let step = *step as usize;
+                quote!(__tp::Value::Bool(__RESOLVED[#step] != __tp::UNRESOLVED))
+            }
             Expr::All(operands) | Expr::Any(operands) => {
                 let (goes_on, operands) = (matches!(expr, Expr::All(_)), self.values(operands));
                 let (first, rest) = (&operands[0], &operands[1..]);

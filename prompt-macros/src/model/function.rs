@@ -21,7 +21,7 @@ const BUILT_IN_NAMES: &str = "abs add and attr batch block bool break cache capi
     join js json last le len length lines list loop lower lt map max min mod mul ne nil none not or \
     prettyJson print printf println range raw reject rejectattr replace reverse role round safe \
     section select selectattr slice sort split string sub sum template title tojson trim trimSpace \
-    true truncate unique upper urlencode urlquery with xml zip";
+    true truncate unique upper urlencode urlquery with xml zip dict namespace super unreachable";
 
 pub struct FunctionBlock {
     pub owner: Type,

@@ -41,6 +41,12 @@ accepted! { (syntax = "jinja")
     json_prints_as_json: "{{ extra }} {{ extra.s|default('') is string }} {{ note|tojson }}" => r#"{"l":[1,"two",null],"n":7,"s":"hi"} True " a<b> & \"é\"\n""#, r#"null True """#;
     text_that_is_no_number_gives_the_default: "{{ name|int }} {{ name|float(1.5) }} {{ '12'|int + 1 }}" => "0 1.5 13", "0 1.5 13";
     our_own_filters: "{{ name|truncate(2) }}{{ '<'|xml }}\n{{ '```'|fence('md') }}" => "Ad&lt;\n````md\n```\n````", "&lt;\n````md\n```\n````";
+    a_none_argument_does_not_hide_the_other_type: "{% macro row(t, parent=none) %}{{ (parent.task if parent else t).title }}{% endmacro %}{% for t in tasks %}{{ row(t) }}{% endfor %}." => "ParseTest.", ".";
+    code_behind_a_none_guard_passes: "{% macro m(o=none) %}{% if o %}{{ o.tags[0] + 1 }}{{ 6 // o.n }}{% for a, b in o.pairs %}{{ role(a) }}{% endfor %}{% endif %}{{ o.label or '-' }}{% endmacro %}{{ m() }}" => "-", "-";
+    an_uncalled_macro_leaves_a_capture_alone: "{% set s %}{% macro m(a) %}{{ a }}{{ page }}{% endmacro %}x{% endset %}{{ s|upper }}" => "X", "X";
+    an_empty_list_sums_to_its_start: "{{ '%d'|format([]|sum + 1) }}" => "1", "1";
+    a_key_is_a_guard: "{% if 'a' in env %}{{ env.a }}{{ env['a'] }}{% endif %}{% for k in env|sort(reverse=true) %}{{ env[k] }}{% endfor %}{{ env[name] if name in env }}." => "11321.", ".";
+    a_unit_enum_narrows: "{% if status == 'Done' %}d{% elif status == 'Running' %}r{% else %}{{ unreachable(status) }}{% endif %}" => "d", "r";
     raw_holds_foreign_tags: "{% raw %}<<.Name>> {{ name }}{% endraw %} cat <<EOF" => "<<.Name>> {{ name }} cat <<EOF", "<<.Name>> {{ name }} cat <<EOF";
     structure: "{% macro say(t) %}{{ role('user' if done else 'system') }} {{ t }} {% endmacro %}{{ say(name) }}{{ say(count) }}{{ section('|') }}x" => "Ada\n\n3|x", "0|x";
 }

@@ -82,6 +82,22 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ done ? 1 : 2 }}" => syntax_error, 2, "else";
         "{% if extra %}\n{{ 6 // extra|length }}{% endif %}" => variable_type_mismatch, 2, "default";
         "a\n{{ role(name) }}" => variable_type_mismatch, 2, "`Role`";
+
+        "a\n{{ (none.x or page)|tojson }}" => variable_type_mismatch, 2, "truncate";
+        "a\n{{ role(none.x or name) }}" => variable_type_mismatch, 2, "`Role`";
+        "a\n{{ role([][0] or name) }}" => variable_type_mismatch, 2, "`Role`";
+        "{% set best = none %}\n{{ best.titel }}" => variable_type_mismatch, 2, "default";
+        "{% set found = [] %}\n{{ found[0].title }}" => variable_type_mismatch, 2, "default";
+        "{% for t in tasks %}\n{{ (t if done).title }}{% endfor %}" => variable_type_mismatch, 2, "default";
+        "a\n{{ (tags if done)|length }}" => variable_type_mismatch, 2, "default";
+        "{% macro m(o=none) %}\n{{ o.label if o else tasks }}{% endmacro %}{{ m() }}" => variable_type_mismatch, 2, "tojson";
+        "{% if (name and 1) != 0 %}\n{{ name[0] }}{% endif %}" => variable_type_mismatch, 2, "default";
+        "{% if 0 in [count, 0]|list %}\n{{ ([count, 0]|list)[count] }}{% endif %}" => variable_type_mismatch, 2, "default";
+        "{% if 'a' in extra %}\n{{ extra.a }}{% endif %}" => variable_type_mismatch, 2, "default";
+        "{% if 'a' in env %}\n{{ env.A }}{% endif %}" => variable_type_mismatch, 2, "default";
+        "{% for k in env|map('upper') %}\n{{ env[k] }}{% endfor %}" => variable_type_mismatch, 2, "default";
+        "{% if status != 'Done' %}\n{{ unreachable(status) }}{% endif %}" => variable_type_mismatch, 2, "`Running`";
+        "a\n${#files[@]}" => syntax_error, 2, "raw";
     },
     refused! { (syntax = "jinja") name (required) default "{{ name }}"
         "a\n{{ name|length }}" => missing_variable, 2, "{{ name }}";

@@ -7,7 +7,7 @@ use super::operand::{Binding, Operand};
 use super::scope::VariableId;
 use super::state::Builder;
 use super::steps::UNCHECKED;
-use crate::base::source::Span;
+use crate::base::source::{Name, Span};
 use crate::compile::ir::{Collect, Expr, Node, Turns};
 use crate::types::{Rule, Step, StepId};
 
@@ -160,6 +160,19 @@ impl<'a> Builder<'a, '_> {
         };
         self.coverage.set(term, |_| shown);
         self.operand(Expr::Capture(block), term, step, span)
+    }
+
+    /// What a name holds before any `set`, if it is no variable and none of the prompt's own fields.
+    pub fn unset(&mut self, name: Name<'a>) -> Operand {
+        if self.flattened_fields().next().is_none() {
+            let never = self.constant(Rule::Never);
+            let step = self.derive(Rule::MaybeUnset, never, 0);
+            return self.opaque(Expr::Absent, step, name.span);
+        }
+        let root = self.read(Binding::ROOT, name.span);
+        let field = self.access(Rule::NameIfAny, root, name, 0);
+        let exists = Expr::IsResolved(self.terms.get(field.term).step);
+        Operand { expr: Expr::Choose(Box::new([exists, field.expr, Expr::Absent])), ..field }
     }
 
     /// Declares a name that a later `set` will give its first type.

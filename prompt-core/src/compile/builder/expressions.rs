@@ -92,7 +92,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn string(&mut self, text: &'a str, span: Span) -> Operand {
-        let step = self.steps.intern(Step::new(Rule::Literal, 0, 0, text, ""));
+        let step = self.literal_step(text);
         let term = self.terms.literal((), !text.is_empty(), None, step);
         self.operand(Expr::Text(text.into()), term, step, span)
     }
@@ -125,6 +125,9 @@ impl<'a> Builder<'a, '_> {
         } else if let Some(index) = self.root_field(key) {
             self.usage.read(index, term, name_span);
             self.coverage.read(index, term);
+        } else {
+            // Only the types can tell which of them has the field.
+            self.flattened_fields().for_each(|index| self.usage.read(index, term, name_span));
         }
         let is_as_written = std::ptr::eq(self.sources.text_of(name_span), name);
         let name = if is_as_written {

@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 use super::terms::TermId;
-use crate::types::{Rule, StepId};
+use crate::types::{Step, StepId};
 
 /// One thing that is known of a value.
 #[derive(Clone, Copy)]
-pub(super) struct Fact {
+pub(super) struct Fact<'a> {
     pub term: TermId,
-    /// The rule that narrows the value's type.
-    pub rule: Rule,
+    /// The step that narrows the value's type, once that is put in as its `a`.
+    pub narrowing: Step<'a>,
     /// The fact before it on a value with the same loose identity.
     pub earlier: Option<usize>,
     /// The last use: the exact identity and the step that were narrowed, and the result.
@@ -20,8 +20,8 @@ pub(super) struct Fact {
 
 /// The facts in force, oldest first. A block takes back its own when it ends.
 #[derive(Default)]
-pub(crate) struct Facts {
-    pub(super) list: Vec<Fact>,
+pub(crate) struct Facts<'a> {
+    pub(super) list: Vec<Fact<'a>>,
     /// The newest fact for each loose identity.
     newest: HashMap<u64, usize>,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Facts {
 #[derive(Clone, Copy)]
 pub(crate) struct FactsMark(usize);
 
-impl Facts {
+impl<'a> Facts<'a> {
     pub fn mark(&self) -> FactsMark {
         FactsMark(self.list.len())
     }
@@ -43,9 +43,9 @@ impl Facts {
         }
     }
 
-    pub(super) fn add(&mut self, identity: u64, term: TermId, rule: Rule) {
+    pub(super) fn add(&mut self, identity: u64, term: TermId, narrowing: Step<'a>) {
         let earlier = self.newest.insert(identity, self.list.len());
-        self.list.push(Fact { term, rule, earlier, last_use: None, identity });
+        self.list.push(Fact { term, narrowing, earlier, last_use: None, identity });
     }
 
     /// The places of the facts on a loose identity, newest first.

@@ -81,6 +81,9 @@ impl<'a> Builder<'a, '_> {
                 self.refuse_if_field(self.key_of(first), dot, span, &fix);
             }
         } else if word.starts_with(starts_name) {
+            if open == "<<" && self.options.syntax == Syntax::Angle {
+                self.refuse_if_call(content, dot, span);
+            }
             let path = leading_path(content);
             let after = content[path.len()..].trim_start();
             if after.is_empty() || after.starts_with(['|', '[']) {
@@ -104,7 +107,7 @@ impl<'a> Builder<'a, '_> {
         let read_keys: HashSet<&str> = reads.map(|step| step.key).collect();
         for Lookalike { key, path, dot, span, via } in std::mem::take(&mut self.prose.lookalikes) {
             let field = self.root_field(key);
-            if field.map_or(dot == ROOT_STEP || read_keys.contains(key), |field| {
+            if field.map_or(!self.has_unknown_fields(dot) || read_keys.contains(key), |field| {
                 self.usage.is_used(field)
             }) {
                 continue;
@@ -161,9 +164,31 @@ impl<'a> Builder<'a, '_> {
         self.report(Problem::syntax(span, message, self.foreign_help(fix)));
     }
 
+    fn has_unknown_fields(&self, dot: StepId) -> bool {
+        dot != ROOT_STEP || self.flattened_fields().next().is_some()
+    }
+
+    /// A call that reads no field or variable is no tag, since the words that open one are frozen.
+    fn refuse_if_call(&mut self, content: &'a str, dot: StepId, span: Span) {
+        let word = leading_word(content);
+        let fix = if content == "unreachable ." {
+            "name the value, as in `<<range $item := .List>>`, and write `<<unreachable $item>>`"
+                .into()
+        } else if self.has_functions
+            && matches!(content.as_bytes().get(word.len()), None | Some(b' '))
+        {
+            format!("write `<<print ({content})>>`")
+        } else {
+            return;
+        };
+        let help = self.arena.alloc_str(&self.foreign_help(&fix));
+        let dot = if content == "unreachable ." { dot } else { ROOT_STEP };
+        self.check_step(Step::new(Rule::ForeignCall, dot, 0, help, self.key_of(word)), span);
+    }
+
     /// Only the types can tell whether `key` is a field of the dot.
     fn refuse_if_field(&mut self, key: &'a str, dot: StepId, span: Span, fix: &str) {
-        if dot != ROOT_STEP {
+        if self.has_unknown_fields(dot) {
             let help = self.arena.alloc_str(&self.foreign_help(fix));
             self.check_step(Step::new(Rule::Foreign, dot, 0, help, key), span);
         }

@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 
 use super::operand::Operand;
 use super::state::Builder;
-use super::steps::ROOT_STEP;
-use super::terms::{Form, ROOT, TermId};
+use super::steps::{ROOT_STEP, UNCHECKED};
+use super::terms::{Form, ROOT, Term, TermId};
+use crate::base::options::Syntax;
 use crate::base::source::Span;
-use crate::runtime::functions::Proof;
-use crate::types::{Rule, StepId};
+use crate::runtime::functions::{self, Proof};
+use crate::types::{Rule, Step, StepId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Claim {
@@ -25,7 +26,7 @@ impl Claim {
     }
 }
 
-impl Builder<'_, '_> {
+impl<'a> Builder<'a, '_> {
     /// Records all that follows from `condition` being true, or false.
     pub fn assume(&mut self, condition: &Operand, truth: bool) {
         // Variables can chain terms to any length, so this keeps its own stack.
@@ -52,6 +53,16 @@ impl Builder<'_, '_> {
                     pending.extend(operands.iter().map(|&operand| (operand, claim)));
                 }
                 (Form::Call(function, operands @ [subject, ..]), _) => {
+                    match (function.signature.proof, claim) {
+                        (Proof::Comparison(accepts), Claim::True | Claim::False)
+                            if accepts(Ordering::Less) == accepts(Ordering::Greater) =>
+                        {
+                            let is_true = claim == Claim::True;
+                            self.assume_equal(operands, accepts(Ordering::Equal) == is_true);
+                        }
+                        (Proof::Membership, Claim::True) => self.assume_key(*subject, operands[1]),
+                        _ => {}
+                    }
                     next = self.consequence(function.signature.proof, operands, claim);
                     if function.signature.passes_absence && claim != Claim::False {
                         pending.push((*subject, Claim::Present));
@@ -101,14 +112,79 @@ impl Builder<'_, '_> {
         let is_known = self.facts.about(identity.loose).any(|at| {
             let fact = &self.facts.list[at];
             searched += 1;
-            (fact.rule == rule || fact.rule == Rule::Filled)
+            (fact.narrowing.rule == rule || fact.narrowing.rule == Rule::Filled)
                 && self.terms.get(fact.term).exact == identity.exact
         });
         self.steps.uncounted_work += searched / 2;
-        if term != ROOT && !is_known {
-            self.facts.add(identity.loose, term, rule);
+        if !is_known {
+            self.add_fact(term, Step::new(rule, 0, 0, "", ""));
         }
         term != ROOT && !is_known
+    }
+
+    fn add_fact(&mut self, term: TermId, narrowing: Step<'a>) {
+        if term != ROOT {
+            self.facts.add(self.terms.get(term).loose, term, narrowing);
+        }
+    }
+
+    fn literal_text(&self, term: TermId) -> Option<&'a str> {
+        let Term { form: Form::Literal { .. }, step, .. } = self.terms.get(term) else {
+            return None;
+        };
+        let step = self.steps.list[step as usize];
+        (step.rule == Rule::Literal).then_some(step.name)
+    }
+
+    /// Records that the first of `operands` is one of the others, or none of them. That narrows it
+    /// if it is an enum, or its owner if it is the tag of one.
+    fn assume_equal(&mut self, operands: &[TermId], is_equal: bool) {
+        let (subject, others) = match operands {
+            [name, subject] if self.literal_text(*name).is_some() => (*subject, &operands[..1]),
+            _ => (operands[0], &operands[1..]),
+        };
+        let mut names = None;
+        for &other in others {
+            match (self.literal_text(other).map(|_| self.terms.get(other).step), names) {
+                (Some(name), Some(earlier)) => {
+                    names = Some(self.derive(Rule::Names, earlier, name))
+                }
+                (Some(name), None) => names = Some(name),
+                (None, _) if is_equal => return,
+                (None, _) => {}
+            }
+        }
+        let Some(names) = names else { return };
+        let rule = if is_equal { Rule::Is } else { Rule::IsNot };
+        self.add_fact(subject, Step::new(rule, 0, names, "", ""));
+        if let Form::Field { of, name } = self.terms.get(subject).form
+            && let key = self.key_of(name)
+            && !key.is_empty()
+        {
+            self.steps.uncounted_work += name.len() / 4;
+            self.add_fact(of, Step::new(rule, 0, names, "", key));
+        }
+    }
+
+    /// Records that `key` is a key of `container`, if that turns out to be a map.
+    pub fn assume_key(&mut self, container: TermId, key: TermId) {
+        let lookup = match self.options.syntax {
+            Syntax::Angle | Syntax::Go => &functions::INDEX,
+            #[cfg(feature = "jinja")]
+            Syntax::Jinja => &functions::SUBSCRIPT,
+            #[cfg(not(feature = "jinja"))]
+            Syntax::Jinja => return,
+        };
+        // These terms only identify the reads that may follow, so their own types do not matter.
+        let narrowing = Step::new(Rule::Keyed, 0, self.terms.get(container).step, "", "");
+        let by_key =
+            self.terms.compound(Form::Call(lookup, self.arena.alloc([container, key])), UNCHECKED);
+        self.add_fact(by_key, narrowing);
+        if let Some(name) = self.literal_text(key) {
+            self.steps.uncounted_work += name.len() / 4;
+            let by_name = self.terms.field(container, name, self.key_of(name), UNCHECKED);
+            self.add_fact(by_name, narrowing);
+        }
     }
 
     /// The type `step` of `term`, with what is proved of it here.
@@ -131,7 +207,7 @@ impl Builder<'_, '_> {
         }
         while let Some(at) = pending.pop() {
             let fact = self.facts.list[at];
-            narrowed = self.derive(fact.rule, narrowed, 0);
+            narrowed = self.steps.intern(Step { a: narrowed, ..fact.narrowing });
             if self.terms.get(fact.term).exact != identity.exact {
                 let witness = self.respelled_parents(term, fact.term, span);
                 narrowed = self.derive(Rule::Provided, narrowed, witness);

@@ -7,6 +7,7 @@
 //! [`Builder`] has one part for each job, each in a file that knows no other part. The remaining
 //! files hold the operations that use several parts together.
 
+mod application;
 mod code;
 #[cfg(feature = "jinja")]
 mod composites;

@@ -50,6 +50,12 @@ impl Builder<'_, '_> {
         self.code.push(Node::Role(role.expr));
     }
 
+    /// A place that cannot be reached, since every variant of the enum `value` is ruled out.
+    pub fn unreachable(&mut self, value: &Operand) {
+        self.check(Rule::Unreachable, value.step, 0, value.span);
+        self.code.is_reachable = false;
+    }
+
     pub fn cache(&mut self) {
         self.usage.cache_marks += usize::from(self.code.is_reachable);
         self.code.push(Node::Cache);

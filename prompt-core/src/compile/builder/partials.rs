@@ -24,6 +24,7 @@ impl<'a> Builder<'a, '_> {
             text: self.sources.files[file as usize].text,
             file,
             options: self.options,
+            has_functions: self.has_functions,
             nesting: self.progress.limits.nesting,
             depth: (self.progress.block_depth, self.progress.expression_depth),
         }

@@ -18,7 +18,7 @@ use crate::base::options::{Options, Syntax};
 use crate::base::source::Span;
 use crate::compile::analysis::{Input, Site};
 use crate::compile::partials::Partials;
-use crate::types::shape::Field;
+use crate::types::shape::{Field, Spread};
 use crate::types::{Rule, Step, StepId};
 
 pub(crate) struct Builder<'a, 'p> {
@@ -26,10 +26,11 @@ pub(crate) struct Builder<'a, 'p> {
     pub options: Options,
     /// The prompt's own fields.
     pub fields: &'a [Field<'a>],
+    pub has_functions: bool,
     pub sources: Sources<'a, 'p>,
     pub progress: Progress,
     pub scope: Scope<'a>,
-    pub facts: Facts,
+    pub facts: Facts<'a>,
     pub code: Code,
     pub(super) steps: Steps<'a>,
     pub(super) terms: Terms<'a>,
@@ -46,6 +47,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             arena,
             options: input.options,
             fields: input.fields,
+            has_functions: input.has_functions,
             sources: Sources::new(input.body, partials),
             progress: Progress::new(input.limits),
             scope: Scope::default(),
@@ -79,6 +81,12 @@ impl<'a, 'p> Builder<'a, 'p> {
         self.fields.iter().position(|field| field.key == key)
     }
 
+    /// The prompt's own fields whose fields read as its own.
+    pub(super) fn flattened_fields(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let fields = self.fields;
+        (0..fields.len()).filter(move |&at| fields[at].spread == Spread::Flatten)
+    }
+
     /// The tag that prints a field.
     pub fn tag_for(&self, path: &str) -> String {
         let (open, close) = self.options.syntax.delimiters();
@@ -91,6 +99,10 @@ impl<'a, 'p> Builder<'a, 'p> {
     /// Applies a rule that takes nothing.
     pub fn constant(&mut self, rule: Rule) -> StepId {
         self.derive(rule, 0, 0)
+    }
+
+    pub fn literal_step(&mut self, text: &'a str) -> StepId {
+        self.steps.intern(Step::new(Rule::Literal, 0, 0, text, ""))
     }
 
     /// Applies a rule that cannot fail.

@@ -21,6 +21,9 @@ const NEW_STEP_WORK: usize = 4;
 pub(super) struct Steps<'a> {
     pub list: Vec<Step<'a>>,
     pub sites: BumpVec<'a, Site>,
+    /// For each name that may be a function of the application, a literal with the help for when it
+    /// is none.
+    pub function_helps: Vec<(&'a str, StepId)>,
     /// Work that has not yet been counted against the limit.
     pub uncounted_work: usize,
     /// The steps by their [`Step::a`]. Most have only a few, and comparing those is quicker than
@@ -40,6 +43,7 @@ impl<'a> Steps<'a> {
         let mut steps = Self {
             list: Vec::with_capacity(64),
             sites: BumpVec::with_capacity_in(64, arena),
+            function_helps: Vec::new(),
             uncounted_work: 0,
             users: BumpVec::with_capacity_in(64, arena),
             other_users: HashMap::default(),

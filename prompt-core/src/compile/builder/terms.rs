@@ -34,6 +34,8 @@ pub(super) enum Form<'a> {
         name: &'a str,
     },
     Call(&'static Function, &'a [TermId]),
+    /// A function of the application: its name and the names of its arguments.
+    Applied(&'a str, &'a [TermId]),
     /// With the type of the last operand, which is the value when it is true.
     All(&'a [TermId], StepId),
     Any(&'a [TermId]),
@@ -110,8 +112,9 @@ impl<'a> Terms<'a> {
     pub fn compound(&mut self, form: Form<'a>, step: StepId) -> TermId {
         let head = self.hasher.hash_one(match form {
             Form::Call(function, _) => function.constant,
-            Form::All(..) => "all",
-            _ => "any",
+            Form::Applied(name, _) => name,
+            Form::All(..) => "&&",
+            _ => "||",
         });
         let (exact, loose) =
             form.operands().iter().fold((head, head), |(exact, loose), &operand| {
@@ -142,7 +145,10 @@ impl<'a> Terms<'a> {
 impl<'a> Form<'a> {
     pub fn operands(self) -> &'a [TermId] {
         match self {
-            Self::Call(_, operands) | Self::All(operands, _) | Self::Any(operands) => operands,
+            Self::Call(_, operands)
+            | Self::Applied(_, operands)
+            | Self::All(operands, _)
+            | Self::Any(operands) => operands,
             Self::Opaque | Self::Literal { .. } | Self::Field { .. } => &[],
         }
     }

@@ -79,7 +79,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let Some(builtin) = builtin.filter(|builtin| {
             (builtin.min_arguments..=builtin.max_arguments).contains(&arguments.len())
         }) else {
-            return self.bad_call(name, builtin, arguments);
+            return self.other_call(name, builtin, arguments, span);
         };
         let (function, mut operands) = match (builtin.action, arguments) {
             (Action::And, [earlier @ .., last]) => return self.chain(true, earlier, last, span),
@@ -175,19 +175,51 @@ impl<'a> Lowering<'a, '_, '_> {
         }
     }
 
-    #[cold]
-    fn bad_call(
+    /// A call of one of the application's functions, or else a mistake.
+    #[inline(never)]
+    fn other_call(
         &mut self,
         name: Name<'a>,
         builtin: Option<&Builtin>,
         arguments: &[Expr<'a>],
+        span: Span,
     ) -> Operand {
+        let is_keyword = KEYWORDS.contains(&name.text) || name.text == "unreachable";
+        if self.builder.has_functions && builtin.is_none() && !is_keyword {
+            let help = self.builder.help_for_function(name.text);
+            let help = help.unwrap_or_else(|| {
+                let help = self.explain_call(name, None, arguments).1;
+                self.builder.remember_help(name.text, &help)
+            });
+            let operands = self.operands(arguments).into_iter().map(|operand| ("", operand));
+            return self.builder.apply(name, help, operands.collect(), span);
+        }
+        let (message, help) = self.explain_call(name, builtin, arguments);
+        self.builder.report(Problem::syntax(name.span, message, help));
+        // The words after a misspelled keyword or a stretch of prose are no further mistakes.
+        if borrowed_keyword(name.text).is_none() {
+            for argument in
+                arguments.iter().filter(|argument| !matches!(argument.kind, ExprKind::Call(_, [])))
+            {
+                self.expr(argument);
+            }
+        }
+        self.builder.invalid(name.span)
+    }
+
+    /// The message and the help for a call that is not of a built-in, or has the wrong count.
+    fn explain_call(
+        &self,
+        name: Name<'a>,
+        builtin: Option<&Builtin>,
+        arguments: &[Expr<'a>],
+    ) -> (String, String) {
         let (word, syntax) = (quoted(name.text), self.builder.options.syntax);
         let field = self.builder.root_field(self.builder.key_of(name.text));
         let as_field =
             || format!("to read a field, start with a dot: `.{}`", spelled(name.text, syntax));
         let keyword = borrowed_keyword(name.text);
-        let (message, help) = match builtin {
+        match builtin {
             Some(builtin) => {
                 let count = arguments.len();
                 let plural = if count == 1 { "" } else { "s" };
@@ -199,6 +231,10 @@ impl<'a> Lowering<'a, '_, '_> {
             None if name.text == "call" => (
                 "`call` is not supported".to_owned(),
                 "compute the value in Rust, and pass it in a field".to_owned(),
+            ),
+            None if name.text == "unreachable" && field.is_none() => (
+                "`unreachable` takes one enum, in a tag of its own".to_owned(),
+                "write `unreachable .Field` in the `else` after its comparisons".to_owned(),
             ),
             None if KEYWORDS.contains(&name.text) && field.is_none() => (
                 format!("`{word}` is not a function"),
@@ -226,16 +262,6 @@ impl<'a> Lowering<'a, '_, '_> {
                 };
                 (format!("there is no function `{word}`"), help)
             }
-        };
-        self.builder.report(Problem::syntax(name.span, message, help));
-        // The words after a misspelled keyword or a stretch of prose are no further mistakes.
-        if keyword.is_none() {
-            for argument in
-                arguments.iter().filter(|argument| !matches!(argument.kind, ExprKind::Call(_, [])))
-            {
-                self.expr(argument);
-            }
         }
-        self.builder.invalid(name.span)
     }
 }

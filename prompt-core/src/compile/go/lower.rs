@@ -158,6 +158,12 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn action(&mut self, pipeline: &Pipeline<'a>) {
+        if let (ExprKind::Call(Name { text: "unreachable", .. }, [value]), []) =
+            (pipeline.value.kind, pipeline.variables)
+        {
+            let value = self.expr(value);
+            return self.builder.unreachable(&value);
+        }
         let value = self.value(pipeline);
         match pipeline.variables.first() {
             None => self.builder.print(value),
@@ -263,6 +269,9 @@ impl<'a> Lowering<'a, '_, '_> {
 
         let outer = self.builder.open_loop(&over);
         let (item, key) = self.builder.loop_bindings(&over, arm.pipeline.variables.len() == 2);
+        if let Some(key) = key {
+            self.builder.assume_key(over.term, key.term);
+        }
         for (&name, binding) in arm.pipeline.variables.iter().zip(key.into_iter().chain([item])) {
             // A copy, so that assigning to the variable leaves the dot alone.
             let value = self.builder.read(binding, name.span);

@@ -124,16 +124,40 @@ impl<'a> Lowering<'a, '_, '_> {
         name: Name<'a>,
         known: impl Iterator<Item = &'n str> + Clone,
     ) {
-        let help = match (borrowed(what, name.text), nearest(name.text, known.clone())) {
-            (Some(ours), _) => format!("write `{ours}`"),
-            (_, Some(near)) => format!("did you mean `{near}`?"),
-            _ => format!("the {what}s are: {}", Vec::from_iter(known).join(" ")),
-        };
-        self.builder.report(Problem::syntax(
-            name.span,
-            format!("there is no {what} `{}`", quoted(name.text)),
-            help,
-        ));
+        let message = format!("there is no {what} `{}`", quoted(name.text));
+        self.builder.report(Problem::syntax(name.span, message, help_for(what, name.text, known)));
+    }
+
+    /// A function, filter or test that is not among the `known`, and so is the application's or a
+    /// mistake.
+    pub(super) fn apply_other<'n>(
+        &mut self,
+        (what, known): (&str, impl Iterator<Item = &'n str> + Clone),
+        subject: Option<Operand>,
+        call: Applied<'a>,
+        span: Span,
+    ) -> Operand {
+        if !self.builder.has_functions {
+            self.unknown(what, call.name, known);
+            return self.builder.invalid(span);
+        }
+        let name = call.name.text;
+        let help = self.builder.help_for_function(name);
+        let help =
+            help.unwrap_or_else(|| self.builder.remember_help(name, &help_for(what, name, known)));
+        let mut arguments = Vec::from_iter(subject.map(|subject| ("", subject)));
+        for Argument { name, value } in call.arguments {
+            arguments.push((name.map_or("", |name| name.text), self.expr(value)));
+        }
+        self.builder.apply(call.name, help, arguments, span)
+    }
+}
+
+fn help_for<'n>(what: &str, name: &str, known: impl Iterator<Item = &'n str> + Clone) -> String {
+    match (borrowed(what, name), nearest(name, known.clone())) {
+        (Some(ours), _) => format!("write `{ours}`"),
+        (_, Some(near)) => format!("did you mean `{near}`?"),
+        _ => format!("the {what}s are: {}", Vec::from_iter(known).join(" ")),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::types::Rule;
 const NO_NAMESPACE: &str =
     "work the value out with filters (`sum`, `selectattr`, `length`), or in Rust";
 
-const STRUCTURE: [&str; 3] = ["role", "cache", "section"];
+const STRUCTURE: [&str; 4] = ["role", "cache", "section", "unreachable"];
 
 impl<'a> Lowering<'a, '_, '_> {
     /// Lowers a print tag that is one whole call of a macro, `role`, `cache` or `section`.
@@ -24,6 +24,12 @@ impl<'a> Lowering<'a, '_, '_> {
         let call = Applied { name: Name { text, span }, arguments };
         match self.special(callee) {
             Some(Special::Macro { definition, frame }) => self.call_macro(definition, frame, call),
+            None if text == "unreachable" => {
+                if let Some([Some(value)]) = self.arguments(call, ["value"], 1) {
+                    let value = self.expr(value);
+                    self.builder.unreachable(&value);
+                }
+            }
             None if STRUCTURE.contains(&text) => self.structure(callee, call),
             _ => return false,
         }
@@ -96,10 +102,7 @@ impl<'a> Lowering<'a, '_, '_> {
             {
                 self.loop_method(state, name, arguments, span)
             }
-            _ => {
-                self.refuse_call(callee);
-                self.builder.invalid(span)
-            }
+            _ => self.other_call(callee, arguments, span),
         }
     }
 
@@ -113,7 +116,12 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.call_as(step, &functions::RANGE, "range", bounds, span)
     }
 
-    fn refuse_call(&mut self, callee: &Expr<'a>) {
+    fn other_call(
+        &mut self,
+        callee: &Expr<'a>,
+        arguments: &'a [Argument<'a>],
+        whole: Span,
+    ) -> Operand {
         let (span, message, help) = match callee.kind {
             ExprKind::Field(_, name) => {
                 let instead = match name.text {
@@ -161,11 +169,8 @@ impl<'a> Lowering<'a, '_, '_> {
                     )
                 });
                 let known = Vec::from_iter(variables.chain(["range"]).chain(STRUCTURE));
-                return self.unknown(
-                    "function",
-                    Name { text, span: callee.span },
-                    known.into_iter(),
-                );
+                let call = Applied { name: Name { text, span: callee.span }, arguments };
+                return self.apply_other(("function", known.into_iter()), None, call, whole);
             }
             _ => (
                 callee.span,
@@ -173,7 +178,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 "only macros and `range` can".to_owned(),
             ),
         };
-        self.builder.report(Problem::syntax(span, message, help));
+        self.builder.refuse(Problem::syntax(span, message, help))
     }
 
     pub(super) fn define_macro(&mut self, definition: &'a Macro<'a>) {

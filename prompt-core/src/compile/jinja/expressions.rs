@@ -113,10 +113,9 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.builder.read_variable(variable, name.span);
         }
         let root = self.builder.read(Binding::ROOT, name.span);
-        let fix = self.fix_for_unknown(name.text).map_or(root.step, |fix| {
-            let fix = self.builder.arena.alloc_str(&fix);
-            self.builder.string(fix, name.span).step
-        });
+        let fix = self
+            .fix_for_unknown(name.text)
+            .map_or(root.step, |fix| self.builder.literal_step(self.builder.arena.alloc_str(&fix)));
         self.builder.access(Rule::Name, root, name, fix)
     }
 

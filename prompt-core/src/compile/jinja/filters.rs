@@ -146,10 +146,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 "`pprint` is not supported",
                 "use `tojson(indent=2)`",
             )),
-            _ => {
-                self.unknown("filter", call.name, filter_names());
-                return None;
-            }
+            _ => self.apply_other(("filter", filter_names()), Some(subject), call, span),
         })
     }
 

@@ -1,12 +1,12 @@
 //! Filters over lists. Those that name an attribute, a filter or a test become loops over the
 //! items, so the names in them meet the same check as any other.
 
-use super::lowering::{Guard, Lowering};
+use super::lowering::{Guard, Lowering, Selection};
 use crate::base::diagnostic::Problem;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand, TermId};
 use crate::runtime::functions::{self as f, Function};
-use crate::syntax::jinja::ast::{Applied, Argument, Expr, Name};
+use crate::syntax::jinja::ast::{Applied, Argument, Expr, ExprKind, Name};
 use crate::types::class::{ABSENT, JSON, LIST, MAP, NUMBER, SCALAR};
 use crate::types::{Rule, StepId};
 
@@ -32,8 +32,12 @@ pub(super) const LIST_FILTERS: [&str; 19] = [
     "zip",
 ];
 
-/// More guards than this on one list are not carried along.
+/// More selections than this on one list still filter it, but prove nothing.
 const MAX_GUARDS: usize = 8;
+
+/// The tests that can prove an attribute present, or narrow an enum.
+const PROVING_TESTS: [&str; 9] =
+    ["defined", "undefined", "none", "eq", "equalto", "==", "ne", "!=", "in"];
 
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn list_filter(
@@ -80,7 +84,8 @@ impl<'a> Lowering<'a, '_, '_> {
         let (step, source) = (value.step, value.term);
         let span = value.span;
         let list = self.builder.call_as(step, function, "list", vec![value], span);
-        self.inherit_guards(source, &list, None);
+        let key_of = (!self.item_guards.contains_key(&source)).then_some(Guard::KeyOf(source));
+        self.inherit_guards(source, &list, key_of);
         list
     }
 
@@ -97,7 +102,7 @@ impl<'a> Lowering<'a, '_, '_> {
         new: Option<Guard<'a>>,
     ) {
         let old = self.item_guards.get(&source).copied().unwrap_or(&[]);
-        let all = Vec::from_iter(old.iter().copied().chain(new).take(MAX_GUARDS));
+        let all = Vec::from_iter(old.iter().copied().chain(new).take(1 + MAX_GUARDS));
         if !all.is_empty() {
             self.item_guards.insert(list.term, self.builder.arena.alloc_slice_copy(&all));
         }
@@ -105,9 +110,13 @@ impl<'a> Lowering<'a, '_, '_> {
 
     pub(super) fn replay_guards(&mut self, list: TermId, item: Binding) {
         for guard in self.item_guards.get(&list).copied().unwrap_or(&[]) {
-            let value = self.path(item, Some(guard.path), guard.path.span);
-            let proof = if guard.is_true { value } else { self.is_present(value) };
-            self.builder.assume(&proof, true);
+            match *guard {
+                Guard::KeyOf(map) => self.builder.assume_key(map, item.term),
+                Guard::Selected(selection) => {
+                    let passes = self.selects(selection, item);
+                    self.builder.assume(&passes, true);
+                }
+            }
         }
     }
 
@@ -172,7 +181,7 @@ impl<'a> Lowering<'a, '_, '_> {
     fn attribute_path(&mut self, argument: Option<&Expr<'a>>) -> Option<Option<Name<'a>>> {
         match argument {
             None => Some(None),
-            Some(&Expr { kind: crate::syntax::jinja::ast::ExprKind::Int(0..), span }) => {
+            Some(&Expr { kind: ExprKind::Int(0..), span }) => {
                 Some(Some(Name { text: self.builder.sources.text_of(span), span }))
             }
             Some(argument) => self.literal_name(argument, "the attribute").map(Some),
@@ -227,27 +236,34 @@ impl<'a> Lowering<'a, '_, '_> {
             }),
             None => None,
         };
-        let (keeps, span) = (name.starts_with("select"), call.name.span);
-        let kept = self.keep(list, |this, item| {
-            let mut passes = this.path(item, path, span);
-            if let Some(test) = test {
-                let whole =
-                    passes.span.to(rest.last().map_or(test.name.span, |last| last.value.span));
-                passes = this.test(passes, test, whole);
-            }
-            if keeps { passes } else { this.unary(&f::NOT, name, passes) }
+        let selection = Selection { filter: call.name, path, test };
+        let kept = self.keep(list, |this, item| this.selects(selection, item));
+        // The test is lowered again wherever the list is used, where a name could mean another value.
+        let can_prove = test.is_none_or(|test| {
+            PROVING_TESTS.contains(&test.name.text)
+                && rest.iter().all(|other| is_names(&other.value))
         });
-        let is_true = match (keeps, test.map(|test| test.name.text)) {
-            (true, None) => Some(true),
-            (true, Some("defined")) | (false, Some("none" | "undefined")) => Some(false),
-            _ => None,
-        };
-        self.inherit_guards(
-            kept.term,
-            &kept,
-            path.zip(is_true).map(|(path, is_true)| Guard { path, is_true }),
-        );
+        let guard = (path.is_some() && can_prove).then_some(Guard::Selected(selection));
+        self.inherit_guards(kept.term, &kept, guard);
         Some(kept)
+    }
+
+    fn selects(
+        &mut self,
+        Selection { filter, path, test }: Selection<'a>,
+        item: Binding,
+    ) -> Operand {
+        let mut passes = self.path(item, path, filter.span);
+        if let Some(test) = test {
+            let end = test.arguments.last().map_or(test.name.span, |last| last.value.span);
+            let whole = passes.span.to(end);
+            passes = self.test(passes, test, whole);
+        }
+        if filter.text.starts_with("select") {
+            passes
+        } else {
+            self.unary(&f::NOT, filter.text, passes)
+        }
     }
 
     /// An absent list is empty to a loop, but its total or its joined text is absent too.
@@ -435,5 +451,14 @@ fn part_of<'a>(whole: Name<'a>, text: &'a str) -> Name<'a> {
         } else {
             whole.span
         },
+    }
+}
+
+/// Whether `value` is a text literal, or a list of them.
+fn is_names(value: &Expr<'_>) -> bool {
+    let is_text = |value: &Expr<'_>| matches!(value.kind, ExprKind::Text(_));
+    match value.kind {
+        ExprKind::List(items) | ExprKind::Tuple(items) => items.iter().all(is_text),
+        _ => is_text(value),
     }
 }

@@ -5,14 +5,23 @@ use foldhash::{HashMap, HashSet};
 use crate::base::source::{Name, Span};
 use crate::compile::builder::{Binding, Builder, TermId, VariableId};
 use crate::compile::ir::Slot;
-use crate::syntax::jinja::ast::{Expr, ExprKind, Macro, Stmt};
+use crate::syntax::jinja::ast::{Applied, Expr, ExprKind, Macro, Stmt};
 
-/// An attribute that every item of a list has.
+/// What is known of every item of a list.
 #[derive(Clone, Copy)]
-pub(super) struct Guard<'a> {
-    pub path: Name<'a>,
-    /// Whether it is also true.
-    pub is_true: bool,
+pub(super) enum Guard<'a> {
+    /// It got through `selectattr` or `rejectattr`.
+    Selected(Selection<'a>),
+    /// It is a key of this value, if that is a map.
+    KeyOf(TermId),
+}
+
+/// The test of `select` and its like.
+#[derive(Clone, Copy)]
+pub(super) struct Selection<'a> {
+    pub filter: Name<'a>,
+    pub path: Option<Name<'a>>,
+    pub test: Option<Applied<'a>>,
 }
 
 #[derive(Clone, Copy)]

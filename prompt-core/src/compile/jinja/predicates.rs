@@ -50,8 +50,8 @@ impl<'a> Lowering<'a, '_, '_> {
     fn try_test(&mut self, subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
         let (name, mut names) = (call.name.text, TESTS.iter().map(|test| test.0));
         let Some(&(_, test)) = TESTS.iter().find(|test| test.0 == name) else {
-            self.unknown("test", call.name, names);
-            return None;
+            let result = self.apply_other(("test", names), Some(subject), call, span);
+            return Some(self.unary(&f::TO_BOOL, name, result));
         };
         let other = match test {
             Test::Defined | Test::OfOne(_) | Test::NamesSomething => {

@@ -146,15 +146,8 @@ impl<'a> Lowering<'a, '_, '_> {
             variables.push(self.own_variable(name).unwrap_or_else(|| {
                 let exists = self.value_variable(name).is_some()
                     || self.builder.root_field(self.builder.key_of(name)).is_some();
-                let mut before = if exists {
-                    self.name(Name { text: name, span })
-                } else {
-                    self.builder.omitted(span)
-                };
-                if !exists {
-                    before = self.builder.opaque(before.expr, before.step, span);
-                    before.step = self.builder.derive(Rule::MaybeUnset, before.step, 0);
-                }
+                let written = Name { text: name, span };
+                let before = if exists { self.name(written) } else { self.builder.unset(written) };
                 let variable = self.builder.declare_untyped(name, before);
                 self.mark(variable, None);
                 variable

@@ -57,7 +57,7 @@ functions! {
     |pair, scratch| ordered(pair, Ordering::is_ge, scratch);
 
     /// Whether text has a part, a list an item, or a map a key.
-    CONTAINS: Signature::test(&[TEXTUAL | LIST | MAP, SCALAR | LIST]).relating(Rule::Contains),
+    CONTAINS: Signature::test(&[TEXTUAL | LIST | MAP, SCALAR | LIST]).relating(Rule::Contains).proving(Proof::Membership),
     |pair, scratch| Value::Bool(match (pair.at(0).or_name(), pair.at(1)) {
         (text @ Value::Text(_), part) => {
             find(text.text(scratch), part.text(scratch), &scratch.budget).is_some()

@@ -71,6 +71,8 @@ pub(crate) enum Proof {
     Presence,
     /// The subject is absent.
     Absence,
+    /// The subject holds the other argument.
+    Membership,
     /// The two arguments are in an order that this accepts.
     Comparison(fn(Ordering) -> bool),
 }

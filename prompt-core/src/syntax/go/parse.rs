@@ -182,7 +182,8 @@ impl<'a> Parser<'a> {
         let before = self.pass(&tag, action.is_none_or(|action| !action.variables.is_empty()));
         self.text(before);
         if let Some(action) = action {
-            self.is_unsure_of_blocks |= !was_lexed || is_misspelled_keyword(&action.value);
+            self.is_unsure_of_blocks |=
+                !was_lexed || (!self.source.has_functions && is_misspelled_keyword(&action.value));
             self.nodes.push(Node::Action(self.arena.alloc(action)));
         } else if let Some(keyword) = keyword {
             self.keyword(keyword, tag.span, &mut tokens);
