@@ -9,8 +9,9 @@ use typed_prompt::{Limits, Syntax};
 
 use crate::args::Scaffold;
 use crate::failure::{Failure, Outcome, Result};
+use crate::output::Output;
 use crate::scaffold::scaffold;
-use crate::terminal::{self, Output};
+use crate::terminal;
 use crate::{fields, input};
 
 pub fn run(args: &Scaffold) -> Result<Outcome> {
@@ -22,7 +23,7 @@ pub fn run(args: &Scaffold) -> Result<Outcome> {
     };
     // The attribute must work on every system that builds the crate.
     let path = path.replace(MAIN_SEPARATOR, "/");
-    let body = input::read(&args.file, input::MOST_TEMPLATE_BYTES)?;
+    let body = input::read(&args.file, input::MAX_TEMPLATE_FILE_BYTES)?;
     let text = decode(&path, &body, &Limits::new()).map_err(Failure::in_template)?;
     let syntax = args.syntax.unwrap_or_else(|| match Syntax::of_file(&path) {
         Syntax::Jinja => Syntax::Jinja,

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::PromptData;
 use super::keys::{MapKey, listed_entries, sorted_entries};
-use crate::runtime::{JsonStyle, List, Map, Scratch, Set, Value, compare, to_json};
+use crate::runtime::{Buffer, JsonStyle, List, Map, Scratch, Set, Value, compare, to_json};
 use crate::types::shape::Shape;
 
 // A bare `[T]` cannot become a `dyn List`, so each pointer to a slice is a list of its own.
@@ -98,8 +98,13 @@ macro_rules! sets {
             }
 
             fn ordered<'a>(&'a self, scratch: &'a Scratch) -> &'a dyn List {
-                let items = scratch.collect(self.iter().map(|item| item.prompt_value(scratch)));
-                scratch.as_list(if $sorted { sorted(items, scratch) } else { items })
+                scratch.once(self, |set, scratch| {
+                    let items = scratch.collect(set.iter().map(|item| item.prompt_value(scratch)));
+                    if $sorted {
+                        sort(items, scratch);
+                    }
+                    scratch.as_list(items)
+                })
             }
         }
 
@@ -126,8 +131,8 @@ sets! {
 
 /// Numbers and text by value, variants by name first, and anything else by its JSON text.
 /// The order must be total.
-fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
-    let mut keyed = Vec::from_iter(items.iter().map(|&item| match item {
+fn sort<'a>(items: &mut [Value<'a>], scratch: &'a Scratch) {
+    let keyed = items.iter().map(|&item| match item {
         Value::Int(_) | Value::Wide { .. } => (None, item),
         Value::Text(text) | Value::Untrusted(text) => (Some(text), item),
         Value::Variant(variant) => {
@@ -135,14 +140,15 @@ fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
             (Some(scratch.build(|out| write!(out, "{}\0{json}", variant.name()))), item)
         }
         _ => (Some(to_json(item, JsonStyle::Compact, scratch)), item),
-    }));
+    });
+    let mut keyed = Buffer::collect(keyed, &scratch.budget);
     if scratch.budget.sort(keyed.len()) {
-        keyed.sort_by(|left, right| match (left.0, right.0) {
+        keyed.sort_unstable_by(|left, right| match (left.0, right.0) {
             (None, None) => compare(left.1, right.1, scratch).unwrap_or(Ordering::Equal),
             (left, right) => left.cmp(&right),
         });
     }
-    scratch.collect(keyed.into_iter().map(|(_, item)| item))
+    items.iter_mut().zip(keyed.iter()).for_each(|(item, keyed)| *item = keyed.1);
 }
 
 /// Each map comes with the bounds that its lookup needs, and the function that orders its entries.
@@ -161,7 +167,7 @@ macro_rules! maps {
             }
 
             fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
-                $entries(self, scratch)
+                scratch.once(self, |map, scratch| &$entries(map, scratch)[..])
             }
         }
 

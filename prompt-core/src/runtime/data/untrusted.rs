@@ -38,7 +38,12 @@ impl<T: PromptData> PromptData for Untrusted<T> {
     const SHAPE: Shape<'static> = fenced_shape(&T::SHAPE, &Shape::Untrusted(&T::SHAPE));
 
     fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
-        fenced(self.0.prompt_value(scratch), scratch)
+        match self.0.prompt_value(scratch) {
+            plain @ (Value::Text(_) | Value::Untrusted(_) | Value::Absent) => {
+                fenced(plain, scratch)
+            }
+            _ => scratch.once(&self.0, |data, scratch| fenced(data.prompt_value(scratch), scratch)),
+        }
     }
 }
 
