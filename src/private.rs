@@ -10,7 +10,7 @@ pub use prompt_core::base::options::{Options, Syntax};
 pub use prompt_core::runtime::data::serialized_with;
 pub use prompt_core::runtime::data::{
     Adapter, Argument, AsItself, AsJson, AsText, Call, Functions, InList, InOption, InPointer,
-    MapKey, OwnedKey, argument, call, computed, result_shape, result_value, shape_of,
+    MapKey, OwnedKey, Returned, argument, computed, result_shape,
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{

@@ -76,7 +76,7 @@ fn computed_fields_and_with_have_the_types_of_their_functions() {
     assert_renders(&run, BODY, &format!("2 day 3 a+b 8 ab {json}"));
 
     let kind = |body| Run::validate(body).unwrap_err().diagnostics()[0].kind().as_str();
-    assert_eq!(kind("<<.Tokens>><<add .Started 1>>"), "type_mismatch");
+    assert_eq!(kind("<<.Tokens>><<add .Started 1>>"), "variable_type_mismatch");
     assert_eq!(kind("<<.Tokens>><<range .Long>><<.Txet>><<end>>"), "unauthorized_variable");
     assert_eq!(kind("<<.Started>>"), "missing_variable");
     let catalog = catalog![Run];

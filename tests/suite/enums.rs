@@ -103,7 +103,7 @@ macro_rules! reads_as_its_name {
 #[test]
 fn every_go_function_takes_a_variant_as_its_name() {
     reads_as_its_name!("angle", "<<" ">>":
-        ".A" "not .A" "eq .A \"Edit\"" "eq .A (index .All 0)" "ne \"Edit\" .A" "lt .A \"Edit\"" "len .A"
+        ".A" "not .A" "eq .A \"Edit\"" "eq .A (or (index .All 0) .A)" "ne \"Edit\" .A" "lt .A \"Edit\"" "len .A"
         "slice .A 1 2" "print 1 .A .A 2" "println .A" "printf \"%s %q %5v %x\" .A .A .A .A" "html .A"
         "js .A" "urlquery .A" "upper .A" "lower .A" "title .A" "trim .A" "default \"x\" .A" "empty .A"
         "contains \"d\" .A" "contains .A \"Edits\"" "contains .A .All" "contains .A .Map" "hasPrefix \"E\" .A"
@@ -116,7 +116,7 @@ fn every_go_function_takes_a_variant_as_its_name() {
 fn every_jinja_function_takes_a_variant_as_its_name() {
     reads_as_its_name!("jinja", "{{ " " }}":
         "a ~ a" "a + a" "a * 2" "2 * a" "a[0]|default('')" "a[-1]|default('')" "a[::-1]" "a in all" "'d' in a" "a in map"
-        "map[a]|default(0)" "a == all[0]" "a > 'D'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
+        "map[a]|default(0)" "a == all[0]|default(a)" "a > 'D'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
         "a|float" "a|int" "a|int(0, 16)" "a|indent(2, true)" "a|lines|tojson" "a|replace('d', a)" "a|reverse"
         "a|string|tojson" "a|split('d')|tojson" "a|title" "a|truncate(2)" "a|urlencode" "a|trim('t')"
         "a|first|default('')" "a|last|default('')" "a|list|tojson" "'%s %4s'|format(a, a)" "all|join(a)"

@@ -10,6 +10,7 @@ mod encodings;
 mod enums;
 mod everyday;
 mod following_serde;
+mod functions;
 mod jinja;
 mod layers;
 mod limits;

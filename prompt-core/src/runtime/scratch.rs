@@ -74,7 +74,16 @@ impl Scratch {
         convert: F,
     ) -> R {
         const { assert!(size_of::<F>() == 0, "what a conversion captures is no part of its key") };
-        let run: fn(F, &'a T, &'a Self) -> R = |convert, data, scratch| convert(data, scratch);
+        // What may be inlined is copied to each codegen unit, and has an address in each.
+        #[inline(never)]
+        fn run<'a, T: ?Sized, R>(
+            convert: impl FnOnce(&'a T, &'a Scratch) -> R,
+            data: &'a T,
+            scratch: &'a Scratch,
+        ) -> R {
+            convert(data, scratch)
+        }
+        let run: fn(F, &'a T, &'a Self) -> R = run;
         let (Memory { arena, memo, .. }, key) = (self.memory(), Key::new(data, run as *const ()));
         self.budget.charge(1);
         if let Some(known) = memo.get(&key) {

@@ -61,7 +61,7 @@ pub struct Function<'s> {
     pub description: &'s str,
     /// The parameters, in Rust's order.
     pub parameters: &'s [Parameter<'s>],
-    /// Any shape. It is already untrusted if a parameter is.
+    /// Any shape. It is already untrusted if a parameter is, unless it is a boolean or a number.
     pub result: Shape<'s>,
 }
 

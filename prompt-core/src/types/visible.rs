@@ -102,7 +102,7 @@ pub const fn check_flattened(owner: Link<'_>, own: usize, by_serde: bool) {
                 owner.get().name,
                 "` two fields that templates would read as `",
                 visible.field.name,
-                "`\nhelp: mark one of them `#[prompt(rename = \"other_",
+                "`\nhelp: remove `flatten`, or mark one of them `#[prompt(rename = \"other_",
                 visible.field.key,
                 "\")]` or `#[prompt(skip)]`",
             ]);

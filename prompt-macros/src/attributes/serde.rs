@@ -11,6 +11,8 @@ pub struct SerdeAttribute {
     pub key: Ident,
     /// The string in `key = "…"` or `key(serialize = "…")`.
     pub literal: Option<LitStr>,
+    /// Its position among the entries of the type itself, if it is one of those.
+    pub position_on_type: Option<usize>,
 }
 
 impl SerdeAttribute {
@@ -36,6 +38,14 @@ impl SerdeAttributes {
         Self(lists.flat_map(read_list).collect())
     }
 
+    pub fn read_on_type(attributes: &[Attribute]) -> Self {
+        let mut read = Self::read(attributes);
+        for (position, attribute) in read.0.iter_mut().enumerate() {
+            attribute.position_on_type = Some(position);
+        }
+        read
+    }
+
     /// The first entry that has one of these keys.
     pub fn get(&self, keys: &[&str]) -> Option<&SerdeAttribute> {
         self.0.iter().find(|attribute| keys.iter().any(|key| attribute.key == key))
@@ -53,7 +63,7 @@ fn read_list(list: TokenStream) -> Vec<SerdeAttribute> {
             }
             Rest::Other => return None,
         };
-        Some(SerdeAttribute { key: key.clone(), literal })
+        Some(SerdeAttribute { key: key.clone(), literal, position_on_type: None })
     };
     entries(list).into_iter().filter_map(read).collect()
 }

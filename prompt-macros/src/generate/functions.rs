@@ -1,10 +1,9 @@
 //! `#[typed_prompt::functions]`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::quote;
 
-use super::tokens::{enclose, located_at};
+use super::tokens::enclose;
 use super::types::without_lifetimes;
 use crate::attributes::{Place, Settings};
 use crate::errors::{Errors, with_help};
@@ -58,7 +57,11 @@ fn signature(function: &Function) -> TokenStream {
             key: #key,
             description: #description,
             parameters: #parameters,
-            result: __tp::result_shape::<#result>(#parameters),
+            result: __tp::result_shape(
+                #parameters,
+                <#result as __tp::Returned>::SHAPE,
+                <#result as __tp::Returned>::FENCED_SHAPE,
+            ),
         }
     }
 }
@@ -66,14 +69,14 @@ fn signature(function: &Function) -> TokenStream {
 fn call(function: &Function) -> TokenStream {
     let Function { ident, conditions, .. } = function;
     let arguments = function.parameters.iter().enumerate().map(|(position, (_, ty))| {
-        let (span, ty) = (located_at(ty.span()), without_lifetimes(ty));
-        quote_spanned!(span=> __tp::argument::<#ty>(__arguments, #position, __scratch))
+        let ty = without_lifetimes(ty);
+        quote!(<#ty as __tp::Argument<'_>>::from_value(__tp::argument(__arguments, #position), __scratch))
     });
-    let (parameters, result) = (parameters(function), without_lifetimes(&function.result));
+    let result = without_lifetimes(&function.result);
     quote! {
         #(#conditions)*
         |__arguments, __scratch| {
-            __tp::result_value::<#result>(Self::#ident(#(#arguments),*), #parameters, __scratch)
+            <#result as __tp::Returned>::into_value(Self::#ident(#(#arguments),*), __scratch)
         }
     }
 }

@@ -71,7 +71,7 @@ fn record_impl(
     let call = quote! {#(
         #[inline]
         fn call<'__v>(&'__v self, __index: ::core::primitive::usize, __arguments: &[__tp::Value<'__v>], __scratch: &'__v __tp::Scratch) -> __tp::Value<'__v> {
-            __tp::call::<#functions>(__index, __arguments, __scratch)
+            <#functions as __tp::Functions>::__call(__index, __arguments, __scratch)
         }
     )*};
     RecordBodies::new(input, fields, Owner::Struct, false).implement(input, &input.generics, &call)

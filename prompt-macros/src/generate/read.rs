@@ -51,13 +51,15 @@ fn adapter(ty: &Type, reading: &Reading) -> TokenStream {
     }
 }
 
-/// A closure, and not the function itself, so that `fn(&str)` takes a `String` field.
-fn with_closure(function: &TokenStream) -> TokenStream {
-    quote_spanned!(located_at(function.span())=> |__source| #function(__source))
+/// The `Computed` for a `with`. A closure calls the function, so that `fn(&str)` takes a `String`.
+fn with(ty: &Type, function: &TokenStream) -> TokenStream {
+    let span = located_at(function.span());
+    quote_spanned!(span=> __tp::computed::<#ty, _, _>(|__source| #function(__source)))
 }
 
-fn method_closure(method: &Member) -> TokenStream {
-    quote_spanned!(located_at(method.span())=> |__source| __source.#method())
+/// The `Computed` for a method.
+fn method(name: &Member) -> TokenStream {
+    quote_spanned!(located_at(name.span())=> __tp::computed::<Self, _, _>(|__source| __source.#name()))
 }
 
 /// The expression that reads a field. This is the one place where an unreadable type is an error.
@@ -65,8 +67,8 @@ pub fn value(field: &Field<'_>, owner: Owner) -> TokenStream {
     let (position, ty, reading) = match &field.source {
         Source::Stored { position, ty, reading } => (*position, ty, reading),
         Source::Computed => {
-            let method = method_closure(&field.member);
-            return quote!(__tp::computed(self, #method, __scratch));
+            let method = method(&field.member);
+            return quote!(#method.read(self, __scratch));
         }
         Source::Tuple(parts) => {
             let parts = parts.iter().map(|part| value(part, owner));
@@ -84,8 +86,8 @@ pub fn value(field: &Field<'_>, owner: Owner) -> TokenStream {
             quote!(<#adapter as __tp::Adapter<#ty>>::read(#data, __scratch))
         }
         Reading::With(function) => {
-            let function = with_closure(function);
-            quote!(__tp::computed(#data, #function, __scratch))
+            let function = with(ty, function);
+            quote!(#function.read(#data, __scratch))
         }
         Reading::SerializeWith(function) => {
             quote!(__tp::serialized_with(#data, |__data, __to| #function(__data, __to), __scratch))
@@ -98,14 +100,10 @@ pub fn shape(field: &Field<'_>, input: &DeriveInput) -> TokenStream {
     // A generic type's shapes are written inside its impl, and all others in a static.
     let placed =
         |tokens| if types::is_generic(input) { tokens } else { types::outside_impl(tokens, input) };
-    let returned = |source: TokenStream, function: TokenStream| {
-        placed(quote!(__tp::shape_of::<#source, _>(#function)))
-    };
+    let returned = |computed: TokenStream| placed(quote!(#computed.shape));
     match &field.source {
         Source::Stored { reading: Reading::Broken, .. } => quote!(__tp::Shape::Unknown),
-        Source::Stored { ty, reading: Reading::With(function), .. } => {
-            returned(ty.to_token_stream(), with_closure(function))
-        }
+        Source::Stored { ty, reading: Reading::With(function), .. } => returned(with(ty, function)),
         Source::Stored { reading: Reading::SerializeWith(_), .. } => {
             quote!(<__tp::AsJson as __tp::Adapter<()>>::SHAPE)
         }
@@ -113,7 +111,7 @@ pub fn shape(field: &Field<'_>, input: &DeriveInput) -> TokenStream {
             let (adapter, ty) = (adapter(ty, reading), placed(ty.to_token_stream()));
             quote!(__tp::ShapeOf::<#adapter, #ty>::SHAPE)
         }
-        Source::Computed => returned(quote!(Self), method_closure(&field.member)),
+        Source::Computed => returned(method(&field.member)),
         Source::Tuple(parts) => {
             let parts = parts.iter().map(|part| shape(part, input));
             quote!(__tp::Shape::Tuple(&[#(#parts),*]))

@@ -38,7 +38,7 @@ pub fn enclose(
 pub fn serde_warning(serde: &Serde) -> Option<TokenStream> {
     let key = serde.first_contradicted()?;
     let note = format!(
-        "templates ignore serde's `{key}` here, so they see this type otherwise than serde writes it\n\
+        "templates ignore serde's `{key}` here, so what they see differs from what serde writes\n\
          help: mark the type `#[prompt(serde)]` to follow serde, or `#[prompt(serde = false)]` to \
          keep it as it is"
     );

@@ -12,7 +12,7 @@ pub struct Serde {
     setting: Option<bool>,
     pub on_type: SerdeAttributes,
     /// The attributes that are not followed, although they would change what templates see.
-    contradicted: Vec<Ident>,
+    contradicted: Vec<SerdeAttribute>,
 }
 
 /// The `rename_all` settings that apply to some names.
@@ -25,7 +25,7 @@ pub struct Renaming {
 impl Serde {
     pub fn new(attributes: &[syn::Attribute], settings: &Settings, errors: &mut Errors) -> Self {
         let (setting, on_type) =
-            (settings.boolean("serde", errors), SerdeAttributes::read(attributes));
+            (settings.boolean("serde", errors), SerdeAttributes::read_on_type(attributes));
         let mut serde = Self { setting, on_type, contradicted: Vec::new() };
         serde.refuse_on_type(&["into", "remote"], errors);
         serde
@@ -38,7 +38,7 @@ impl Serde {
     /// Passes on an attribute that changes what templates see, if the type follows serde.
     pub fn follow(&mut self, attribute: Option<&SerdeAttribute>) -> Option<SerdeAttribute> {
         if self.setting.is_none() {
-            self.contradicted.extend(attribute.map(|attribute| attribute.key.clone()));
+            self.contradicted.extend(attribute.cloned());
         }
         attribute.filter(|_| self.is_followed()).cloned()
     }
@@ -65,9 +65,9 @@ impl Serde {
     /// The first attribute that templates contradict. The type's own come first in the source,
     /// although a `rename_all` among them is noticed only at the first name that it changes.
     pub fn first_contradicted(&self) -> Option<&Ident> {
-        const ON_TYPE: [&str; 2] = ["rename_all", "rename_all_fields"];
-        let is_on_type = |key: &&Ident| ON_TYPE.iter().any(|name| *key == name);
-        self.contradicted.iter().find(is_on_type).or(self.contradicted.first())
+        let position =
+            |attribute: &&SerdeAttribute| attribute.position_on_type.unwrap_or(usize::MAX);
+        self.contradicted.iter().min_by_key(position).map(|attribute| &attribute.key)
     }
 
     /// The name of a field or variant that has no `#[prompt(rename)]`. serde's `rename` goes before

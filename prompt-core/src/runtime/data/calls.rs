@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::runtime::data::computed::Returned;
-use crate::runtime::data::untrusted::{Untrusted, fenced, fenced_shape};
+use crate::runtime::data::untrusted::{Untrusted, fenced};
 use crate::runtime::{Number, Scratch, Value};
 use crate::types::shape::Shape;
 use crate::types::spec::{Function, Parameter};
@@ -25,60 +24,44 @@ pub trait Functions {
     const FUNCTIONS: &'static [Function<'static>];
     /// The code, in the same order.
     const CALLS: &'static [Call];
-}
 
-/// Runs the function at `index`, unless the budget is gone.
-#[inline]
-pub fn call<'a, F: Functions + ?Sized>(
-    index: usize,
-    arguments: &[Value<'a>],
-    scratch: &'a Scratch,
-) -> Value<'a> {
-    match F::CALLS.get(index) {
-        Some(call) if scratch.budget.charge(STEPS_PER_CALL) => call(arguments, scratch),
-        _ => Value::Absent,
-    }
-}
-
-/// Whether a result is fenced: if it could carry the text of an untrusted argument. A boolean or a
-/// number cannot, like the length of untrusted text, and as fenced text it would always be true.
-pub const fn is_result_fenced(mut parameters: &[Parameter<'_>], result: &Shape<'_>) -> bool {
-    const fn innermost<'r, 's>(mut shape: &'r Shape<'s>) -> &'r Shape<'s> {
-        while let Shape::Optional(inner) | Shape::List(inner) = shape {
-            shape = inner;
+    /// Runs the function at `index`, unless the budget is gone.
+    #[inline]
+    fn __call<'a>(index: usize, arguments: &[Value<'a>], scratch: &'a Scratch) -> Value<'a> {
+        if !scratch.budget.charge(STEPS_PER_CALL) {
+            return Value::Absent;
         }
-        shape
+        let result = Self::CALLS[index](arguments, scratch);
+        match Self::FUNCTIONS[index].result {
+            Shape::Untrusted(_) | Shape::Optional(Shape::Untrusted(_)) => fenced(result, scratch),
+            _ => result,
+        }
     }
-    let present = if let Shape::Optional(inner) = result { inner } else { result };
+}
+
+/// The shape of a result: `fenced` if it could carry the text of an untrusted argument, and else
+/// `plain`. A boolean or a number cannot, like the length of untrusted text, and as fenced text it
+/// would always be true.
+pub const fn result_shape<'s>(
+    mut parameters: &[Parameter<'_>],
+    plain: Shape<'s>,
+    fenced: Shape<'s>,
+) -> Shape<'s> {
+    let present = if let Shape::Optional(inner) = plain { *inner } else { plain };
     if matches!(present, Shape::Bool | Shape::Int | Shape::Float) {
-        return false;
+        return plain;
     }
     while let [parameter, rest @ ..] = parameters {
-        if matches!(innermost(&parameter.shape), Shape::Untrusted(_)) {
-            return true;
+        let mut innermost = &parameter.shape;
+        while let Shape::Optional(inner) | Shape::List(inner) = innermost {
+            innermost = inner;
+        }
+        if matches!(innermost, Shape::Untrusted(_)) {
+            return fenced;
         }
         parameters = rest;
     }
-    false
-}
-
-/// The shape that templates see of a function's result.
-pub const fn result_shape<R: Returned>(parameters: &[Parameter<'_>]) -> Shape<'static> {
-    match is_result_fenced(parameters, &R::SHAPE) {
-        true => const { fenced_shape(&R::SHAPE, &Shape::Untrusted(&R::SHAPE)) },
-        false => R::SHAPE,
-    }
-}
-
-/// The value that templates see of a function's result.
-#[inline]
-pub fn result_value<'a, R: Returned + 'a>(
-    result: R,
-    parameters: &[Parameter<'_>],
-    scratch: &'a Scratch,
-) -> Value<'a> {
-    let value = result.into_value(scratch);
-    if is_result_fenced(parameters, &R::SHAPE) { fenced(value, scratch) } else { value }
+    plain
 }
 
 /// A type that a template can pass to a function.
@@ -100,12 +83,8 @@ pub trait Argument<'a>: Sized {
 
 /// The argument at `position`; one that was left out is absent.
 #[inline]
-pub fn argument<'a, T: Argument<'a>>(
-    arguments: &[Value<'a>],
-    position: usize,
-    scratch: &'a Scratch,
-) -> T {
-    T::from_value(arguments.get(position).copied().unwrap_or(Value::Absent), scratch)
+pub fn argument<'a>(arguments: &[Value<'a>], position: usize) -> Value<'a> {
+    arguments.get(position).copied().unwrap_or(Value::Absent)
 }
 
 macro_rules! arguments {

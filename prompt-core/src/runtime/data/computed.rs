@@ -1,6 +1,7 @@
 //! What the application's own code returns: computed fields, `with` and functions.
 
 use crate::runtime::data::prompt_data::PromptData;
+use crate::runtime::data::untrusted::Untrusted;
 use crate::runtime::{Scratch, Value};
 use crate::types::shape::Shape;
 
@@ -15,6 +16,9 @@ pub trait Returned: Sized {
     /// What templates see.
     const SHAPE: Shape<'static>;
 
+    /// What they see if it is fenced.
+    const FENCED_SHAPE: Shape<'static>;
+
     /// Keeps the value until the render ends, and charges for what it holds.
     fn into_value<'a>(self, scratch: &'a Scratch) -> Value<'a>
     where
@@ -24,6 +28,7 @@ pub trait Returned: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: PromptData> Returned for T {
     const SHAPE: Shape<'static> = T::SHAPE;
+    const FENCED_SHAPE: Shape<'static> = Untrusted::<T>::SHAPE;
 
     #[inline]
     fn into_value<'a>(self, scratch: &'a Scratch) -> Value<'a>
@@ -39,19 +44,32 @@ impl<T: PromptData> Returned for T {
     }
 }
 
-/// The shape of what `function` returns. A derive cannot name that type.
-pub const fn shape_of<'a, S: ?Sized, R: Returned>(_function: fn(&'a S) -> R) -> Shape<'static> {
-    R::SHAPE
+/// The function behind a computed field or a `with`. A derive cannot name the type that it
+/// returns, so this holds what depends on that type.
+pub struct Computed<'a, S: ?Sized, F> {
+    /// What templates see.
+    pub shape: Shape<'static>,
+    function: F,
+    read: fn(F, &'a S, &'a Scratch) -> Value<'a>,
 }
 
-/// Reads a computed field, or a field through its `with`. It runs once a render.
+/// Both the shape and the value of a field start here, so an unreadable result is one error.
 #[inline]
-pub fn computed<'a, S: ?Sized, R: Returned + 'a>(
-    source: &'a S,
-    function: impl FnOnce(&'a S) -> R,
-    scratch: &'a Scratch,
-) -> Value<'a> {
-    scratch.once(source, move |source, scratch| function(source).into_value(scratch))
+pub const fn computed<'a, S: ?Sized, R: Returned + 'a, F: FnOnce(&'a S) -> R + Copy>(
+    function: F,
+) -> Computed<'a, S, F> {
+    let read = |function: F, source, scratch: &'a Scratch| {
+        scratch.once(source, move |source, scratch| function(source).into_value(scratch))
+    };
+    Computed { shape: R::SHAPE, function, read }
+}
+
+impl<'a, S: ?Sized, F> Computed<'a, S, F> {
+    /// The value for `source`. The function runs once a render.
+    #[inline]
+    pub fn read(self, source: &'a S, scratch: &'a Scratch) -> Value<'a> {
+        (self.read)(self.function, source, scratch)
+    }
 }
 
 /// Counts the memory that a value holds, and the work of making it.

@@ -16,8 +16,8 @@ mod serialized;
 mod serializer;
 mod untrusted;
 
-pub use calls::{Argument, Call, Functions, argument, call, result_shape, result_value};
-pub use computed::{Returned, computed, shape_of};
+pub use calls::{Argument, Call, Functions, argument, result_shape};
+pub use computed::{Computed, Returned, computed};
 pub use foreign::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
 pub use keys::{MapKey, OwnedKey};
 pub use prompt_data::PromptData;

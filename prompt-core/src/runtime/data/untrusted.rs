@@ -35,7 +35,10 @@ impl<T> From<T> for Untrusted<T> {
 }
 
 impl<T: PromptData> PromptData for Untrusted<T> {
-    const SHAPE: Shape<'static> = fenced_shape(&T::SHAPE, &Shape::Untrusted(&T::SHAPE));
+    const SHAPE: Shape<'static> = match T::SHAPE {
+        Shape::Optional(_) => Shape::Optional(&Shape::Untrusted(&T::SHAPE)),
+        _ => Shape::Untrusted(&T::SHAPE),
+    };
 
     fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
         match self.0.prompt_value(scratch) {
@@ -45,11 +48,6 @@ impl<T: PromptData> PromptData for Untrusted<T> {
             _ => scratch.once(&self.0, |data, scratch| fenced(data.prompt_value(scratch), scratch)),
         }
     }
-}
-
-/// `untrusted`, which is made from `data`, and optional if that is.
-pub(super) const fn fenced_shape<'s>(data: &Shape<'s>, untrusted: &'s Shape<'s>) -> Shape<'s> {
-    if matches!(data, Shape::Optional(_)) { Shape::Optional(untrusted) } else { *untrusted }
 }
 
 /// Any value as untrusted text.
