@@ -28,7 +28,7 @@ pub trait Returned: Sized {
 #[diagnostic::do_not_recommend]
 impl<T: PromptData> Returned for T {
     const SHAPE: Shape<'static> = T::SHAPE;
-    const FENCED_SHAPE: Shape<'static> = Untrusted::<T>::SHAPE;
+    const FENCED_SHAPE: Shape<'static> = <Untrusted<T> as PromptData>::SHAPE;
 
     #[inline]
     fn into_value<'a>(self, scratch: &'a Scratch) -> Value<'a>
