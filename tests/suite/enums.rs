@@ -116,7 +116,7 @@ fn every_go_function_takes_a_variant_as_its_name() {
 fn every_jinja_function_takes_a_variant_as_its_name() {
     reads_as_its_name!("jinja", "{{ " " }}":
         "a ~ a" "a + a" "a * 2" "2 * a" "a[0]|default('')" "a[-1]|default('')" "a[::-1]" "a in all" "'d' in a" "a in map"
-        "map[a]|default(0)" "a == all[0]|default(a)" "a > 'D'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
+        "map[a]|default(0)" "a == all[0]|default(a)" "a > '12'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
         "a|float" "a|int" "a|int(0, 16)" "a|indent(2, true)" "a|lines|tojson" "a|replace('d', a)" "a|reverse"
         "a|string|tojson" "a|split('d')|tojson" "a|title" "a|truncate(2)" "a|urlencode" "a|trim('t')"
         "a|first|default('')" "a|last|default('')" "a|list|tojson" "'%s %4s'|format(a, a)" "all|join(a)"

@@ -299,7 +299,8 @@ impl Generator {
         (code + "}", constructors, true)
     }
 
-    /// Declares one more type, and a prompt that writes it as JSON.
+    /// Declares one more type, and a prompt that writes it as JSON. The array is there because
+    /// the type may be optional.
     fn declare(&mut self) -> Type {
         let name = format!("Type{}", self.number());
         let itself: Rc<std::cell::OnceCell<Maker>> = Rc::default();
@@ -316,7 +317,7 @@ impl Generator {
         self.code += &format!(
             "#[derive(PromptData, Serialize)] #[prompt(serde)] {code}\n\
              #[derive(Prompt)] #[prompt(source = \"<<json .V>>\\n<<prettyJson .V>>\")]\n\
-             struct Show{name} {{ v: {name} }}\n"
+             struct Show{name} {{ v: [{name}; 1] }}\n"
         );
         let ty = Type::new(name, has_no_map, move |rng, depth| {
             let (path, body) = &constructors[rng.usize(..constructors.len())];
@@ -343,7 +344,7 @@ fn module(seed: u64, rng: Rng) -> String {
         for _ in 0..VALUES_PER_TYPE {
             let value = make(&mut generator.rng, 1);
             run += &format!(
-                "let it = Show{code} {{ v: {value} }}; show({seed}, it.render(), &it.v);\n"
+                "let it = Show{code} {{ v: [{value}] }}; show({seed}, it.render(), &it.v);\n"
             );
         }
     }
