@@ -41,9 +41,9 @@ pub fn starts_name(c: char) -> bool {
     c == '_' || c.is_alphabetic()
 }
 
-/// Whether `c` can be part of a name.
+/// Whether `c` can be part of a name. Thai and many other scripts need combining marks.
 pub fn continues_name(c: char) -> bool {
-    c == '_' || c.is_alphanumeric()
+    c.is_alphanumeric() || unicode_ident::is_xid_continue(c)
 }
 
 /// The run of name characters at the start of `text`.

@@ -14,6 +14,13 @@ pub trait Partials {
     fn folder(&self) -> String {
         String::new()
     }
+
+    /// How many folders above the template's can be the root that its partials are named from.
+    fn folders_above(&self) -> usize {
+        let folder = self.folder();
+        let parts = folder.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+        parts.rev().take_while(|part| *part != "..").count()
+    }
 }
 
 /// Why a partial could not be loaded.

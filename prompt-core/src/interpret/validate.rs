@@ -76,7 +76,8 @@ fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'s>) -
         let (step, row) = (&analysis.steps[site.step as usize], &rows[site.step as usize]);
         let text = &analysis.quote(site.span);
         let (functions, syntax) = (spec.functions, spec.options.syntax);
-        let found = Finding { step, row, rows, functions, text, syntax }.explain()?;
+        let found = Finding { step, row, steps: &analysis.steps, rows, functions, text, syntax }
+            .explain()?;
         let problem = Problem::whole(found.kind, found.message(), found.help());
         Some(Problem { span: Some(site.span), via: site.via, ..problem })
     });
@@ -103,5 +104,9 @@ impl Partials for Embedded<'_> {
             None => format!("{rule}: `{}`", names.join("`, `")),
         };
         Err(NoPartial::Missing { help })
+    }
+
+    fn folders_above(&self) -> usize {
+        self.0.iter().map(|partial| partial.0.matches("../").count()).max().unwrap_or(0)
     }
 }

@@ -115,6 +115,11 @@ impl<'c, 's> Checker<'c, 's> {
         }
     }
 
+    /// The steps of a dict literal's entries.
+    pub const fn entries(&self, parts: Parts<'s>) -> &'c [Step<'s>] {
+        entries_in(self.steps, parts)
+    }
+
     pub const fn has_variant(&mut self, variants: &Variants<'_>, name: &str) -> bool {
         self.spend(variants.variants.len() / 8 * (1 + name.len() / 16))
             && is_among(name, variants.variants)
@@ -130,6 +135,11 @@ impl<'c, 's> Checker<'c, 's> {
         }
         self.untrusted[place].1
     }
+}
+
+pub(super) const fn entries_in<'c, 's>(steps: &'c [Step<'s>], parts: Parts<'_>) -> &'c [Step<'s>] {
+    let Parts::Steps { first, count, .. } = parts else { return &[] };
+    steps.split_at(first as usize).1.split_at(count as usize).0
 }
 
 /// The broad type of a shape.

@@ -12,6 +12,7 @@ use crate::base::options::Syntax;
 pub(crate) struct Finding<'f, 's> {
     pub step: &'f Step<'s>,
     pub row: &'f Row<'s>,
+    pub steps: &'f [Step<'s>],
     pub rows: &'f [Row<'s>],
     pub functions: &'s [Function<'s>],
     /// The template's text at that place.

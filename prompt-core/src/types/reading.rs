@@ -51,6 +51,45 @@ impl<'s> Checker<'_, 's> {
         Ok(ty.or_absent(of.absence.passed_on()))
     }
 
+    const fn find_entry(&mut self, parts: Parts<'s>, key: &str) -> Option<Ty<'s>> {
+        let (entries, mut at) = (self.entries(parts), 0);
+        self.spend(entries.len() / 8 * (1 + key.len() / 16));
+        while at < entries.len() {
+            if same(entries[at].name, key) {
+                let value = self.part(parts, at);
+                // JSON's `null` reads as absent.
+                return Some(if value.may_be(class::JSON) {
+                    value.or_absent(Absence::Key)
+                } else {
+                    value
+                });
+            }
+            at += 1;
+        }
+        None
+    }
+
+    pub const fn dict_field(&mut self, of: Ty<'s>, parts: Parts<'s>, key: &str) -> Typed<'s> {
+        match self.find_entry(parts, key) {
+            Some(value) => Ok(value.or_absent(of.absence.passed_on())),
+            None => Err(Fault::NoField),
+        }
+    }
+
+    /// Whether a dict literal has a present value for every variant that the enum `key` can be.
+    const fn covers(&mut self, parts: Parts<'s>, key: Ty<'s>) -> bool {
+        let (Some(variants), mut at) = (key.kind.variants(), 0) else { return false };
+        while at < variants.variants.len() && self.spend(1) {
+            if key.may_be_variant(at)
+                && !matches!(self.find_entry(parts, variants.variants[at]), Some(value) if !value.may_be_absent())
+            {
+                return false;
+            }
+            at += 1;
+        }
+        true
+    }
+
     /// The item at a known position, which counts from the end if it is negative.
     pub const fn position(&mut self, of: Ty<'s>, at: i32) -> Typed<'s> {
         let is_proved = of.filled && (at == 0 || at == -1);
@@ -74,6 +113,9 @@ impl<'s> Checker<'_, 's> {
             (_, Some(item)) => (item, class::INT, Absence::Index),
             (Kind::Text | Kind::Literal(..) | Kind::Enum(_), _) => {
                 (Ty::TEXT, class::INT, Absence::Index)
+            }
+            (Kind::Map(value @ Inner::AnyOf(parts)), _) if self.covers(parts, key) => {
+                (self.inner(value), class::TEXT, of.absence.passed_on())
             }
             (Kind::Map(value), _) => (self.inner(value), class::TEXT, Absence::Key),
             (Kind::Json, _) => (Ty::new(Kind::Json), class::INT | class::TEXT, Absence::Key),

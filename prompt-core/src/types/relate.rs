@@ -28,6 +28,10 @@ impl<'s> Checker<'_, 's> {
             Some(a.general())
         } else if self.fits(b.general(), a) {
             Some(b.general())
+        } else if self.fits(a.without_keys(), b) {
+            Some(a.without_keys())
+        } else if self.fits(b.without_keys(), a) {
+            Some(b.without_keys())
         } else if a.classes() | b.classes() == class::TEXT {
             Some(Ty::TEXT)
         } else {
@@ -56,6 +60,17 @@ impl<'s> Checker<'_, 's> {
             (Kind::Enum(ours), Kind::Literal(name, _)) => self.has_variant(ours, name),
             (Kind::Enum(ours), Kind::Enum(theirs)) => self.same_variants(ours, theirs),
             (Kind::Struct(ours), Kind::Struct(theirs)) => self.same_fields(depth, ours, theirs),
+            (Kind::Map(Inner::AnyOf(ours)), Kind::Map(Inner::AnyOf(theirs))) => {
+                self.parts_fit(depth, ours, theirs) && self.same_keys(ours, theirs)
+            }
+            (Kind::Map(Inner::AnyOf(_)), _) => false,
+            (
+                Kind::Json,
+                Kind::Map(built @ (Inner::AnyOf(_) | Inner::Step(_) | Inner::General(_))),
+            ) => {
+                let entry = self.inner(built);
+                self.fits_at(depth, target, entry)
+            }
             (Kind::Map(ours), Kind::Map(theirs)) => {
                 let (ours, theirs) = (self.inner(ours), self.inner(theirs));
                 self.fits_at(depth, ours, theirs)
@@ -96,6 +111,17 @@ impl<'s> Checker<'_, 's> {
             (fit, at) = (self.fits_at(depth, our, their), at + 1);
         }
         fit
+    }
+
+    const fn same_keys(&mut self, ours: Parts<'s>, theirs: Parts<'s>) -> bool {
+        let (mut ours, mut theirs) = (self.entries(ours), self.entries(theirs));
+        while let ([our, our_rest @ ..], [their, their_rest @ ..]) = (ours, theirs)
+            && self.spend(1 + our.name.len() / 16)
+            && same(our.name, their.name)
+        {
+            (ours, theirs) = (our_rest, their_rest);
+        }
+        ours.is_empty()
     }
 
     const fn same_variants(&mut self, ours: &Variants<'_>, theirs: &Variants<'_>) -> bool {
@@ -221,7 +247,9 @@ impl<'s> Checker<'_, 's> {
                 let (holds, work) = reach::search_for_untrusted(shape);
                 !self.spend(work) || holds
             }
-            Kind::List(Inner::AnyOf(parts)) | Kind::Tuple(parts) => {
+            Kind::List(Inner::AnyOf(parts))
+            | Kind::Map(Inner::AnyOf(parts))
+            | Kind::Tuple(parts) => {
                 let (mut holds, mut at) = (false, 0);
                 while !holds && at < parts.count() {
                     let part = self.part(parts, at);

@@ -86,7 +86,7 @@ pub const fn report<'s, const N: usize>(
         last_excerpt = as_text(excerpt);
         let (step, row, text) = (&steps[at], &rows[at], as_text(text));
         if let Some(explanation) =
-            (Finding { step, row, rows: &rows, functions: prompt.1, text, syntax }).explain()
+            (Finding { step, row, steps, rows: &rows, functions: prompt.1, text, syntax }).explain()
         {
             all.push(if count == 0 { "" } else { "\n\nerror: " });
             all.push(explanation.message());

@@ -65,8 +65,11 @@ impl<'s> Checker<'_, 's> {
     const fn has_inputs(&self, step: &Step<'s>) -> bool {
         let (reads_a, reads_b) = step.rule.inputs();
         // The step after a tuple's parts depends on all of them.
-        let a =
-            if matches!(step.rule, Rule::Tuple | Rule::Group) { step.a + step.b } else { step.a };
+        let a = if matches!(step.rule, Rule::Tuple | Rule::Group | Rule::Dict) {
+            step.a + step.b
+        } else {
+            step.a
+        };
         (!reads_a || self.rows[a as usize].outcome.is_ok())
             && (!reads_b || self.rows[step.b as usize].outcome.is_ok())
     }
@@ -146,6 +149,9 @@ impl<'s> Checker<'_, 's> {
                 _ => return Err(Fault::NotWhole),
             },
 
+            Rule::Field if let Kind::Map(Inner::AnyOf(parts)) = a.kind => {
+                return self.dict_field(a, parts, step.name);
+            }
             Rule::Field | Rule::Name => return self.field(a, step.key, resolved),
             Rule::NameIfAny => {
                 *resolved = UNRESOLVED;
@@ -171,10 +177,15 @@ impl<'s> Checker<'_, 's> {
             Rule::Reset => return Err(Fault::Retyped),
 
             Rule::ListOf => return built(Kind::List(Inner::Step(step.a)), a.weight as usize),
-            Rule::Tuple => {
-                return self.tuple(Parts::Steps { first: step.a, count: step.b, general: false });
+            Rule::MapOf => return built(Kind::Map(Inner::Step(step.a)), a.weight as usize),
+            Rule::Tuple | Rule::Dict | Rule::Group => return self.made_of_parts(step),
+            Rule::ListAmong if a.may_be(class::LIST) || !b.may_be(class::LIST | class::JSON) => a,
+            Rule::OtherAmong if a.may_be(class::LIST) || !b.may_be(class::LIST | class::JSON) => b,
+            Rule::ListAmong => {
+                *resolved = UNRESOLVED;
+                b
             }
-            Rule::Group => return self.tuple(Parts::Group { first: step.a }),
+            Rule::OtherAmong => a,
             Rule::Rewritten => rewritten(a),
             Rule::Append if a.may_be(class::FENCED) || b.may_be(class::FENCED) => {
                 Ty::new(Kind::Sealed)
@@ -221,13 +232,18 @@ impl<'s> Checker<'_, 's> {
         }
     }
 
-    const fn tuple(&mut self, parts: Parts<'s>) -> Typed<'s> {
+    const fn made_of_parts(&mut self, step: &Step<'s>) -> Typed<'s> {
+        let parts = match step.rule {
+            Rule::Group => Parts::Group { first: step.a },
+            _ => Parts::Steps { first: step.a, count: step.b, general: false },
+        };
         let (mut weight, mut at) = (0, 0);
         while at < parts.count() {
             weight += self.part(parts, at).weight as usize;
             at += 1;
         }
-        built(Kind::Tuple(parts), weight)
+        let is_dict = matches!(step.rule, Rule::Dict);
+        built(if is_dict { Kind::Map(Inner::AnyOf(parts)) } else { Kind::Tuple(parts) }, weight)
     }
 
     const fn assign(&mut self, variable: Ty<'s>, value: Ty<'s>) -> Typed<'s> {

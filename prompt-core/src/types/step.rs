@@ -157,6 +157,14 @@ pub enum Rule {
     ListOf,
     /// A tuple of the number `b` of steps from `a` on.
     Tuple,
+    /// A dict literal: as [`Rule::Tuple`], with each key as the `name` of its step.
+    Dict,
+    /// A map of `a`.
+    MapOf,
+    /// `a` if it is a list, and else `b`; only in the first case is the step resolved.
+    ListAmong,
+    /// The one of `a` and `b` that [`Rule::ListAmong`] is not.
+    OtherAmong,
     /// A group of `groupby`: the two steps from `a` on.
     Group,
     /// The text `a`, trimmed or cut, as fenced as it was.
@@ -200,10 +208,12 @@ impl Rule {
             Same | Present | Filled | NonZero | MaybeUnset | MaybeOmitted | Declared | Expect
             | Print | Role | Serialize | Joinable | Foreign | Field | Name | Whole | Position
             | Unreachable | ForeignCall | NameIfAny | Function | Result | Item | Key | AsList
-            | Unpack | ListOf | Tuple | Group | Rewritten | Sliced => (true, false),
-            Is | IsNot | Names | Keyed | Argument | Provided | FilledLike | Structs | IfAbsent
-            | OrElse | AbsentLike | Index | Join | Assign | Reset | Append | Arithmetic | Plus
-            | Times | Quotient | Equal | Order | Contains => (true, true),
+            | Unpack | ListOf | Tuple | Group | Dict | MapOf | Rewritten | Sliced => (true, false),
+            ListAmong | OtherAmong | Is | IsNot | Names | Keyed | Argument | Provided
+            | FilledLike | Structs | IfAbsent | OrElse | AbsentLike | Index | Join | Assign
+            | Reset | Append | Arithmetic | Plus | Times | Quotient | Equal | Order | Contains => {
+                (true, true)
+            }
         }
     }
 }

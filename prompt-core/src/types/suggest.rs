@@ -1,11 +1,12 @@
 //! The help that names a near field, variant or function.
 
+use super::checker::entries_in;
 use super::fault::Fault;
 use super::finding::Finding;
 use super::shape::{Link, ROLE, Union};
 use super::spec::Function;
-use super::step::Rule;
-use super::ty::{Kind, Ty};
+use super::step::{Rule, Step};
+use super::ty::{Inner, Kind, Ty};
 use super::wording::Words;
 use crate::base::names::likeness;
 use crate::base::options::Syntax;
@@ -34,6 +35,9 @@ impl<'s> Finding<'_, 's> {
             }
             (Fault::NoField, Kind::Union(union), _) => {
                 self.suggest_name(help, key, Names::VariantFields(union, 0, None));
+            }
+            (Fault::NoField, Kind::Map(Inner::AnyOf(parts)), _) => {
+                self.suggest_name(help, self.step.name, Names::Keys(entries_in(self.steps, parts)));
             }
             (Fault::NoVariant(variants, name), ..) => {
                 self.suggest_name(help, name, Names::Variants(variants.variants, Ty::TEXT, 0));
@@ -79,7 +83,7 @@ impl<'s> Finding<'_, 's> {
         owners > 0
     }
 
-    const fn suggest_name(&self, help: &mut Help, wanted: &str, names: Names<'s>) {
+    const fn suggest_name(&self, help: &mut Help, wanted: &str, names: Names<'_>) {
         let (is_variant, mut rest) = (matches!(names, Names::Variants(..)), names);
         let introduction = match self.suggest_nearest(help, wanted, names) {
             true if is_variant => " It is one of ",
@@ -92,7 +96,7 @@ impl<'s> Finding<'_, 's> {
         self.list(help, names);
     }
 
-    const fn suggest_nearest(&self, help: &mut Help, wanted: &str, mut names: Names<'s>) -> bool {
+    const fn suggest_nearest(&self, help: &mut Help, wanted: &str, mut names: Names<'_>) -> bool {
         let (mut best, mut best_score) = (None, usize::MAX);
         while let Some((name, key)) = names.next() {
             if let Some(score) = likeness(wanted, key)
@@ -109,7 +113,7 @@ impl<'s> Finding<'_, 's> {
         best.is_some()
     }
 
-    const fn list(&self, help: &mut Help, mut names: Names<'s>) {
+    const fn list(&self, help: &mut Help, mut names: Names<'_>) {
         let mut count = 0;
         while let Some((name, _)) = names.next() {
             if count < MAX_LISTED {
@@ -134,6 +138,7 @@ enum Names<'s> {
     /// Those that a value of the type can still be.
     Variants(&'s [&'s str], Ty<'s>, usize),
     Functions(&'s [Function<'s>]),
+    Keys(&'s [Step<'s>]),
 }
 
 impl<'s> Names<'s> {
@@ -179,7 +184,11 @@ impl<'s> Names<'s> {
                 *self = Self::Functions(rest);
                 Some((function.name, function.key))
             }
-            Self::Functions([]) => None,
+            Self::Keys([entry, rest @ ..]) => {
+                *self = Self::Keys(rest);
+                Some((entry.name, entry.name))
+            }
+            Self::Functions([]) | Self::Keys([]) => None,
         }
     }
 
@@ -187,7 +196,7 @@ impl<'s> Names<'s> {
         out.push("`");
         match self {
             Self::Fields(..) | Self::VariantFields(..) => out.push_field(name, syntax),
-            Self::Variants(..) | Self::Functions(_) => out.push(name),
+            Self::Variants(..) | Self::Functions(_) | Self::Keys(_) => out.push_short(name),
         }
         out.push("`");
     }

@@ -68,6 +68,7 @@ pub(super) enum Inner<'s> {
     Step(StepId),
     /// That step's type, [generalized](Ty::general).
     General(StepId),
+    /// In a map, these are the entries of a dict literal, whose steps have the keys as their names.
     AnyOf(Parts<'s>),
     /// Scalars of several kinds, or of none.
     Mixed(Classes, Absence),
@@ -125,10 +126,20 @@ impl<'s> Ty<'s> {
             Kind::Literal(..) => Kind::Text,
             Kind::List(Inner::Step(step)) => Kind::List(Inner::General(step)),
             Kind::List(Inner::AnyOf(parts)) => Kind::List(Inner::AnyOf(parts.general())),
+            Kind::Map(Inner::Step(step)) => Kind::Map(Inner::General(step)),
+            Kind::Map(Inner::AnyOf(parts)) => Kind::Map(Inner::AnyOf(parts.general())),
             Kind::Tuple(parts) => Kind::Tuple(parts.general()),
             kind => kind,
         };
         Self { kind, filled: false, ruled_out: 0, ..self }
+    }
+
+    /// A dict literal as a map whose keys are not known.
+    pub const fn without_keys(self) -> Self {
+        let Kind::Map(Inner::AnyOf(Parts::Steps { first, count, .. })) = self.kind else {
+            return self;
+        };
+        Self { kind: Kind::Map(Inner::General(first + count)), ..self }
     }
 
     pub const fn classes(self) -> Classes {

@@ -4,11 +4,11 @@ use super::code::Capture;
 use super::control::Outer;
 use super::coverage::Shown;
 use super::operand::{Binding, Operand};
-use super::scope::VariableId;
 use super::state::Builder;
 use super::steps::UNCHECKED;
 use crate::base::source::{Name, Span};
-use crate::compile::ir::{Collect, Expr, Node, Turns};
+use crate::compile::ir::{Collect, Expr, Turns};
+use crate::runtime::functions;
 use crate::types::{Rule, Step, StepId};
 
 impl<'a> Builder<'a, '_> {
@@ -65,13 +65,23 @@ impl<'a> Builder<'a, '_> {
 
     /// The type of a tuple, or with [`Rule::Group`] of a group.
     pub fn tuple_type(&mut self, rule: Rule, parts: &[StepId], span: Span) -> StepId {
+        self.type_of_parts(rule, parts, &[], span)
+    }
+
+    fn type_of_parts(
+        &mut self,
+        rule: Rule,
+        parts: &[StepId],
+        keys: &[&'a str],
+        span: Span,
+    ) -> StepId {
         let any = self.any_of(parts);
         if any == UNCHECKED {
             return UNCHECKED;
         }
         let first = self.steps.list.len() as StepId;
-        for &part in parts.iter().chain([&any]) {
-            self.steps.push(Step::new(Rule::Same, part, 0, "", ""));
+        for (at, &part) in parts.iter().chain([&any]).enumerate() {
+            self.steps.push(Step::new(Rule::Same, part, 0, keys.get(at).unwrap_or(&""), ""));
         }
         self.check(rule, first, parts.len() as u32, span)
     }
@@ -113,6 +123,45 @@ impl<'a> Builder<'a, '_> {
             term,
             step,
             span,
+        )
+    }
+
+    /// A dict literal, whose keys are distinct and sorted.
+    pub fn dict(&mut self, entries: Vec<(Name<'a>, Operand)>, span: Span) -> Operand {
+        /// A larger one is a table, whose values share one type.
+        const MAX_KNOWN_KEYS: usize = 256;
+        let (keys, parts): (Vec<_>, Vec<_>) =
+            entries.iter().map(|(key, value)| (key.text, value.step)).unzip();
+        let mut step = if (1..=MAX_KNOWN_KEYS).contains(&keys.len()) {
+            self.type_of_parts(Rule::Dict, &parts, &keys, span)
+        } else {
+            let any = self.any_of(&parts);
+            self.check(Rule::MapOf, any, 0, span)
+        };
+        if !keys.is_empty() {
+            step = self.derive(Rule::Filled, step, 0);
+        }
+        let mut arguments = Vec::with_capacity(2 * keys.len());
+        for (key, value) in entries {
+            arguments.extend([self.string(key.text, key.span), value]);
+        }
+        self.call_as(step, &functions::DICT, "dict", arguments, span)
+    }
+
+    /// The first value if `is_first` is true and else the second, where the types decide that.
+    pub fn either(
+        &mut self,
+        is_first: Expr,
+        [first, second]: [Operand; 2],
+        step: StepId,
+    ) -> Operand {
+        let term = self.terms.opaque(step);
+        [first.term, second.term].into_iter().for_each(|source| self.usage.flow(term, source));
+        self.operand(
+            Expr::Choose(Box::new([is_first, first.expr, second.expr])),
+            term,
+            step,
+            first.span,
         )
     }
 
@@ -160,38 +209,5 @@ impl<'a> Builder<'a, '_> {
         };
         self.coverage.set(term, |_| shown);
         self.operand(Expr::Capture(block), term, step, span)
-    }
-
-    /// What a name holds before any `set`, if it is no variable and none of the prompt's own fields.
-    pub fn unset(&mut self, name: Name<'a>) -> Operand {
-        if self.flattened_fields().next().is_none() {
-            let never = self.constant(Rule::Never);
-            let step = self.derive(Rule::MaybeUnset, never, 0);
-            return self.opaque(Expr::Absent, step, name.span);
-        }
-        let root = self.read(Binding::ROOT, name.span);
-        let field = self.access(Rule::NameIfAny, root, name, 0);
-        let exists = Expr::IsResolved(self.terms.get(field.term).step);
-        Operand { expr: Expr::Choose(Box::new([exists, field.expr, Expr::Absent])), ..field }
-    }
-
-    /// Declares a name that a later `set` will give its first type.
-    pub fn declare_untyped(&mut self, name: &'a str, value: Operand) -> VariableId {
-        let binding = self.hold(value);
-        let variable = self.declare(name, binding);
-        self.scope.variables[variable].first_step = self.constant(Rule::Never);
-        variable
-    }
-
-    /// Sets a name again. Unlike an assignment, it is then known to hold just that value.
-    pub fn reset(&mut self, variable: VariableId, value: Operand) {
-        let known = &self.scope.variables[variable];
-        let step = Step::new(Rule::Reset, known.first_step, value.step, known.name, "");
-        let first_step = self.check_step(step, value.span);
-        let known = &mut self.scope.variables[variable];
-        known.first_step = first_step;
-        known.binding = Binding { term: value.term, step: value.step, ..known.binding };
-        let slot = known.binding.slot;
-        self.code.push(Node::Set(slot, value.expr));
     }
 }

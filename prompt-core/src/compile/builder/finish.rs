@@ -16,7 +16,7 @@ impl<'a> Builder<'a, '_> {
     pub fn finish(mut self) -> Analysis<'a> {
         self.report_lookalikes();
         self.warn_of_placeholders();
-        if let Some(span) = self.unchecked.filter(|_| self.progress.problems.list.is_empty()) {
+        if let Some(span) = self.unchecked.filter(|_| !self.progress.has_problems()) {
             let help = "write it another way, and report this as a bug in typed-prompt";
             self.report(Problem::syntax(span, "the type of this cannot be worked out", help));
         }
@@ -25,7 +25,7 @@ impl<'a> Builder<'a, '_> {
         let (roles, cache_marks) = (self.usage.roles, self.usage.cache_marks);
         let footprint = Footprint { fields: uses.collect(), roles, cache_marks };
         // What could not be read may well have used the fields.
-        let is_readable = self.progress.problems.list.is_empty();
+        let is_readable = !self.progress.has_problems();
         let unused = if is_readable { self.review_fields(&footprint) } else { Vec::new() };
         let program = Program {
             body: self.code.block,

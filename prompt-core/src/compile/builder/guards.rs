@@ -52,13 +52,15 @@ impl<'a> Builder<'a, '_> {
                 (Form::All(operands, _), Claim::True) | (Form::Any(operands), Claim::False) => {
                     pending.extend(operands.iter().map(|&operand| (operand, claim)));
                 }
+                (Form::Any(operands), Claim::True) | (Form::All(operands, _), Claim::False) => {
+                    self.assume_one_equal(operands, claim == Claim::True);
+                }
                 (Form::Call(function, operands @ [subject, ..]), _) => {
                     match (function.signature.proof, claim) {
-                        (Proof::Comparison(accepts), Claim::True | Claim::False)
-                            if accepts(Ordering::Less) == accepts(Ordering::Greater) =>
+                        (proof, Claim::True | Claim::False)
+                            if let Some(is_eq) = proof.equality() =>
                         {
-                            let is_true = claim == Claim::True;
-                            self.assume_equal(operands, accepts(Ordering::Equal) == is_true);
+                            self.assume_equal(operands, is_eq == (claim == Claim::True));
                         }
                         (Proof::Membership, Claim::True) => self.assume_key(*subject, operands[1]),
                         _ => {}
@@ -164,6 +166,27 @@ impl<'a> Builder<'a, '_> {
             self.steps.uncounted_work += name.len() / 4;
             self.add_fact(of, Step::new(rule, 0, names, "", key));
         }
+    }
+
+    /// Records that one of `conditions` has this truth, if each says that one value is some name.
+    fn assume_one_equal(&mut self, conditions: &[TermId], truth: bool) {
+        let mut operands = Vec::new();
+        for &condition in conditions {
+            let Form::Call(function, [subject, names @ ..]) = self.terms.get(condition).form else {
+                return;
+            };
+            if operands.is_empty() {
+                operands.push(*subject);
+            }
+            if function.signature.proof.equality() != Some(truth)
+                || self.terms.get(*subject).exact != self.terms.get(operands[0]).exact
+            {
+                return;
+            }
+            self.steps.uncounted_work += names.len();
+            operands.extend(names);
+        }
+        self.assume_equal(&operands, true);
     }
 
     /// Records that `key` is a key of `container`, if that turns out to be a map.

@@ -18,6 +18,8 @@ mod facts;
 mod finish;
 mod foreign;
 mod guards;
+#[cfg(feature = "jinja")]
+mod names;
 mod operand;
 mod output;
 mod partials;

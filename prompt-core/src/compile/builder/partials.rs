@@ -8,7 +8,7 @@ use crate::compile::partials::NoPartial;
 use crate::syntax::Source;
 
 /// The work of looking for a file that is not there.
-const MISSING_FILE_WORK: usize = 64;
+const MISSING_FILE_WORK: usize = 32;
 
 /// What to restore after an inlined partial, `define` or macro.
 pub(crate) struct Inlining {
@@ -30,11 +30,16 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// The file that `name` means: from the template's folder, or else from the folder of the
-    /// partial that names it.
-    pub fn find_partial(&mut self, name: &str, span: Span) -> Result<u32, NoPartial> {
+    /// Whether there is a file to include where it may be missing. A file of that name further up
+    /// may be another prompt's, so it does not count.
+    #[cfg(feature = "jinja")]
+    pub fn has_partial(&mut self, name: &str, span: Span) -> bool {
+        !matches!(self.find_partial(name, span, false), Err(NoPartial::Missing { .. }))
+    }
+
+    fn find_partial(&mut self, name: &str, span: Span, from_above: bool) -> Result<u32, NoPartial> {
         let mut first_failure = None;
-        for path in self.sources.paths_for(name, span) {
+        for path in self.sources.paths_for(name, span, from_above) {
             match self.sources.load(&path, self.arena) {
                 Err(missing @ NoPartial::Missing { .. }) => {
                     self.progress.spend(MISSING_FILE_WORK, span);
@@ -46,7 +51,7 @@ impl<'a> Builder<'a, '_> {
         Err(first_failure.unwrap_or(NoPartial::Missing { help: String::new() }))
     }
 
-    /// As [`Builder::find_partial`], but reports a failure. `near` gives a definition with a
+    /// The file that `name` means, or else a reported problem. `near` gives a definition with a
     /// similar name.
     pub fn load_partial(
         &mut self,
@@ -64,7 +69,7 @@ impl<'a> Builder<'a, '_> {
             ));
             return None;
         }
-        let problem = match self.find_partial(name, span) {
+        let problem = match self.find_partial(name, span, true) {
             Ok(file) => return Some(file),
             Err(NoPartial::Missing { help }) => {
                 let help = near().map_or(help, |near| format!("did you mean `{near}`?"));

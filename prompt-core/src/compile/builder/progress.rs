@@ -40,6 +40,10 @@ impl Progress {
         self.problems.is_stopped |= found.is_stopped;
     }
 
+    pub fn has_problems(&self) -> bool {
+        !self.problems.list.is_empty()
+    }
+
     /// Whether the rest of the template is skipped.
     #[inline]
     pub fn is_stopped(&self) -> bool {

@@ -18,7 +18,7 @@ pub(crate) type VariableId = usize;
 pub(super) struct Variable<'a> {
     pub name: &'a str,
     pub binding: Binding,
-    /// The type that it was declared with.
+    /// The type that it was declared with, or for some Jinja variables the type of all its values.
     pub first_step: StepId,
     /// Every value that it is ever given flows into this term.
     pub history: TermId,
@@ -99,9 +99,29 @@ impl<'a> Scope<'a> {
         self.variables[variable].binding
     }
 
+    #[cfg(feature = "jinja")]
+    pub fn name(&self, variable: VariableId) -> &'a str {
+        self.variables[variable].name
+    }
+
+    /// Every variable of this name, even those that others hide.
+    #[cfg(feature = "jinja")]
+    pub fn all_named(&self, name: &str) -> Vec<VariableId> {
+        self.by_name.get(name).cloned().unwrap_or_default()
+    }
+
+    /// Takes the slots again that were in use at `mark`, in a scope that has ended.
+    #[cfg(feature = "jinja")]
+    pub fn keep_slots(&mut self, mark: ScopeMark) {
+        self.last_slot = self.last_slot.max(mark.last_slot);
+    }
+
     /// The newest names in scope, innermost first, to compare a misspelling with.
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         let recent = self.variables.iter().enumerate().rev().take(MAX_SUGGESTED);
-        recent.filter(|&(id, _)| self.hiding(id).is_none()).map(|(_, variable)| variable.name)
+        recent
+            .filter(|&(id, _)| self.hiding(id).is_none())
+            .map(|(_, variable)| variable.name)
+            .filter(|name| !name.starts_with('.'))
     }
 }

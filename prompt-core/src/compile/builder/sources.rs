@@ -14,11 +14,13 @@ pub(crate) struct Sources<'a, 'p> {
     /// Where each partial starts in the pool.
     pub(super) partial_starts: Vec<u32>,
     partials: &'p mut dyn Partials,
+    folders_above: usize,
 }
 
 impl<'a, 'p> Sources<'a, 'p> {
     pub fn new(body: File<'a>, partials: &'p mut dyn Partials) -> Self {
-        Self { files: vec![body], pool: body.text.to_owned(), partial_starts: Vec::new(), partials }
+        let (pool, folders_above) = (body.text.to_owned(), partials.folders_above());
+        Self { files: vec![body], pool, partial_starts: Vec::new(), partials, folders_above }
     }
 
     pub fn text_of(&self, span: Span) -> &'a str {
@@ -38,11 +40,21 @@ impl<'a, 'p> Sources<'a, 'p> {
         Piece { start, end: self.pool.len() as u32 }
     }
 
-    /// The paths that `name` can mean in the file of `span`, in the order in which they are tried.
-    pub(super) fn paths_for(&self, name: &str, span: Span) -> Vec<String> {
+    /// The paths that `name` can mean in the file of `span`, in the order in which they are tried:
+    /// from the template's folder, from that file's, and if wanted from each above the template's.
+    pub(super) fn paths_for(
+        &self,
+        name: &str,
+        span: Span,
+        from_above: bool,
+    ) -> impl Iterator<Item = String> + use<> {
         let beside = self.files[span.file as usize].name.rsplit_once('/');
-        let beside = beside.map(|(folder, _)| without_dots(&format!("{folder}/{name}")));
-        [without_dots(name)].into_iter().chain(beside).collect()
+        let near =
+            [String::new()].into_iter().chain(beside.map(|(folder, _)| format!("{folder}/")));
+        let above =
+            (1..=if from_above { self.folders_above } else { 0 }).map(|up| "../".repeat(up));
+        let name = name.to_owned();
+        near.chain(above).map(move |folder| without_dots(&(folder + &name)))
     }
 
     pub(super) fn load(&mut self, name: &str, arena: &'a Bump) -> Result<u32, NoPartial> {

@@ -1,29 +1,25 @@
 //! Calls: macros, `range`, and the tags that give a prompt its structure.
 
-use super::lowering::{Lowering, Special};
-use crate::base::diagnostic::{Problem, quoted};
+use super::lowering::{Export, Home, Lowering, Special};
+use crate::base::diagnostic::Problem;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
 use crate::runtime::functions;
 use crate::syntax::jinja::ast::{Applied, Argument, Arm, Expr, ExprKind, Macro, Name, Stmt};
 use crate::types::Rule;
 
-const NO_NAMESPACE: &str =
-    "work the value out with filters (`sum`, `selectattr`, `length`), or in Rust";
-
 const STRUCTURE: [&str; 4] = ["role", "cache", "section", "unreachable"];
 
 impl<'a> Lowering<'a, '_, '_> {
     /// Lowers a print tag that is one whole call of a macro, `role`, `cache` or `section`.
     pub(super) fn call_as_statement(&mut self, value: &Expr<'a>) -> bool {
-        let ExprKind::Call(callee @ &Expr { kind: ExprKind::Name(text), span }, arguments) =
-            value.kind
-        else {
-            return false;
-        };
-        let call = Applied { name: Name { text, span }, arguments };
+        let ExprKind::Call(callee, arguments) = value.kind else { return false };
+        let Some(name @ Name { text, .. }) = name_of(callee) else { return false };
+        let call = Applied { name, arguments };
         match self.special(callee) {
-            Some(Special::Macro { definition, frame }) => self.call_macro(definition, frame, call),
+            Some(Special::Macro { definition, home }) => self.call_macro(definition, home, call),
+            _ if !matches!(callee.kind, ExprKind::Name(_)) => return false,
+            None if text == "super" && arguments.is_empty() => self.super_block(name.span),
             None if text == "unreachable" => {
                 if let Some([Some(value)]) = self.arguments(call, ["value"], 1) {
                     let value = self.expr(value);
@@ -83,26 +79,42 @@ impl<'a> Lowering<'a, '_, '_> {
         arguments: &'a [Argument<'a>],
         span: Span,
     ) -> Operand {
-        match (callee.kind, self.special(callee)) {
-            (ExprKind::Name(text), Some(Special::Macro { definition, frame })) => {
+        let Some(name) = name_of(callee) else {
+            let help = "call a macro, a function or a method by its name";
+            return self.builder.refuse(Problem::syntax(
+                callee.span,
+                "this cannot be called",
+                help,
+            ));
+        };
+        let (call, is_macro) = (
+            Applied { name, arguments },
+            matches!(self.special(callee), Some(Special::Macro { .. })),
+        );
+        match callee.kind {
+            _ if is_macro || matches!((callee.kind, arguments), (ExprKind::Name("super"), [])) => {
                 let capture = self.builder.begin_capture();
-                self.call_macro(
-                    definition,
-                    frame,
-                    Applied { name: Name { text, span: callee.span }, arguments },
-                );
+                match self.special(callee) {
+                    Some(Special::Macro { definition, home }) => {
+                        self.call_macro(definition, home, call)
+                    }
+                    _ => self.super_block(name.span),
+                }
                 self.builder.end_capture(capture, span)
             }
-            (ExprKind::Name("range"), _) => self.range(
-                Applied { name: Name { text: "range", span: callee.span }, arguments },
-                span,
-            ),
-            (ExprKind::Field(of, name @ Name { text: "cycle" | "changed", .. }), _)
-                if let Some(Special::Loop(state)) = self.special(of) =>
-            {
-                self.loop_method(state, name, arguments, span)
-            }
-            _ => self.other_call(callee, arguments, span),
+            ExprKind::Field(of, _) => match (self.special(of), name.text) {
+                (Some(Special::Loop(state)), "cycle" | "changed") => {
+                    self.loop_method(state, name, arguments, span)
+                }
+                (Some(Special::Module(module)), _)
+                    if self.find_export(module, name.text).is_none() =>
+                {
+                    self.read_export(module, name)
+                }
+                _ => self.method(of, call, span),
+            },
+            ExprKind::Name("range") => self.range(call, span),
+            _ => self.other_call(call, span),
         }
     }
 
@@ -116,77 +128,49 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.call_as(step, &functions::RANGE, "range", bounds, span)
     }
 
-    fn other_call(
-        &mut self,
-        callee: &Expr<'a>,
-        arguments: &'a [Argument<'a>],
-        whole: Span,
-    ) -> Operand {
-        let (span, message, help) = match callee.kind {
-            ExprKind::Field(_, name) => {
-                let instead = match name.text {
-                    "items" | "upper" | "lower" | "title" | "capitalize" | "split" | "replace"
-                    | "format" => format!("`|{}`", name.text),
-                    "keys" => "`|list`".to_owned(),
-                    "values" => "`|items|map('last')`".to_owned(),
-                    "strip" => "`|trim`".to_owned(),
-                    "splitlines" => "`|lines`".to_owned(),
-                    "len" => "`|length`".to_owned(),
-                    "is_some" => "`is defined`".to_owned(),
-                    "is_none" => "`is none`".to_owned(),
-                    "is_empty" => "`not value`".to_owned(),
-                    "unwrap_or" => "`|default(…)`".to_owned(),
-                    "join" => "`list|join(separator)`".to_owned(),
-                    "get" => "`map[key]|default(…)`".to_owned(),
-                    "startswith" => "`is startingwith(…)`".to_owned(),
-                    "endswith" => "`is endingwith(…)`".to_owned(),
-                    _ => "a filter, or put the result in a field".to_owned(),
-                };
-                (
-                    name.span,
-                    format!("methods such as `{}()` are not supported", quoted(name.text)),
-                    format!("use {instead}"),
-                )
+    fn other_call(&mut self, call: Applied<'a>, span: Span) -> Operand {
+        let name = call.name.text;
+        let (message, help) = match name {
+            "dict" if call.arguments.iter().all(|argument| argument.name.is_some()) => {
+                let entries = call.arguments.iter().filter_map(|argument| {
+                    let Name { text, span } = argument.name?;
+                    Some((Expr { kind: ExprKind::Text(text), span }, argument.value))
+                });
+                return self.dict(&Vec::from_iter(entries), span);
             }
-            ExprKind::Name(name) if STRUCTURE.contains(&name) => (
-                callee.span,
-                format!("`{name}` cannot be part of a value"),
+            "dict" => ("takes only named arguments", "write `dict(key=value)`".to_owned()),
+            "super" => ("takes no arguments", "write `super()`".to_owned()),
+            "namespace" => {
+                ("must be given a name", "write `{% set ns = namespace(total=0) %}`".to_owned())
+            }
+            _ if STRUCTURE.contains(&name) => (
+                "cannot be part of a value",
                 format!("give it a tag of its own: `{{{{ {name}(…) }}}}`"),
             ),
-            ExprKind::Name("namespace") => {
-                (callee.span, "`namespace` is not supported".to_owned(), NO_NAMESPACE.to_owned())
+            "debug" | "caller" | "loop" if !self.builder.has_functions => {
+                ("is not supported", "pass the data in a field".to_owned())
             }
-            ExprKind::Name(name @ ("dict" | "debug" | "caller" | "super" | "loop")) => (
-                callee.span,
-                format!("`{name}()` is not supported"),
-                "pass the data in a field".to_owned(),
-            ),
-            ExprKind::Name(text) => {
-                let variables = self.builder.scope.names().filter(|&name| {
-                    matches!(
-                        self.special(&Expr { kind: ExprKind::Name(name), ..*callee }),
-                        Some(Special::Macro { .. })
-                    )
-                });
-                let known = Vec::from_iter(variables.chain(["range"]).chain(STRUCTURE));
-                let call = Applied { name: Name { text, span: callee.span }, arguments };
-                return self.apply_other(("function", known.into_iter()), None, call, whole);
+            _ => {
+                let is_macro = |name: &&'a str| {
+                    let named = Expr { kind: ExprKind::Name(name), span };
+                    matches!(self.special(&named), Some(Special::Macro { .. }))
+                };
+                let macros = self.builder.scope.names().filter(is_macro);
+                let known =
+                    Vec::from_iter(macros.chain(["range", "dict", "namespace"]).chain(STRUCTURE));
+                self.builder.progress.spend(self.builder.scope.count().min(64), span);
+                return self.apply_other(("function", known.into_iter()), None, call, span);
             }
-            _ => (
-                callee.span,
-                "this cannot be called".to_owned(),
-                "only macros and `range` can".to_owned(),
-            ),
         };
-        self.builder.refuse(Problem::syntax(span, message, help))
+        self.builder.refuse(Problem::syntax(call.name.span, format!("`{name}()` {message}"), help))
     }
 
     pub(super) fn define_macro(&mut self, definition: &'a Macro<'a>) {
-        let frame = self.frames.len() - 1;
-        self.declare_special(definition.name.text, Special::Macro { definition, frame });
+        let home = Home::Frame(self.frames.len() - 1);
+        self.declare_special(definition.name.text, Special::Macro { definition, home });
     }
 
-    fn call_macro(&mut self, definition: &'a Macro<'a>, frame: usize, call: Applied<'a>) {
+    fn call_macro(&mut self, definition: &'a Macro<'a>, home: Home, call: Applied<'a>) {
         self.called.insert(definition.name.span);
         let Some(arguments) = self.bind_arguments(call, definition.parameters, 0) else { return };
         let mut values = Vec::with_capacity(arguments.len());
@@ -194,27 +178,48 @@ impl<'a> Lowering<'a, '_, '_> {
             let value = argument.map(|argument| self.with_temporaries(|this| this.expr(argument)));
             values.push(value.map(|value| self.builder.hold(value)));
         }
-        self.expand_macro(definition, frame, &values, call.name.span);
+        self.expand_macro(definition, home, &values, call.name.span);
     }
 
     /// A macro sees its arguments and the frames around its definition, not those of its caller.
     fn expand_macro(
         &mut self,
         definition: &'a Macro<'a>,
-        frame: usize,
+        home: Home,
         values: &[Option<Binding>],
         span: Span,
     ) {
         self.inline(definition.name, definition.bytes, span, |this| {
-            this.builder.scope.hide_from(this.frames[frame + 1]);
-            let without_default = values.len() - definition.defaults.len();
-            for (at, (name, value)) in definition.parameters.iter().zip(values).enumerate() {
-                let default = at.checked_sub(without_default).map(|at| &definition.defaults[at]);
-                let binding = this.parameter(*value, default, span);
-                this.declare(name, binding);
-            }
-            this.body(definition.body);
+            let outer_block = this.open_block.take();
+            this.enter_home(home);
+            this.in_frame(|this| {
+                let without_default = values.len() - definition.defaults.len();
+                for (at, (name, value)) in definition.parameters.iter().zip(values).enumerate() {
+                    let default =
+                        at.checked_sub(without_default).map(|at| &definition.defaults[at]);
+                    let binding = this.parameter(*value, default, span);
+                    this.declare(name, binding);
+                }
+                this.body(definition.body);
+            });
+            this.open_block = outer_block;
         });
+    }
+
+    fn enter_home(&mut self, home: Home) {
+        match home {
+            Home::Frame(frame) => self.builder.scope.hide_from(self.frames[frame + 1]),
+            Home::Module(module) => {
+                self.builder.scope.hide_from(0);
+                for &Export { name, binding, special } in self.modules[module] {
+                    match special {
+                        Some(special) => self.declare_special(name, special),
+                        None => self.declare(name, binding),
+                    }
+                }
+                self.builder.progress.spend(self.modules[module].len(), Span::default());
+            }
+        }
     }
 
     fn parameter(
@@ -244,8 +249,22 @@ impl<'a> Lowering<'a, '_, '_> {
                 Some(self.builder.hold(unknown))
             });
             let values = Vec::from_iter(values);
-            self.expand_macro(definition, self.frames.len() - 1, &values, definition.name.span);
+            self.expand_macro(
+                definition,
+                Home::Frame(self.frames.len() - 1),
+                &values,
+                definition.name.span,
+            );
             self.builder.end_discarded(discarded);
         }
+    }
+}
+
+/// The name that a call uses: `row` in `row(..)` and in `library.row(..)`.
+fn name_of<'a>(callee: &Expr<'a>) -> Option<Name<'a>> {
+    match callee.kind {
+        ExprKind::Name(text) => Some(Name { text, span: callee.span }),
+        ExprKind::Field(_, name) => Some(name),
+        _ => None,
     }
 }

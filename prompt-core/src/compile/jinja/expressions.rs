@@ -35,10 +35,13 @@ impl<'a> Lowering<'a, '_, '_> {
         let span = expr.span;
         match expr.kind {
             ExprKind::Field(of, name) => self.attribute(of, name, span),
-            ExprKind::Subscript([of, Expr { kind: ExprKind::Text(text), span: key }]) => {
-                self.attribute(of, Name { text, span: *key }, span)
-            }
-            ExprKind::Subscript(operands) => self.apply(&f::SUBSCRIPT, "[]", operands, span),
+            ExprKind::Subscript([of, key]) => match key.kind {
+                ExprKind::Text(text) => self.attribute(of, Name { text, span: key.span }, span),
+                _ => {
+                    let of = self.expr(of);
+                    self.subscript(of, key, span)
+                }
+            },
             ExprKind::Slice(parts) => self.slice(parts, span),
             ExprKind::Not(operand) => {
                 self.apply(&f::NOT, "not", std::slice::from_ref(operand), span)
@@ -72,7 +75,8 @@ impl<'a> Lowering<'a, '_, '_> {
                 let items = self.operands(items);
                 self.builder.sequence(matches!(expr.kind, ExprKind::Tuple(_)), items, span)
             }
-            ExprKind::Block(body) => self.block(body, span),
+            ExprKind::Dict(entries) => self.dict(entries, span),
+            ExprKind::Block(body) => self.captured(body, span),
             _ => self.builder.invalid(span),
         }
     }
@@ -137,6 +141,9 @@ impl<'a> Lowering<'a, '_, '_> {
         let name = self.builder.sources.text_of(expr.span);
         let help = match self.special(expr) {
             Some(Special::Loop(_)) => format!("use one of its attributes, such as `{name}.index`"),
+            Some(Special::Namespace(_) | Special::Module(_)) => {
+                format!("use one of its names: `{name}.name`")
+            }
             _ => format!("call it: `{name}(…)`"),
         };
         self.builder.refuse(Problem::mismatch(
@@ -147,11 +154,44 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn attribute(&mut self, of: &Expr<'a>, name: Name<'a>, span: Span) -> Operand {
-        if let Some(Special::Loop(state)) = self.special(of) {
-            return self.loop_attribute(state, name, span);
+        match self.special(of) {
+            Some(Special::Loop(state)) => self.loop_attribute(state, name, span),
+            Some(Special::Namespace(namespace)) => self.read_attribute(namespace, name, span),
+            Some(Special::Module(module)) => self.read_export(module, name),
+            Some(Special::Macro { .. }) | None => {
+                let of = self.expr(of);
+                self.builder.field(of, name.text, name.span, None)
+            }
         }
-        let of = self.expr(of);
-        self.builder.field(of, name.text, name.span, None)
+    }
+
+    pub(super) fn subscript(&mut self, of: Operand, key: &Expr<'a>, span: Span) -> Operand {
+        if let ExprKind::Text(name) = key.kind {
+            return self.builder.field(of, name, key.span, None);
+        }
+        let operands = vec![of, self.expr(key)];
+        self.builder.call(&f::SUBSCRIPT, "[]", operands, span)
+    }
+
+    pub(super) fn dict(&mut self, entries: &[(Expr<'a>, Expr<'a>)], span: Span) -> Operand {
+        let mut lowered = Vec::with_capacity(entries.len());
+        for (key, value) in entries {
+            let value = self.expr(value);
+            let ExprKind::Text(text) = key.kind else {
+                let (message, help) =
+                    ("a key of a dict must be a literal text", "write it in quotes");
+                return self.builder.refuse(Problem::syntax(key.span, message, help));
+            };
+            lowered.push((Name { text, span: key.span }, value));
+        }
+        lowered.sort_by_key(|(key, _)| key.text);
+        if let Some([_, (key, _)]) =
+            lowered.windows(2).find(|pair| pair[0].0.text == pair[1].0.text)
+        {
+            let message = format!("the key `{}` is given twice", quoted(key.text));
+            return self.builder.refuse(Problem::syntax(key.span, message, "remove one"));
+        }
+        self.builder.dict(lowered, span)
     }
 
     fn slice(&mut self, [subject, bounds @ ..]: &[Expr<'a>; 4], span: Span) -> Operand {
@@ -340,13 +380,12 @@ impl<'a> Lowering<'a, '_, '_> {
         Operand { step: self.builder.derive(Rule::IfAbsent, either.step, kept.step), ..either }
     }
 
-    fn block(&mut self, body: &[Stmt<'a>], span: Span) -> Operand {
+    fn captured(&mut self, body: &[Stmt<'a>], span: Span) -> Operand {
         if !self.builder.progress.enter_block(span) {
             return self.builder.invalid(span);
         }
-        let (capture, in_loop) = (self.builder.begin_capture(), std::mem::take(&mut self.in_loop));
-        self.body(body);
-        self.in_loop = in_loop;
+        let capture = self.builder.begin_capture();
+        self.apart(|this| this.body(body));
         self.builder.progress.leave_block();
         self.builder.end_capture(capture, span)
     }

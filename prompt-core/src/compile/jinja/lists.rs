@@ -121,7 +121,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// The list of `value(item)`.
-    fn each(
+    pub(super) fn each(
         &mut self,
         list: Operand,
         value: impl FnOnce(&mut Self, Binding) -> Operand,
@@ -335,7 +335,7 @@ impl<'a> Lowering<'a, '_, '_> {
         Some(self.builder.call_as(step, function, name, operands, span))
     }
 
-    fn entries(&mut self, mut map: Operand, name: &'a str) -> Operand {
+    pub(super) fn entries(&mut self, mut map: Operand, name: &'a str) -> Operand {
         let span = map.span;
         map.step = self.builder.expect(&map, MAP | JSON | ABSENT, name);
         let parts = [Rule::Key, Rule::Item].map(|rule| self.builder.check(rule, map.step, 0, span));

@@ -4,7 +4,7 @@ use super::lowering::{LoopState, Lowering, Special};
 use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::source::Span;
-use crate::compile::builder::{Binding, Operand};
+use crate::compile::builder::{Binding, Operand, VariableId};
 use crate::compile::ir::{self, Block, Node};
 use crate::runtime::functions::{self as f, Function};
 use crate::syntax::jinja::ast::{Argument, Expr, ExprKind, For, Name};
@@ -31,12 +31,13 @@ impl<'a> Lowering<'a, '_, '_> {
         if !self.builder.progress.enter_block(span) {
             return;
         }
-        let assigned = self.hoist([looping.otherwise], span);
+        let mut assigned = self.hoist([looping.otherwise], span);
         let scope = self.builder.scope.mark();
         let list = self.turns(looping);
         if looping.otherwise.is_empty() {
             self.repeat(looping, list);
         } else {
+            assigned.extend(self.attributes_set_in([looping.body, looping.otherwise], span));
             let mut branches = self.builder.begin_branches(assigned, span);
             let has_items = self.builder.read(list, span);
             let outer = self.builder.open_arm(&mut branches, &has_items);
@@ -97,6 +98,13 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn repeat(&mut self, looping: &For<'a>, list: Binding) {
+        let span = looping.over.span;
+        let mutated = self.attributes_set_in([looping.body], span);
+        self.with_settled_types(&mutated, span, |this| this.run_turns(looping, list, &mutated));
+    }
+
+    /// `mutated` are the attributes of namespaces that the body sets.
+    fn run_turns(&mut self, looping: &For<'a>, list: Binding, mutated: &[VariableId]) {
         let over = self.builder.read(list, looping.over.span);
         let last_seen = self.builder.scope.new_slot();
         self.builder.code.push(Node::Set(last_seen, ir::Expr::Absent));
@@ -108,11 +116,14 @@ impl<'a> Lowering<'a, '_, '_> {
             LoopState { list, position: position.unwrap_or(item), last_seen },
             item,
         );
+        // Only now, because the loop's filter saw the values from before the loop.
+        self.builder.widen(mutated, over.span);
         let in_loop = std::mem::replace(&mut self.in_loop, true);
         self.body(looping.body);
         self.in_loop = in_loop;
         self.frames.pop();
         let body = self.builder.close_loop(outer, &over);
+        self.builder.widen(mutated, over.span);
         self.builder.push_loop(over, (item, position), body, Block::default());
     }
 

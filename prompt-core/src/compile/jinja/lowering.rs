@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::base::source::{Name, Span};
 use crate::compile::builder::{Binding, Builder, TermId, VariableId};
 use crate::compile::ir::Slot;
-use crate::syntax::jinja::ast::{Applied, Expr, ExprKind, Macro, Stmt};
+use crate::syntax::jinja::ast::{Applied, Block, Expr, ExprKind, Macro, Template};
 
 /// What is known of every item of a list.
 #[derive(Clone, Copy)]
@@ -35,8 +35,38 @@ pub(super) struct LoopState {
 /// What a name can mean besides a value.
 #[derive(Clone, Copy)]
 pub(super) enum Special<'a> {
-    Macro { definition: &'a Macro<'a>, frame: usize },
+    Macro {
+        definition: &'a Macro<'a>,
+        home: Home,
+    },
     Loop(LoopState),
+    Namespace(Namespace<'a>),
+    /// An imported file, by its place in [`Lowering::modules`].
+    Module(usize),
+}
+
+/// Where a macro was defined, which decides the names that it sees.
+#[derive(Clone, Copy)]
+pub(super) enum Home {
+    Frame(usize),
+    Module(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Namespace<'a> {
+    /// The variable of its first attribute; the others follow.
+    pub first: VariableId,
+    pub names: &'a [&'a str],
+    /// How many macros, blocks and files were being inlined when it was made.
+    pub depth: usize,
+}
+
+/// A name that an imported file defines.
+#[derive(Clone, Copy)]
+pub(super) struct Export<'a> {
+    pub name: &'a str,
+    pub binding: Binding,
+    pub special: Option<Special<'a>>,
 }
 
 pub(super) struct Lowering<'a, 'b, 'p> {
@@ -52,8 +82,18 @@ pub(super) struct Lowering<'a, 'b, 'p> {
     pub item_guards: HashMap<TermId, &'a [Guard<'a>]>,
     /// Whether `break` has a loop to leave.
     pub in_loop: bool,
-    /// The parsed partials, by file.
-    pub partials: HashMap<u32, &'a [Stmt<'a>]>,
+    /// By file.
+    pub parsed: HashMap<u32, Template<'a>>,
+    /// The definitions of each block, from the template up through its layouts.
+    pub blocks: HashMap<&'a str, Vec<&'a Block<'a>>>,
+    /// The block that is being lowered, and the place of its definition among those.
+    pub open_block: Option<(&'a str, usize)>,
+    pub modules: Vec<&'a [Export<'a>]>,
+    /// Whether output is dropped, as at the top of a file that is imported or extends a layout.
+    pub is_muted: bool,
+    pub has_namespace: bool,
+    /// Whether a loop is lowered only to learn the types of a namespace.
+    pub is_probing: bool,
     /// How many unknown names have been compared with the variables.
     pub unknown_names: usize,
 }
@@ -68,7 +108,13 @@ impl<'a, 'b, 'p> Lowering<'a, 'b, 'p> {
             called: HashSet::default(),
             item_guards: HashMap::default(),
             in_loop: false,
-            partials: HashMap::default(),
+            parsed: HashMap::default(),
+            blocks: HashMap::default(),
+            open_block: None,
+            modules: Vec::new(),
+            is_muted: false,
+            has_namespace: false,
+            is_probing: false,
             unknown_names: 0,
         }
     }
@@ -103,10 +149,24 @@ impl<'a, 'b, 'p> Lowering<'a, 'b, 'p> {
         self.mark(variable, Some(special));
     }
 
-    /// What `expr` names, if it is a macro or a loop.
+    pub fn special_of(&self, variable: VariableId) -> Option<Special<'a>> {
+        self.specials[variable]
+    }
+
+    /// What `expr` names, if that is not a value.
     pub fn special(&self, expr: &Expr<'a>) -> Option<Special<'a>> {
-        let ExprKind::Name(name) = expr.kind else { return None };
-        self.specials[self.builder.scope.find(name)?]
+        match expr.kind {
+            ExprKind::Name(name) => self.specials[self.builder.scope.find(name)?],
+            ExprKind::Field(of @ Expr { kind: ExprKind::Name(_), .. }, name) => {
+                let Special::Module(module) = self.special(of)? else { return None };
+                self.find_export(module, name.text)?.special
+            }
+            _ => None,
+        }
+    }
+
+    pub fn find_export(&self, module: usize, name: &str) -> Option<Export<'a>> {
+        self.modules[module].iter().rfind(|export| export.name == name).copied()
     }
 
     pub fn value_variable(&self, name: &str) -> Option<VariableId> {

@@ -5,9 +5,12 @@ mod calls;
 mod expressions;
 mod filters;
 mod format;
+mod layouts;
 mod lists;
 mod loops;
 mod lowering;
+mod methods;
+mod namespaces;
 mod predicates;
 mod statements;
 

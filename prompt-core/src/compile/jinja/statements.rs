@@ -7,41 +7,35 @@ use super::lowering::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Builder, Operand, VariableId};
-use crate::compile::partials::NoPartial;
 use crate::runtime::functions;
 use crate::syntax::jinja::ast::{Arm, Assignment, Expr, ExprKind, Name, Stmt};
-use crate::syntax::jinja::parse;
 use crate::types::Rule;
 
 pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
     let mut lowering = Lowering::new(builder);
-    let body = lowering.parse_file(0);
     lowering.builder.progress.expand(lowering.builder.source(0).text.len(), Span::default());
-    lowering.body(body);
+    lowering.template(0);
 }
 
 impl<'a> Lowering<'a, '_, '_> {
-    fn parse_file(&mut self, file: u32) -> &'a [Stmt<'a>] {
-        if let Some(body) = self.partials.get(&file) {
-            return body;
-        }
-        let parsed = parse(self.builder.source(file));
-        self.builder.progress.absorb(parsed.problems);
-        // An override cannot change its partials.
-        if file == 0 {
-            parsed.warnings.into_iter().for_each(|warning| self.builder.progress.warn(warning));
-        }
-        self.partials.insert(file, parsed.body);
-        parsed.body
+    pub(super) fn body(&mut self, statements: &[Stmt<'a>]) {
+        self.statements(statements);
+        self.check_uncalled(statements);
     }
 
-    pub(super) fn body(&mut self, statements: &[Stmt<'a>]) {
+    pub(super) fn statements(&mut self, statements: &[Stmt<'a>]) {
         for statement in statements {
             if self.builder.progress.is_stopped() {
                 return;
             }
             // Each arm is one call, which keeps this recursive frame small.
             match *statement {
+                Stmt::Text(_)
+                | Stmt::Raw(_)
+                | Stmt::Print(_)
+                | Stmt::Include { .. }
+                | Stmt::Block(_)
+                    if self.is_muted => {}
                 Stmt::Text(span) => self.text(span),
                 Stmt::Raw(span) => self.builder.text(span),
                 Stmt::Print(value) => self.print(value),
@@ -54,8 +48,15 @@ impl<'a> Lowering<'a, '_, '_> {
                 Stmt::Break(span) | Stmt::Continue(span) if !self.in_loop => self.stray_jump(span),
                 Stmt::Break(_) => self.builder.break_loop(),
                 Stmt::Continue(_) => self.builder.continue_loop(),
+                Stmt::Extends(layout) => self.stray_extends(layout.span),
+                Stmt::Block(block) => self.block(block.name, 0),
+                Stmt::Import { file, alias } => self.import(file, alias),
+                Stmt::ImportNames { file, names } => self.import_names(file, names),
             }
         }
+    }
+
+    pub(super) fn check_uncalled(&mut self, statements: &[Stmt<'a>]) {
         for statement in statements {
             if let Stmt::Macro(definition) = statement {
                 self.check_if_uncalled(definition);
@@ -85,6 +86,11 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.report(Problem::syntax(span, message, help));
     }
 
+    fn stray_extends(&mut self, span: Span) {
+        let help = "write it once, outside every other tag, in a file that is not imported";
+        self.builder.report(Problem::syntax(span, "`extends` cannot stand here", help));
+    }
+
     fn set(&mut self, assignment: &Assignment<'a>) {
         // `{% set outer = loop %}` keeps a loop within reach of an inner one.
         if let (ExprKind::Name(name), Some(special)) =
@@ -92,7 +98,14 @@ impl<'a> Lowering<'a, '_, '_> {
         {
             return self.declare_special(name, special);
         }
-        self.hoist(block_of(&assignment.value), assignment.target.span);
+        if let (ExprKind::Name(name), ExprKind::Call(callee, arguments)) =
+            (assignment.target.kind, assignment.value.kind)
+            && matches!(callee.kind, ExprKind::Name("namespace"))
+            && self.special(callee).is_none()
+        {
+            return self.declare_namespace(name, arguments);
+        }
+        self.hoist(assignment.value.block(), assignment.target.span);
         let unpacks = matches!(assignment.target.kind, ExprKind::List(_));
         let value = if unpacks { assignment.value.as_tuple() } else { assignment.value };
         let value = self.with_temporaries(|this| this.expr(&value));
@@ -118,6 +131,7 @@ impl<'a> Lowering<'a, '_, '_> {
                     self.bind(target, part);
                 }
             }
+            ExprKind::Field(of, name) => self.set_attribute(of, name, value),
             _ => {}
         }
     }
@@ -163,7 +177,9 @@ impl<'a> Lowering<'a, '_, '_> {
         if !self.builder.progress.enter_block(span) {
             return;
         }
-        let assigned = self.hoist(arms.iter().map(|arm| arm.body).chain([otherwise]), span);
+        let bodies = || arms.iter().map(|arm| arm.body).chain([otherwise]);
+        let mut assigned = self.hoist(bodies(), span);
+        assigned.extend(self.attributes_set_in(bodies(), span));
         let mut branches = self.builder.begin_branches(assigned, span);
         for arm in arms {
             let condition = self.with_temporaries(|this| this.expr(&arm.condition));
@@ -178,7 +194,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn print(&mut self, value: &Expr<'a>) {
-        self.hoist(block_of(value), value.span);
+        self.hoist(value.block(), value.span);
         self.with_temporaries(|this| {
             if !this.call_as_statement(value) {
                 let value = this.expr(value);
@@ -187,21 +203,11 @@ impl<'a> Lowering<'a, '_, '_> {
         });
     }
 
-    fn include(&mut self, name: Name<'a>, ignore_missing: bool) {
-        if ignore_missing
-            && let Err(NoPartial::Missing { .. }) = self.builder.find_partial(name.text, name.span)
-        {
-            return;
-        }
-        let Some(file) = self.builder.load_partial(name.text, name.span, || None) else { return };
-        let body = self.parse_file(file);
-        let identity = Name { span: Span::new(file, 0, 0), ..name };
-        self.inline(
-            identity,
-            self.builder.sources.files[file as usize].text.len(),
-            name.span,
-            |this| this.body(body),
-        );
+    /// Lowers statements whose output counts wherever they stand, and which are in no loop.
+    pub(super) fn apart(&mut self, lower: impl FnOnce(&mut Self)) {
+        let outer = (std::mem::take(&mut self.in_loop), std::mem::take(&mut self.is_muted));
+        lower(self);
+        (self.in_loop, self.is_muted) = outer;
     }
 
     /// Lowers a macro or a partial in a frame of its own, unless it is already being lowered.
@@ -222,20 +228,10 @@ impl<'a> Lowering<'a, '_, '_> {
         }
         let Some(inlining) = self.builder.begin_inlining(bytes, span) else { return };
         self.active.push(name.span);
-        let in_loop = std::mem::take(&mut self.in_loop);
-        self.in_frame(lower);
-        self.in_loop = in_loop;
+        self.apart(|this| this.in_frame(lower));
         self.active.pop();
         self.builder.end_inlining(inlining);
     }
-}
-
-/// The body of a `set` or `filter` block, under its filters.
-fn block_of<'a>(mut value: &Expr<'a>) -> Option<&'a [Stmt<'a>]> {
-    while let ExprKind::Filter(subject, _) = value.kind {
-        value = subject;
-    }
-    if let ExprKind::Block(body) = value.kind { Some(body) } else { None }
 }
 
 /// Also gives the number of statements that it searched.
@@ -247,9 +243,9 @@ fn names_set_in<'a>(mut bodies: Vec<&[Stmt<'a>]>) -> (Vec<&'a str>, usize) {
             match *statement {
                 Stmt::Set(assignment) => {
                     targets.push(&assignment.target);
-                    bodies.extend(block_of(&assignment.value));
+                    bodies.extend(assignment.value.block());
                 }
-                Stmt::Print(value) => bodies.extend(block_of(value)),
+                Stmt::Print(value) => bodies.extend(value.block()),
                 Stmt::If { arms, otherwise } => {
                     bodies.extend(arms.iter().map(|arm| arm.body).chain([otherwise]))
                 }

@@ -77,6 +77,14 @@ pub(crate) enum Proof {
     Comparison(fn(Ordering) -> bool),
 }
 
+impl Proof {
+    /// True for `==`, false for `!=`.
+    pub fn equality(self) -> Option<bool> {
+        let Self::Comparison(accepts) = self else { return None };
+        (accepts(Ordering::Less) == accepts(Ordering::Greater)).then(|| accepts(Ordering::Equal))
+    }
+}
+
 impl Signature {
     pub const fn new(takes: &'static [Classes], returns: Returns) -> Self {
         let (relation, proof) = (None, Proof::Nothing);

@@ -3,6 +3,14 @@
 pub(crate) use crate::base::source::Name;
 use crate::base::source::Span;
 
+/// One file.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Template<'a> {
+    pub body: &'a [Stmt<'a>],
+    /// Every `block` in it, at any depth.
+    pub blocks: &'a [&'a Block<'a>],
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Stmt<'a> {
     Text(Span),
@@ -28,6 +36,41 @@ pub(crate) enum Stmt<'a> {
     },
     Break(Span),
     Continue(Span),
+    Extends(Name<'a>),
+    Block(&'a Block<'a>),
+    Import {
+        file: Name<'a>,
+        alias: Name<'a>,
+    },
+    /// `from`: each name in the file, with its name here.
+    ImportNames {
+        file: Name<'a>,
+        names: &'a [(Name<'a>, Name<'a>)],
+    },
+}
+
+impl<'a> Stmt<'a> {
+    /// The statements inside it that run where it stands.
+    pub fn bodies(&self) -> Vec<&'a [Stmt<'a>]> {
+        match *self {
+            Self::If { arms, otherwise } => {
+                arms.iter().map(|arm| arm.body).chain([otherwise]).collect()
+            }
+            Self::For(looping) => vec![looping.body, looping.otherwise],
+            Self::With { body, .. } => vec![body],
+            Self::Print(value) | Self::Set(Assignment { value, .. }) => {
+                Vec::from_iter(value.block())
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+pub(crate) struct Block<'a> {
+    pub name: Name<'a>,
+    pub is_required: bool,
+    pub body: &'a [Stmt<'a>],
+    pub bytes: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +89,7 @@ pub(crate) struct For<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assignment<'a> {
-    /// A name, or a list of targets.
+    /// A name, a field of a namespace, or a list of targets.
     pub target: Expr<'a>,
     pub value: Expr<'a>,
 }
@@ -66,7 +109,15 @@ pub(crate) struct Expr<'a> {
     pub span: Span,
 }
 
-impl Expr<'_> {
+impl<'a> Expr<'a> {
+    /// The body of a `set` or `filter` block, under its filters.
+    pub fn block(mut self: &Self) -> Option<&'a [Stmt<'a>]> {
+        while let ExprKind::Filter(subject, _) = self.kind {
+            self = subject;
+        }
+        if let ExprKind::Block(body) = self.kind { Some(body) } else { None }
+    }
+
     /// A list literal as a tuple, each of whose positions is known to exist.
     pub fn as_tuple(&self) -> Self {
         match self.kind {
@@ -108,6 +159,8 @@ pub(crate) enum ExprKind<'a> {
     Call(&'a Expr<'a>, &'a [Argument<'a>]),
     List(&'a [Expr<'a>]),
     Tuple(&'a [Expr<'a>]),
+    /// Keys with their values.
+    Dict(&'a [(Expr<'a>, Expr<'a>)]),
     /// The body of a `set` or `filter` block.
     Block(&'a [Stmt<'a>]),
 }

@@ -8,7 +8,9 @@ use bumpalo::Bump;
 use minijinja::machinery::ast::{self as mj, BinOpKind, CompareOpKind, UnaryOpKind};
 use minijinja::value::ValueKind;
 
-use super::ast::{Applied, Argument, Arm, Assignment, Expr, ExprKind, For, Macro, Name, Stmt};
+use super::ast::{
+    Applied, Argument, Arm, Assignment, Block, Expr, ExprKind, For, Macro, Name, Stmt, Template,
+};
 use crate::base::diagnostic::{Problem, Problems};
 use crate::base::source::Span;
 use crate::syntax::Source;
@@ -22,17 +24,27 @@ struct Converter<'a, 'p> {
     file: u32,
     /// The body of the `set` or `filter` block whose filters are being converted.
     block: Option<Expr<'a>>,
+    blocks: Vec<&'a Block<'a>>,
 }
 
 pub(super) fn convert<'a>(
     Source { arena, text, file, nesting, depth: (_, expression_depth), .. }: Source<'a>,
     template: &mj::Stmt<'a>,
     problems: &mut Problems,
-) -> &'a [Stmt<'a>] {
-    let mj::Stmt::Template(template) = template else { return &[] };
-    let mut converter =
-        Converter { problems, nesting, expression_depth, arena, text, file, block: None };
-    converter.body(&template.children)
+) -> Template<'a> {
+    let mj::Stmt::Template(template) = template else { return Template::default() };
+    let mut converter = Converter {
+        problems,
+        nesting,
+        expression_depth,
+        arena,
+        text,
+        file,
+        block: None,
+        blocks: Vec::new(),
+    };
+    let body = converter.body(&template.children);
+    Template { body, blocks: arena.alloc_slice_copy(&converter.blocks) }
 }
 
 impl<'a> Converter<'a, '_> {
@@ -97,22 +109,41 @@ impl<'a> Converter<'a, '_> {
                 self.keyword(block.span()),
             ))),
             mj::Stmt::Macro(definition) => self.definition(definition),
-            mj::Stmt::Include(include) => match self.expr(&include.name) {
-                Expr { kind: ExprKind::Text(text), span } => Stmt::Include {
-                    name: Name { text, span },
-                    ignore_missing: include.ignore_missing,
-                },
-                other => {
-                    self.unsupported(
-                        other.span,
-                        "a computed `include` is",
-                        "write the file's name in quotes, and choose with `if`",
-                    );
-                    return None;
-                }
-            },
+            mj::Stmt::Block(block) => self.named_block(block),
             mj::Stmt::Break(tag) => Stmt::Break(self.span(tag.span())),
             mj::Stmt::Continue(tag) => Stmt::Continue(self.span(tag.span())),
+            _ => return self.use_of_file(statement),
+        })
+    }
+
+    fn named_block(&mut self, block: &mj::Spanned<mj::Block<'a>>) -> Stmt<'a> {
+        let block = self.arena.alloc(Block {
+            name: self.name(block.name),
+            is_required: block.required,
+            body: self.body(&block.body),
+            bytes: self.span(block.span()).range().len(),
+        });
+        self.blocks.push(block);
+        Stmt::Block(block)
+    }
+
+    fn use_of_file(&mut self, statement: &mj::Stmt<'a>) -> Option<Stmt<'a>> {
+        Some(match statement {
+            mj::Stmt::Include(tag) => Stmt::Include {
+                name: self.file_name(&tag.name)?,
+                ignore_missing: tag.ignore_missing,
+            },
+            mj::Stmt::Extends(tag) => Stmt::Extends(self.file_name(&tag.name)?),
+            mj::Stmt::Import(tag) => {
+                Stmt::Import { file: self.file_name(&tag.expr)?, alias: self.variable(&tag.name) }
+            }
+            mj::Stmt::FromImport(tag) => {
+                let names = tag.names.iter().map(|(name, alias)| {
+                    (self.variable(name), self.variable(alias.as_ref().unwrap_or(name)))
+                });
+                let names = self.arena.alloc_slice_fill_iter(names);
+                Stmt::ImportNames { file: self.file_name(&tag.expr)?, names }
+            }
             _ => {
                 self.refuse_statement(statement);
                 return None;
@@ -120,14 +151,22 @@ impl<'a> Converter<'a, '_> {
         })
     }
 
+    fn variable(&self, expr: &mj::Expr<'a>) -> Name<'a> {
+        self.name(if let mj::Expr::Var(name) = expr { name.id } else { "" })
+    }
+
+    fn file_name(&mut self, name: &mj::Expr<'a>) -> Option<Name<'a>> {
+        let Expr { kind, span } = self.expr(name);
+        if let ExprKind::Text(text) = kind {
+            return Some(Name { text, span });
+        }
+        let help = "write the file's name in quotes, and choose with `if`";
+        self.unsupported(span, "a computed file name is", help);
+        None
+    }
+
     fn refuse_statement(&mut self, statement: &mj::Stmt<'a>) {
-        const INHERIT: &str = "share text with `include`, or nest one prompt in another";
-        const IMPORT: &str = "define the macro in this template, or share text with `include`";
         let (span, help) = match statement {
-            mj::Stmt::Extends(tag) => (tag.span(), INHERIT),
-            mj::Stmt::Block(tag) => (tag.span(), INHERIT),
-            mj::Stmt::Import(tag) => (tag.span(), IMPORT),
-            mj::Stmt::FromImport(tag) => (tag.span(), IMPORT),
             mj::Stmt::CallBlock(tag) => {
                 (tag.span(), "capture the text with a `set` block, and pass it to the macro")
             }
@@ -193,10 +232,7 @@ impl<'a> Converter<'a, '_> {
     }
 
     fn definition(&mut self, definition: &mj::Spanned<mj::Macro<'a>>) -> Stmt<'a> {
-        let names = definition
-            .args
-            .iter()
-            .map(|name| if let mj::Expr::Var(name) = name { name.id } else { "" });
+        let names = definition.args.iter().map(|name| self.variable(name).text);
         Stmt::Macro(self.arena.alloc(Macro {
             name: self.name(definition.name),
             parameters: self.arena.alloc_slice_fill_iter(names),
@@ -226,11 +262,7 @@ impl<'a> Converter<'a, '_> {
                     Vec::from_iter(targets.items.iter().map(|target| self.target(target)));
                 ExprKind::List(self.arena.alloc_slice_copy(&targets))
             }
-            _ => self.unsupported(
-                span,
-                "setting an attribute of a `namespace` is",
-                "work the value out with filters (`sum`, `selectattr`, `length`), or in Rust",
-            ),
+            _ => self.expr(target).kind,
         };
         Expr { kind, span }
     }
@@ -405,10 +437,16 @@ impl<'a> Converter<'a, '_> {
             }
             mj::Expr::List(list) => ExprKind::List(self.exprs(&list.items)),
             mj::Expr::Tuple(tuple) => ExprKind::Tuple(self.exprs(&tuple.items)),
+            mj::Expr::Map(map) => {
+                let entries = map.keys.iter().zip(&map.values);
+                let entries =
+                    Vec::from_iter(entries.map(|(key, value)| (self.expr(key), self.expr(value))));
+                ExprKind::Dict(self.arena.alloc_slice_copy(&entries))
+            }
             _ => self.unsupported(
                 span,
                 &format!("a {} is", expr.description()),
-                "pass a map in a field, or use a list of pairs",
+                "pass it in a field",
             ),
         }
     }

@@ -3,7 +3,7 @@
 use minijinja::machinery;
 use minijinja::syntax::SyntaxConfig;
 
-use super::ast::Stmt;
+use super::ast::Template;
 use super::comments::{NOT_A_COMMENT, is_accidental_comment};
 use super::convert::convert;
 use super::lex::{Lexer, Refusal};
@@ -18,7 +18,7 @@ use crate::syntax::{Source, go};
 const MAX_ATTEMPTS: usize = 8;
 const MAX_REPARSED_BYTES: usize = 1 << 20;
 
-const STATEMENTS: [&str; 19] = [
+const STATEMENTS: [&str; 24] = [
     "if",
     "elif",
     "else",
@@ -34,6 +34,11 @@ const STATEMENTS: [&str; 19] = [
     "macro",
     "endmacro",
     "include",
+    "import",
+    "from",
+    "extends",
+    "block",
+    "endblock",
     "raw",
     "endraw",
     "break",
@@ -42,7 +47,7 @@ const STATEMENTS: [&str; 19] = [
 
 #[derive(Default)]
 pub(crate) struct Parsed<'a> {
-    pub body: &'a [Stmt<'a>],
+    pub template: Template<'a>,
     pub problems: Problems,
     pub warnings: Vec<Problem>,
 }
@@ -71,8 +76,8 @@ pub(crate) fn parse(mut source: Source<'_>) -> Parsed<'_> {
             Some(refusal) => refusal,
             None => match machinery::parse(text, "", config.clone()) {
                 Ok(template) => {
-                    let body = convert(source, &template, &mut parsed.problems);
-                    return Parsed { body, warnings: outline.accidental_comments, ..parsed };
+                    let template = convert(source, &template, &mut parsed.problems);
+                    return Parsed { template, warnings: outline.accidental_comments, ..parsed };
                 }
                 Err(error) => Refusal::new(&error, 0),
             },
@@ -185,11 +190,15 @@ fn help(content: &str, is_print: bool) -> String {
         "for" => "write `{% for item in list %}`",
         "set" | "with" => "write `name = value` after the keyword",
         "macro" => "write `{% macro name(argument, other='default') %}`",
+        "block" => "write `{% block name %}`, once for each name and outside macros",
+        "import" | "from" => {
+            "write `{% import 'file' as name %}` or `{% from 'file' import name %}`"
+        }
         "break" | "continue" => "use it inside a `for`",
         _ => {
             return match nearest(word, STATEMENTS).filter(|near| *near != word) {
                 Some(near) => format!("did you mean `{near}`?"),
-                None => "the statements are `if`, `for`, `set`, `with`, `filter`, `macro`, `include` and `raw`".to_owned(),
+                None => "the statements are `if`, `for`, `set`, `with`, `filter`, `macro`, `include`, `import`, `from`, `extends`, `block` and `raw`".to_owned(),
             };
         }
     };

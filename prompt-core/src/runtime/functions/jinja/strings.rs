@@ -110,6 +110,22 @@ functions! {
         Value::Text(strip_characters(text, unwanted, &scratch.budget))
     };
 
+    /// Without the given characters, or else whitespace, at the start if the flag is set and
+    /// otherwise at the end.
+    STRIP_ONE_END: Signature::text(&[TEXTUAL, TEXTUAL, BOOL]).passing_absence(), |arguments, scratch| {
+        let text = arguments.subject().text(scratch);
+        let middle = match arguments.at(1) {
+            Value::Absent => trim(text, &scratch.budget),
+            unwanted => strip_characters(text, unwanted.text(scratch), &scratch.budget),
+        };
+        let start = middle.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        Value::Text(match arguments.at(2).is_true() {
+            _ if middle.is_empty() => "",
+            true => &text[start..],
+            false => &text[..start + middle.len()],
+        })
+    };
+
     /// With up to a number of matches of one text replaced by another.
     REPLACE_SOME: Signature::text(&[SCALAR, SCALAR, SCALAR, INT]).passing_absence(),
     |arguments, scratch| {

@@ -1,0 +1,215 @@
+//! Methods of text, lists, maps and options, as Python and Rust spell them. Each is another way to
+//! write a filter, a test or an operator, and meets the same check.
+
+use super::lowering::Lowering;
+use crate::base::diagnostic::{Problem, quoted};
+use crate::base::names::nearest;
+use crate::base::source::{Name, Span};
+use crate::compile::builder::Operand;
+use crate::compile::ir;
+use crate::runtime::functions::{self as f, Function};
+use crate::syntax::jinja::ast::{Applied, Expr, ExprKind};
+use crate::types::Rule;
+use crate::types::class::{ABSENT, ANY, Classes, FENCED, JSON, LIST, MAP, TEXTUAL};
+
+#[derive(Clone, Copy)]
+enum Method {
+    Filter(&'static str),
+    Test(&'static str),
+    OfOne(&'static Function),
+    /// `startswith` and `endswith`, which also take a tuple of choices.
+    HasEnd(&'static Function),
+    Strip {
+        start: bool,
+    },
+    Contains,
+    Get,
+    Values,
+    Join,
+    /// It only borrows, copies or unwraps in Rust.
+    Itself,
+}
+
+const TEXT: Classes = TEXTUAL | ABSENT;
+const MAPPING: Classes = MAP | JSON | ABSENT;
+const SIZED: Classes = TEXT | LIST | MAP | FENCED;
+
+/// The names of each method, what it is called on, and what it does.
+#[rustfmt::skip]
+static METHODS: [(&[&str], Classes, Method); 32] = {
+    use Method::{Contains, Filter, Get, HasEnd, Itself, Join, OfOne, Strip, Test, Values};
+    [
+        (&["upper", "to_uppercase"],          TEXT,          Filter("upper")),
+        (&["lower", "to_lowercase"],          TEXT,          Filter("lower")),
+        (&["title"],                          TEXT,          Filter("title")),
+        (&["capitalize"],                     TEXT,          Filter("capitalize")),
+        (&["strip", "trim"],                  TEXT | FENCED, Filter("trim")),
+        (&["lstrip", "trim_start"],           TEXT,          Strip { start: true }),
+        (&["rstrip", "trim_end"],             TEXT,          Strip { start: false }),
+        (&["replace"],                        TEXT,          Filter("replace")),
+        (&["split", "split_whitespace"],      TEXT,          Filter("split")),
+        (&["splitlines", "lines"],            TEXT,          Filter("lines")),
+        (&["chars"],                          TEXT,          Filter("list")),
+        (&["startswith", "starts_with"],      TEXT,          HasEnd(&f::HAS_PREFIX)),
+        (&["endswith", "ends_with"],          TEXT,          HasEnd(&f::HAS_SUFFIX)),
+        (&["islower"],                        TEXT,          Test("lower")),
+        (&["isupper"],                        TEXT,          Test("upper")),
+        (&["join"],                           ANY,           Join),
+        (&["len"],                            SIZED,         OfOne(&f::BYTE_LENGTH)),
+        (&["count"],                          LIST | ABSENT, OfOne(&f::LENGTH)),
+        (&["is_empty"],                       SIZED,         OfOne(&f::NOT)),
+        (&["contains", "contains_key"],       ANY,           Contains),
+        (&["first"],                          ANY,           Filter("first")),
+        (&["last"],                           ANY,           Filter("last")),
+        (&["rev"],                            ANY,           Filter("reverse")),
+        (&["get"],                            ANY,           Get),
+        (&["items"],                          MAPPING,       Filter("items")),
+        (&["keys"],                           MAPPING,       Filter("list")),
+        (&["values"],                         MAPPING,       Values),
+        (&["is_some"],                        ANY,           Test("defined")),
+        (&["is_none"],                        ANY,           Test("none")),
+        (&["unwrap_or"],                      ANY,           Filter("default")),
+        (&["to_string"],                      ANY,           Filter("string")),
+        (&["unwrap", "iter", "as_str", "as_ref", "as_deref", "clone"], ANY, Itself),
+    ]
+};
+
+impl<'a> Lowering<'a, '_, '_> {
+    pub(super) fn method(&mut self, of: &Expr<'a>, call: Applied<'a>, span: Span) -> Operand {
+        let (mut subject, name) = (self.expr(of), call.name.text);
+        let Some(&(_, takes, method)) = METHODS.iter().find(|method| method.0.contains(&name))
+        else {
+            return self.builder.refuse(no_method(call.name));
+        };
+        subject.step = self.builder.expect(&subject, takes, name);
+        self.try_method(method, subject, call, span).unwrap_or_else(|| self.builder.invalid(span))
+    }
+
+    fn try_method(
+        &mut self,
+        method: Method,
+        subject: Operand,
+        call: Applied<'a>,
+        span: Span,
+    ) -> Option<Operand> {
+        let name = call.name.text;
+        let as_call = |text| Applied { name: Name { text, ..call.name }, ..call };
+        Some(match method {
+            Method::Filter(filter) => self.filter(subject, as_call(filter), span),
+            Method::Test(test) => self.test(subject, as_call(test), span),
+            Method::Itself => self.arguments(call, [], 0).map(|[]| subject)?,
+            Method::OfOne(function) => {
+                self.arguments(call, [], 0)?;
+                self.unary(function, name, subject)
+            }
+            Method::HasEnd(function) => {
+                let [wanted] = self.arguments(call, ["text"], 1)?;
+                self.has_end(function, subject, wanted?, name, span)?
+            }
+            Method::Strip { start } => {
+                let [characters] = self.arguments(call, ["chars"], 0)?;
+                let operands = vec![
+                    subject,
+                    self.optional(characters, span),
+                    self.builder.boolean(start, span),
+                ];
+                self.builder.call(&f::STRIP_ONE_END, name, operands, span)
+            }
+            Method::Contains => {
+                let [wanted] = self.arguments(call, ["value"], 1)?;
+                let operands = vec![subject, self.expr(wanted?)];
+                self.builder.call(&f::CONTAINS, name, operands, span)
+            }
+            Method::Get => {
+                let [key, default] = self.arguments(call, ["key", "default"], 1)?;
+                let value = self.subscript(subject, key?, span);
+                match default {
+                    Some(default) => self.or_if_absent(value, |this| this.expr(default)),
+                    None => value,
+                }
+            }
+            Method::Values => {
+                self.arguments(call, [], 0)?;
+                let entries = self.entries(subject, name);
+                self.each(entries, |this, entry| this.part(entry, 1, span))
+            }
+            Method::Join => {
+                let [other] = self.arguments(call, ["items"], 1)?;
+                let other = self.expr(other?);
+                self.join_either(subject, other, span)
+            }
+        })
+    }
+
+    fn has_end(
+        &mut self,
+        function: &'static Function,
+        mut subject: Operand,
+        wanted: &Expr<'a>,
+        name: &'a str,
+        span: Span,
+    ) -> Option<Operand> {
+        let choices = match wanted.kind {
+            ExprKind::Tuple(choices @ [_, ..]) => choices,
+            _ => std::slice::from_ref(wanted),
+        };
+        let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
+        let (mut chain, mut first, mut last) =
+            (self.builder.begin_chain(false), Some(subject), None);
+        for choice in choices {
+            if let Some(earlier) = last.take() {
+                self.builder.extend_chain(&mut chain, earlier);
+            }
+            let subject = first.take().unwrap_or_else(|| self.builder.read(kept, subject_span));
+            let operands = vec![subject, self.expr(choice)];
+            last = Some(self.builder.call(function, name, operands, span));
+        }
+        Some(self.builder.end_chain(chain, last?, span))
+    }
+
+    /// Python writes `separator.join(list)`, and Rust `list.join(separator)`. Unless one of the two
+    /// is a literal, the types decide.
+    fn join_either(&mut self, mut left: Operand, mut right: Operand, span: Span) -> Operand {
+        let (list, separator) = match (&left.expr, &right.expr) {
+            (ir::Expr::Text(_), _) => (right, left),
+            (_, ir::Expr::Text(_)) => (left, right),
+            _ => {
+                let kept = [self.builder.store(&mut left), self.builder.store(&mut right)];
+                let list = self.builder.derive(Rule::ListAmong, left.step, right.step);
+                let separator = self.builder.derive(Rule::OtherAmong, left.step, right.step);
+                let [first, second] = kept.map(|kept| self.builder.read(kept, span));
+                // Both are evaluated into their slots first, as a list, which is true.
+                let both = ir::Expr::List(vec![left.expr, right.expr]);
+                let is_left = ir::Expr::All(vec![both, ir::Expr::IsResolved(list)]);
+                let [again_first, again_second] = kept.map(|kept| self.builder.read(kept, span));
+                (
+                    self.builder.either(is_left, [first, second], list),
+                    self.builder.either(
+                        ir::Expr::IsResolved(list),
+                        [again_second, again_first],
+                        separator,
+                    ),
+                )
+            }
+        };
+        let list = self.iterate(list);
+        self.builder.call(&f::JOIN_ITEMS, "join", vec![list, separator], span)
+    }
+}
+
+fn no_method(name: Name<'_>) -> Problem {
+    let known = METHODS.iter().flat_map(|method| method.0.iter().copied());
+    let help = match (name.text, nearest(name.text, known)) {
+        ("format", _) => "use the filter: `'%s: %d'|format(name, count)`".to_owned(),
+        ("append" | "extend" | "push" | "update" | "insert" | "pop", _) => {
+            "values cannot change; collect in a namespace: `{% set ns.all = ns.all + [item] %}`"
+                .to_owned()
+        }
+        ("enumerate", _) => "in a loop, `loop.index0` is the position".to_owned(),
+        (_, Some(near)) => format!("did you mean `{near}`?"),
+        _ => "a method of your own type can be a computed field, `#[prompt(computed(name))]`, \
+              which is read without parentheses"
+            .to_owned(),
+    };
+    Problem::syntax(name.span, format!("there is no method `{}`", quoted(name.text)), help)
+}
