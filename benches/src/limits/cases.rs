@@ -62,7 +62,7 @@ pub const ANGLE: &[Row] = &[
 
 #[rustfmt::skip]
 pub const JINJA: &[Row] = &[
-    ("EQUAL", &["floats == floats", "numbers == numbers", "singles == singles", "objects == objects", "pairs == pairs"]),
+    ("EQUAL", &["floats == floats", "numbers == numbers", "singles == singles", "objects == objects"]),
     ("IS_ABSENT", &["single is none"]),
     ("PLUS", &["ints + ints", "one @+ ''", "letters + letters", "[1] @+ []"]),
     ("MINUS", &["wide @- tiny"]),

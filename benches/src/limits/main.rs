@@ -18,8 +18,9 @@ const MAX_MEMORY_RATIO: f64 = 2.0;
 /// A busy machine can only slow a render, so one that seems too slow gets this many tries.
 const TRIES: usize = 3;
 
-/// Renders as messages, which costs the most, and returns the error of the limit.
-type Render<'d> = Box<dyn Fn() -> String + 'd>;
+/// Renders as messages, which costs the most, and returns the error of the limit; or else what is
+/// wrong with the case.
+type Case<'d> = Result<Box<dyn Fn() -> String + 'd>, String>;
 
 /// The constants that the `functions!` blocks under `folder` define.
 fn defined_functions(folder: &Path) -> BTreeSet<String> {
@@ -44,17 +45,17 @@ fn endless<'d, P: Prompt<Static = P>>(
     function: Option<&str>,
     turn: &str,
     limits: Limits,
-) -> Render<'d> {
+) -> Case<'d> {
     let body = match P::__SPEC.name {
         "angle" => format!("<<range 999999999>><<with $>>{turn}<<end>><<end>>"),
         _ => format!("{{% for _ in range(999999999) %}}{turn}{{% endfor %}}"),
     };
-    let checked = validate(P::__SPEC, "case", body.as_bytes(), limits).unwrap();
-    assert!(
-        function.is_none_or(|name| checked.functions().contains(&name)),
-        "{turn} misses {function:?}"
-    );
-    Box::new(move || checked.messages(data, &checked.scratch()).unwrap_err().to_string())
+    let checked = validate(P::__SPEC, "case", body.as_bytes(), limits)
+        .map_err(|error| error.diagnostics()[0].message().to_owned())?;
+    if let Some(name) = function.filter(|name| !checked.functions().contains(name)) {
+        return Err(format!("it does not call {name}"));
+    }
+    Ok(Box::new(move || checked.messages(data, &checked.scratch()).unwrap_err().to_string()))
 }
 
 /// One case for each expression, which `tag` holds in place of its `#`.
@@ -63,7 +64,7 @@ fn calls<'d, P: Prompt<Static = P>>(
     rows: &'static [cases::Row],
     tag: &'static str,
     limits: Limits,
-) -> impl Iterator<Item = (String, Render<'d>)> {
+) -> impl Iterator<Item = (String, Case<'d>)> {
     rows.iter().flat_map(move |&(function, expressions)| {
         expressions.iter().map(move |expression| {
             let (subject, link) = expression.split_once('@').unwrap_or((expression, ""));
@@ -106,11 +107,14 @@ fn main() {
     let empty_seconds = || seconds(|| drop(empty.render(angle).unwrap_err()));
     println!("an empty loop takes {:.0} ms", 1e3 * empty_seconds());
     println!("{:>6} {:>6} {:<6}", "time", "memory", "limit");
-    let (mut worst_time, mut worst_memory) = (0f64, 0f64);
+    let (mut worst_time, mut worst_memory, mut broken) = (0f64, 0f64, Vec::new());
     for (name, render) in all {
         if !wanted.is_empty() && !wanted.iter().any(|word| name.contains(word)) {
             continue;
         }
+        let Ok(render) = render.map_err(|why| broken.push(format!("{name}: {why}"))) else {
+            continue;
+        };
         let (mut time, mut peak, mut error) = (f64::INFINITY, 0, String::new());
         for _ in 0..if is_timed { TRIES } else { 1 } {
             if time > MAX_TIME_RATIO {
@@ -125,5 +129,6 @@ fn main() {
         (worst_time, worst_memory) = (worst_time.max(time), worst_memory.max(memory));
     }
     println!("{worst_time:>6.1} {worst_memory:>6.2} at worst");
+    assert!(broken.is_empty(), "{broken:#?}");
     assert!(worst_memory <= MAX_MEMORY_RATIO && (!is_timed || worst_time <= MAX_TIME_RATIO));
 }
