@@ -10,7 +10,9 @@ use typed_prompt::{Prompt, Untrusted};
 const SIZES: [usize; 2] = [2_000, 20_000];
 const ROUNDS: usize = 21;
 /// Linear is 10, and quadratic 100. Buffers that double can be half empty at one size.
-const MAX_GROWTH: f64 = 25.0;
+const MAX_MEMORY_GROWTH: f64 = 25.0;
+/// glibc maps fresh pages for the larger size on each call, which can triple its time.
+const MAX_TIME_GROWTH: f64 = 50.0;
 
 #[derive(Prompt)]
 #[prompt(source = "<<range .Items>><<.>><<end>>")]
@@ -35,7 +37,7 @@ fn compare<P: Prompt<Static = P>>(name: &str, data: [P; 2], is_timed: bool) {
         }
         let (memory, time) = (peaks[1] as f64 / peaks[0] as f64, fastest[1] / fastest[0]);
         println!("{name:<10} {path:<9} {memory:>6.1} {time:>6.1}");
-        assert!(memory <= MAX_GROWTH && (!is_timed || time <= MAX_GROWTH), "{name}, {path}");
+        assert!(memory <= MAX_MEMORY_GROWTH && (!is_timed || time <= MAX_TIME_GROWTH), "{name}, {path}");
     }
 }
 

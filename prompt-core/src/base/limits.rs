@@ -42,8 +42,8 @@ impl Limits {
         self
     }
 
-    /// Sets the work of one render. A step is one operation, one turn of a loop, or 32 bytes that
-    /// a function reads.
+    /// Sets the work of one render. A step is one operation, one turn of a loop, or as much of a
+    /// function's work as takes about that long, such as reading 32 bytes.
     #[must_use]
     pub const fn steps(mut self, steps: u64) -> Self {
         self.steps = steps;

@@ -1,7 +1,7 @@
 //! The steps and the memory that one render may still use.
 //!
-//! A step stands for a few tens of nanoseconds at worst. `benches/src/limits/` holds every function
-//! to that, so run it after changing a charge.
+//! A step may take up to ten times as long as a turn of an empty loop. `benches/src/limits/` holds
+//! every function to that, so run it after changing a charge.
 
 use std::cell::Cell;
 
@@ -10,7 +10,7 @@ use crate::base::limits::Limits;
 /// For text that is compared or searched many bytes at a time.
 const BYTES_READ_PER_STEP: usize = 32;
 /// For text that is looked at one character at a time.
-const BYTES_SCANNED_PER_STEP: usize = 8;
+const BYTES_SCANNED_PER_STEP: usize = 16;
 
 /// What a render may allocate without a claim: the arena's first chunks, and an error.
 const UNCLAIMED_HEAP: i64 = 96 << 10;

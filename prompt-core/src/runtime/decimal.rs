@@ -11,7 +11,7 @@ use super::budget::Budget;
 /// A float has no digits other than zero further out than this.
 const MAX_DIGITS: usize = 1100;
 /// What finding and writing the digits of a float costs.
-const STEPS: usize = 3;
+const STEPS: usize = 2;
 
 /// The magnitude of a finite float: `digits` times ten to the power of `exponent`. The digits do not
 /// end in a zero, unless they are just that.
@@ -46,7 +46,7 @@ pub(crate) fn binary_parts(float: f64) -> (u64, i32) {
 /// Charges for working out `digits` decimal digits of `float` with big integers.
 fn charge_big_integers(float: f64, digits: usize, budget: &Budget) -> bool {
     let words = 2 + binary_parts(float).1.unsigned_abs() as usize / 32;
-    budget.charge((digits + 8) * (2 + words / 6))
+    budget.charge((digits + 8) * (1 + words / 12))
 }
 
 /// `float` times ten to the power of `places`, rounded half to even, if 128 bits can work it out.
@@ -144,7 +144,7 @@ impl Decimal {
         let places = places.min(MAX_DIGITS);
         Self::rounded(float, places as i32, budget).unwrap_or_else(|| {
             let digits = places.saturating_add_signed(lowest_power(float) as isize + 1);
-            budget.read(places * 8);
+            budget.scan(places * 2);
             charge_big_integers(float, digits, budget);
             Self::parse(&format!("{:.places$}", float.abs()))
         })
@@ -232,16 +232,14 @@ pub(crate) fn power_of_ten(power: i32, budget: &Budget) -> f64 {
 
 /// Reads a float. More than 19 digits can take big integers.
 pub(crate) fn parse_float(text: &str, budget: &Budget) -> Option<f64> {
-    budget.scan(text.len() + 8);
-    let float = text.parse().ok()?;
+    budget.scan(text.len() + 16);
+    let float: f64 = text.parse().ok()?;
     let mantissa = text.bytes().take_while(|byte| !matches!(byte, b'e' | b'E'));
     let significant = mantissa.filter(u8::is_ascii_digit).skip_while(|&digit| digit == b'0');
     if let digits @ 20.. = significant.take(MAX_DIGITS).count() {
-        charge_big_integers(
-            float,
-            digits / 2 + lowest_power(float).unsigned_abs() as usize,
-            budget,
-        );
+        // A number too small for any float takes as long as the smallest.
+        let size = if float == 0.0 { f64::MIN_POSITIVE } else { float };
+        charge_big_integers(size, digits + lowest_power(size).unsigned_abs() as usize, budget);
     }
     Some(float)
 }

@@ -15,7 +15,7 @@ use super::owned::Owned;
 use crate::base::limits::Limits;
 
 /// What it costs to find or add an entry in a memo that does not fit the processor's caches.
-const STEPS_PER_CONVERSION: usize = 4;
+const STEPS_PER_MEMO_ACCESS: usize = 3;
 
 /// The state of one render. What is allocated through it counts against its budget, and lives
 /// until the render ends.
@@ -76,13 +76,13 @@ impl Scratch {
         const { assert!(size_of::<F>() == 0, "what a conversion captures is no part of its key") };
         let run: fn(F, &'a T, &'a Self) -> R = |convert, data, scratch| convert(data, scratch);
         let (Memory { arena, memo, .. }, key) = (self.memory(), Key::new(data, run as *const ()));
-        self.budget.charge(1);
+        self.budget.charge(STEPS_PER_MEMO_ACCESS);
         if let Some(known) = memo.get(&key) {
             // SAFETY: the key holds `run`, so this is an `R` that it returned, kept in the
             // arena. It borrows from this scratch or from `data`, which outlives the scratch.
             return unsafe { *known.cast::<R>() };
         }
-        self.budget.charge(STEPS_PER_CONVERSION);
+        self.budget.charge(STEPS_PER_MEMO_ACCESS);
         let result = run(convert, data, self);
         if memo.make_room(&self.budget) {
             let kept = arena.room_for_one::<R>(&self.budget).alloc(result);
@@ -132,7 +132,7 @@ impl Scratch {
     }
 
     fn finish(&self, mut buffer: String) -> &str {
-        let text = if self.budget.charge(1) { self.copy_reserved(&buffer) } else { "" };
+        let text = if self.budget.exceeded(0).is_none() { self.copy_reserved(&buffer) } else { "" };
         if buffer.capacity() <= self.budget.heap_left() / 16 {
             buffer.clear();
             buffer = self.memory().spare.replace(buffer);
@@ -145,7 +145,6 @@ impl Scratch {
     pub(crate) fn collect<T: Copy>(&self, items: impl IntoIterator<Item = T>) -> &mut [T] {
         let (items, budget) = (items.into_iter(), &self.budget);
         let room_for = |count| self.memory().arena.room_for::<T>(count, budget);
-        budget.charge(1);
         if let (count, Some(most)) = items.size_hint()
             && count == most
         {

@@ -300,9 +300,9 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn entry(map: &'a dyn Map, key: &str, scratch: &'a Scratch) -> Option<Self> {
-        // A tree compares the key several times on each level, and a hash reads it slowly.
-        let levels = 1 + map.count().max(1).ilog2() as usize / 3;
-        scratch.budget.charge(levels + levels * key.len() / 64 + key.len() / 32);
+        // A tree compares the key several times on each of its levels.
+        let levels = map.count().max(1).ilog2() as usize / 5;
+        scratch.budget.charge(levels + levels * key.len() / 128 + key.len() / 32);
         map.lookup(key, scratch)
     }
 

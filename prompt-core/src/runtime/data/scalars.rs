@@ -25,7 +25,7 @@ macro_rules! scalars {
     )+)+};
 }
 
-const STEPS_TO_WIDEN: usize = 5;
+const STEPS_TO_WIDEN: usize = 3;
 
 scalars! {
     bool => Shape::Bool, |flag, _| Value::Bool(*flag);

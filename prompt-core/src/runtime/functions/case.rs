@@ -5,13 +5,11 @@ use std::fmt::{self, Write};
 use crate::base::names::continues_name;
 use crate::runtime::{Budget, TextBuilder, go_on};
 
-/// What looking up a character in Unicode's tables costs.
-const STEPS_PER_LOOKUP: usize = 2;
-
-/// Charges for going through `text` by characters, with a lookup for each outside ASCII.
+/// Charges for going through `text` by characters, with a step for each outside ASCII, which is
+/// looked up in Unicode's tables.
 pub(super) fn charge_lookups(text: &str, budget: &Budget) -> bool {
     let lookups = text.bytes().filter(|&byte| byte >= 0xc0).count();
-    budget.scan(text.len()) && budget.charge(STEPS_PER_LOOKUP * lookups)
+    budget.scan(text.len()) && budget.charge(lookups)
 }
 
 /// Writes what `convert` makes of `text`, from byte `skip` on.
@@ -58,7 +56,6 @@ pub(super) fn write_capitalized(out: &mut TextBuilder<'_>, word: &str) -> fmt::R
         rest.make_ascii_lowercase();
         return Ok(());
     }
-    out.budget.charge(STEPS_PER_LOOKUP);
     first.to_uppercase().try_for_each(|c| out.write_char(c))?;
     // Lowered whole, because a final sigma depends on what stands before it.
     write_converted(out, word, str::to_lowercase, first.to_lowercase().map(char::len_utf8).sum())

@@ -95,7 +95,9 @@ functions! {
             (Value::Text(text), _) => {
                 Value::Text(&text[text.floor_char_boundary(start)..text.floor_char_boundary(end)])
             }
-            (_, Some(list)) => scratch.list((start..end.min(list.count())).map(|at| list.item(at, scratch))),
+            (_, Some(list)) => {
+                scratch.list((start..end.min(list.count())).map(|at| list.item(at, scratch)))
+            }
             _ => scratch.list([]),
         }
     };

@@ -9,7 +9,7 @@ use crate::types::class::{SCALAR, TEXTUAL};
 pub(super) const ESCAPING: Signature = Signature::text(&[SCALAR]).passing_absence();
 
 /// What a search of the table of printable characters costs. It is linear.
-const STEPS_PER_PRINTABLE: usize = 8;
+const STEPS_PER_PRINTABLE: usize = 7;
 
 /// The value's text through [`TextBuilder::escaped`].
 #[inline]

@@ -11,9 +11,6 @@ use crate::runtime::{
 };
 use crate::types::class::{INT, SCALAR};
 
-/// What the flags, the padding and the digits of a field cost.
-const STEPS_PER_FIELD: usize = 2;
-
 /// A verb and its flags, packed to pass as an integer argument.
 #[derive(Clone, Copy)]
 pub(crate) struct Verb(pub i64);
@@ -78,7 +75,6 @@ impl Field {
         scratch: &'a Scratch,
     ) -> fmt::Result {
         let letter = self.verb.letter();
-        scratch.budget.charge(STEPS_PER_FIELD);
         match (value, value.magnitude()) {
             (_, Some((negative, magnitude))) if letter != 's' => {
                 self.integer(out, negative, magnitude, scratch)
@@ -168,7 +164,7 @@ impl Field {
             if self.verb.letter() == 'x' { (" 0x", LOWER_HEX) } else { (" 0X", UPPER_HEX) };
         let prefix = &prefix[..if sharp { 3 } else { 1 }];
         let (first, later) = (&prefix[1..], if spaced { prefix } else { "" });
-        go_on(out.budget.charge(bytes.len() / 2))?;
+        go_on(out.budget.scan(2 * bytes.len()))?;
         bytes.iter().enumerate().try_for_each(|(at, &byte)| {
             out.hex(if at == 0 { first } else { later }, byte.into(), 2, digits)
         })

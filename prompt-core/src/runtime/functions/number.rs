@@ -45,7 +45,7 @@ fn fold<'a>(
 /// `%` of floats, which takes longer the further apart their exponents are.
 pub(super) fn float_remainder(a: f64, b: f64, budget: &Budget) -> f64 {
     let exponent = |float: f64| (float.to_bits() >> 52) as usize & 0x7ff;
-    budget.charge(1 + exponent(a).saturating_sub(exponent(b)) / 64);
+    budget.charge(exponent(a).saturating_sub(exponent(b)) / 128);
     a % b
 }
 
@@ -61,7 +61,9 @@ functions! {
 
     /// The quotient, rounded towards zero for integers; absent if the divisor is zero.
     DIVIDE: DIVISION,
-    |all, _| fold(all, |a, b| (b != 0).then(|| a.saturating_div(b)), |a, b| (b != 0.0).then(|| a / b));
+    |all, _| {
+        fold(all, |a, b| (b != 0).then(|| a.saturating_div(b)), |a, b| (b != 0.0).then(|| a / b))
+    };
 
     /// The remainder, with the sign of the dividend; absent if the divisor is zero.
     REMAINDER: DIVISION,

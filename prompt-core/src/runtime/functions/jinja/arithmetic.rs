@@ -147,7 +147,6 @@ fn round_float(float: f64, digits: i64, method: &str, budget: &Budget) -> f64 {
 }
 
 fn round<'a>(value: Value<'a>, digits: i64, method: &str, budget: &Budget) -> Value<'a> {
-    budget.charge(if digits < 0 { 3 } else { 1 });
     let on_float = |float| round_float(float, digits, method, budget);
     map_number(value, |int| round_integer(int, digits, method), on_float)
 }

@@ -10,6 +10,7 @@ use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, INT, JSON, LIST, MAP, STRUCT, TEXT, TEXTUAL};
 
 const SEQUENCE: u32 = TEXT | LIST | JSON;
+const SUBSCRIPTED: &[u32] = &[SEQUENCE | MAP | STRUCT, INT | TEXTUAL];
 
 /// A `range(..)`, which takes no memory however long it is.
 #[derive(Clone, Copy)]
@@ -137,7 +138,7 @@ fn columns<'a>(
 /// The character at a position, from the end if it is negative.
 fn character<'a>(text: &'a str, at: i64, scratch: &Scratch) -> Value<'a> {
     let distance = usize::try_from(if at < 0 { !at } else { at }).unwrap_or(usize::MAX);
-    scratch.budget.scan(distance.min(text.len()));
+    scratch.budget.scan(2 * distance.min(text.len()));
     let found = match at {
         ..0 => characters(text).nth_back(distance),
         0.. => characters(&text[leading_chars(text, distance).len()..]).next(),
@@ -147,7 +148,7 @@ fn character<'a>(text: &'a str, at: i64, scratch: &Scratch) -> Value<'a> {
 
 functions! {
     /// `x[key]`. A negative position counts from the end.
-    SUBSCRIPT: Signature::new(&[SEQUENCE | MAP | STRUCT, INT | TEXTUAL], Returns::Item { from_end: true })
+    SUBSCRIPT: Signature::new(SUBSCRIPTED, Returns::Item { from_end: true })
         .passing_absence(),
     |pair, scratch| match (pair.at(0).or_name(), pair.at(1)) {
         (Value::Text(text), Value::Int(at)) => character(text, at, scratch),

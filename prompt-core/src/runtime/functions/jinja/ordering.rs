@@ -78,24 +78,15 @@ struct Keying<'a> {
 }
 
 impl<'a> Keying<'a> {
-    /// The keys of a call, each paid for `passes` comparisons; none if the budget is gone.
-    fn keys(
-        arguments: Arguments<'_, 'a>,
-        fold_case: FoldCase,
-        passes: usize,
-        scratch: &'a Scratch,
-    ) -> (Self, Buffer<'a, Key<'a>>) {
-        let (fold_case, budget) =
-            ((!arguments.at(2).is_true()).then_some(fold_case), &scratch.budget);
-        let mut keying = Self { fold_case, passes, parts: Buffer::new(budget), scratch };
-        let keys = arguments.at(1).each(scratch).enumerate().map(|(position, value)| {
-            let start = keying.parts.len();
-            let first = keying.first_part(value, 0);
-            keying.add_rest(&first, value, 0);
-            Key { first, rest: start..keying.parts.len(), position }
-        });
-        let keys = Buffer::collect(keys, budget);
-        (keying, if budget.charge(2) { keys } else { Buffer::new(budget) })
+    fn new(arguments: Arguments<'_, 'a>, fold_case: FoldCase, passes: usize, scratch: &'a Scratch) -> Self {
+        let fold_case = (!arguments.at(2).is_true()).then_some(fold_case);
+        Self { fold_case, passes, parts: Buffer::new(&scratch.budget), scratch }
+    }
+
+    fn key(&mut self, position: usize, value: Value<'a>) -> Key<'a> {
+        let (start, first) = (self.parts.len(), self.first_part(value, 0));
+        self.add_rest(&first, value, 0);
+        Key { first, rest: start..self.parts.len(), position }
     }
 
     fn first_part(&self, value: Value<'a>, depth: usize) -> Part<'a> {
@@ -141,7 +132,12 @@ fn sorted<'a>(
     scratch: &'a Scratch,
 ) -> (Keying<'a>, Buffer<'a, Key<'a>>) {
     let passes = count(arguments.subject()).max(2).ilog2() as usize;
-    let (keying, mut keys) = Keying::keys(arguments, fold_case, passes, scratch);
+    let mut keying = Keying::new(arguments, fold_case, passes, scratch);
+    let keys = arguments.at(1).each(scratch).enumerate().map(|(at, value)| keying.key(at, value));
+    let mut keys = Buffer::collect(keys, &scratch.budget);
+    if !scratch.budget.charge(1) {
+        return (keying, Buffer::new(&scratch.budget));
+    }
     let is_reversed = arguments.at(3).is_true();
     keys.sort_unstable_by(|a, b| {
         let order = if is_reversed { keying.compare(b, a) } else { keying.compare(a, b) };
@@ -156,11 +152,14 @@ fn item_of<'a>(list: Value<'a>, key: &Key<'a>, scratch: &'a Scratch) -> Value<'a
 
 /// The first item whose key is not `beaten` by another.
 fn extreme<'a>(arguments: Arguments<'_, 'a>, beaten: Ordering, scratch: &'a Scratch) -> Value<'a> {
-    let (keying, keys) = Keying::keys(arguments, write_ascii_lower, 1, scratch);
-    let best = keys
-        .iter()
-        .reduce(|best, key| if keying.compare(best, key) == beaten { key } else { best });
-    best.map_or(Value::Absent, |key| item_of(arguments.subject(), key, scratch))
+    let (mut keying, mut best) = (Keying::new(arguments, write_ascii_lower, 1, scratch), None);
+    for (at, value) in arguments.at(1).each(scratch).enumerate() {
+        let key = keying.key(at, value);
+        if best.as_ref().is_none_or(|best| keying.compare(best, &key) == beaten) {
+            best = Some(key);
+        }
+    }
+    best.map_or(Value::Absent, |key| item_of(arguments.subject(), &key, scratch))
 }
 
 fn unique<'a>(arguments: Arguments<'_, 'a>, scratch: &'a Scratch) -> Value<'a> {

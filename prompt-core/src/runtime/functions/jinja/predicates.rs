@@ -51,7 +51,8 @@ functions! {
 
     /// `is number`, which a boolean is too.
     IS_NUMBER: KIND, |arguments, _| {
-        Value::Bool(arguments.subject().number().is_some() || matches!(arguments.subject().plain(), Value::Bool(_)))
+        let value = arguments.subject().plain();
+        Value::Bool(value.number().is_some() || matches!(value, Value::Bool(_)))
     };
 
     /// `is integer`.
@@ -63,7 +64,9 @@ functions! {
 
     /// `is string`.
     IS_STRING: KIND,
-    |arguments, _| Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)));
+    |arguments, _| {
+        Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)))
+    };
 
     /// `is sequence`.
     IS_SEQUENCE: KIND,

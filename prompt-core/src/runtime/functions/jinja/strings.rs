@@ -84,7 +84,9 @@ functions! {
 
     /// The number of items, or of characters in text.
     LENGTH: MEASURE, |arguments, scratch| Value::from_count(match arguments.subject().or_name() {
-        Value::Text(text) | Value::Untrusted(text) => Value::Text(text).text(scratch).chars().count(),
+        Value::Text(text) | Value::Untrusted(text) => {
+            Value::Text(text).text(scratch).chars().count()
+        }
         other => count(other),
     });
 
@@ -100,7 +102,9 @@ functions! {
     STRIP: Signature::new(&[SCALAR | FENCED], Returns::OfSubject(Rule::Rewritten))
         .passing_absence(),
     |arguments, scratch| match arguments.subject() {
-        untrusted @ Value::Untrusted(_) => part_of(untrusted, scratch, |text| trim(text, &scratch.budget)),
+        untrusted @ Value::Untrusted(_) => {
+            part_of(untrusted, scratch, |text| trim(text, &scratch.budget))
+        }
         other => Value::Text(trim(text(other, scratch), &scratch.budget)),
     };
 
@@ -158,8 +162,11 @@ functions! {
     /// As JSON: on one line, or indented by a number of spaces (`true` is 2).
     TO_SPACED_JSON: Signature { takes: &[ANY & !ABSENT, INT | BOOL], ..SERIALIZING },
     |pair, scratch| {
-        let width = if let Value::Bool(flag) = pair.at(1) { flag.then_some(2) } else { pair.at(1).size() };
-        Value::Text(to_json(pair.at(0), width.map_or(JsonStyle::Spaced, JsonStyle::Indented), scratch))
+        let style = match pair.at(1) {
+            Value::Bool(true) => JsonStyle::Indented(2),
+            width => width.size().map_or(JsonStyle::Spaced, JsonStyle::Indented),
+        };
+        Value::Text(to_json(pair.at(0), style, scratch))
     };
 
     /// With HTML's special characters as entities.
