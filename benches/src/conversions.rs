@@ -37,7 +37,10 @@ fn compare<P: Prompt<Static = P>>(name: &str, data: [P; 2], is_timed: bool) {
         }
         let (memory, time) = (peaks[1] as f64 / peaks[0] as f64, fastest[1] / fastest[0]);
         println!("{name:<10} {path:<9} {memory:>6.1} {time:>6.1}");
-        assert!(memory <= MAX_MEMORY_GROWTH && (!is_timed || time <= MAX_TIME_GROWTH), "{name}, {path}");
+        assert!(
+            memory <= MAX_MEMORY_GROWTH && (!is_timed || time <= MAX_TIME_GROWTH),
+            "{name}, {path}"
+        );
     }
 }
 

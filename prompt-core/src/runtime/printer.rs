@@ -71,9 +71,17 @@ pub struct Printer<'a, 'o> {
 }
 
 impl Printer<'_, '_> {
+    /// Appends a piece of the template's text. Checking both ends of a piece takes about as many
+    /// instructions as a short copy.
+    #[expect(unsafe_code)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write(&mut self, piece: Piece) {
-        self.push(piece.of(self.text));
+        let range = piece.start as usize..piece.end as usize;
+        debug_assert!(self.text.get(range.clone()).is_some());
+        // SAFETY: only the interpreter makes a printer, and it passes the text and the pieces of
+        // one checked program. Each piece was made from a `str` in that text, which only grows
+        // while the program is built and never changes afterwards.
+        self.push(unsafe { self.text.get_unchecked(range) });
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -78,7 +78,12 @@ struct Keying<'a> {
 }
 
 impl<'a> Keying<'a> {
-    fn new(arguments: Arguments<'_, 'a>, fold_case: FoldCase, passes: usize, scratch: &'a Scratch) -> Self {
+    fn new(
+        arguments: Arguments<'_, 'a>,
+        fold_case: FoldCase,
+        passes: usize,
+        scratch: &'a Scratch,
+    ) -> Self {
         let fold_case = (!arguments.at(2).is_true()).then_some(fold_case);
         Self { fold_case, passes, parts: Buffer::new(&scratch.budget), scratch }
     }
