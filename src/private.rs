@@ -10,7 +10,7 @@ pub use prompt_core::base::options::{Options, Syntax};
 pub use prompt_core::runtime::data::serialized_with;
 pub use prompt_core::runtime::data::{
     Adapter, Argument, AsItself, AsJson, AsText, Call, Functions, InList, InOption, InPointer,
-    MapKey, OwnedKey, argument, call, computed, result_shape, result_value, shape_of,
+    MapKey, OwnedKey, Returned, argument, computed, result_shape,
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{
@@ -24,7 +24,7 @@ pub use prompt_core::types::shape::{
 pub use prompt_core::types::spec::{Function, Overridable, Parameter, Spec};
 pub use prompt_core::types::visible::{check_flattened, split_index};
 pub use prompt_core::types::{
-    Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
+    Rule, Step, UNRESOLVED, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };
 
 use prompt_core::interpret::validate::validate;

@@ -71,7 +71,7 @@ fn record_impl(
     let call = quote! {#(
         #[inline]
         fn call<'__v>(&'__v self, __index: ::core::primitive::usize, __arguments: &[__tp::Value<'__v>], __scratch: &'__v __tp::Scratch) -> __tp::Value<'__v> {
-            __tp::call::<#functions>(__index, __arguments, __scratch)
+            <#functions as __tp::Functions>::__call(__index, __arguments, __scratch)
         }
     )*};
     RecordBodies::new(input, fields, Owner::Struct, false).implement(input, &input.generics, &call)
@@ -117,8 +117,13 @@ fn implement(
         ..shape::Field::new(&field.name, &field.key, Shape::Unknown)
     }));
     let file = File { name: "", label: &body.label, text: &body.text };
-    let template =
-        Input { body: file, options: declaration.options, limits: Limits::new(), fields: &untyped };
+    let template = Input {
+        body: file,
+        options: declaration.options,
+        limits: Limits::new(),
+        fields: &untyped,
+        has_functions: declaration.functions.is_some(),
+    };
     let arena = Arena::default();
     let analysis = analyze(&arena, &template, &mut declaration.files);
 
