@@ -92,18 +92,18 @@ mod tests {
     }
 
     /// Fills a cache with the verdicts on `bodies`, and returns what it then holds and its weight.
-    fn fill(bytes: usize, bodies: impl Iterator<Item = String>) -> (u64, u64) {
+    fn fill(bytes: usize, bodies: &[String]) -> (u64, u64) {
         let schema =
             r#"{"type": "object", "properties": {"a": {"type": "string"}}, "required": ["a"]}"#;
         let prompt = DynamicPrompt::from_json_schema("p", schema, Syntax::Go).unwrap();
         let cache = Cache::new(bytes);
         let counted = allocation_counter::measure(|| {
             for body in bodies {
-                let verdict = match prompt.validate(&body) {
+                let verdict = match prompt.validate(body) {
                     Ok(template) => Verdict { status: Status::Current, template: Some(template) },
                     Err(error) => Verdict { status: Status::Invalid(error), template: None },
                 };
-                cache.insert(key(body), verdict);
+                cache.insert(key(body.clone()), verdict);
             }
         });
         (counted.bytes_current as u64, cache.0.weight())
@@ -122,7 +122,7 @@ mod tests {
         let tags = r#"{{if .A}}{{upper .A}}{{else}}{{range 2}}{{or $.A "b"}}{{end}}{{end}}"#;
         let wrong = "{{.Missing}}\n".repeat(200);
         for body in ["x".repeat(50_000), "{{.A}} ".repeat(5000), nested(9, tags), wrong] {
-            let (held, weight) = fill(64 << 20, [body].into_iter());
+            let (held, weight) = fill(64 << 20, &[body]);
             assert!((held..held * 3 / 2).contains(&weight), "holds {held}, weighs {weight}");
         }
     }
@@ -131,7 +131,7 @@ mod tests {
     fn short_bodies_that_expand_stay_within_the_size() {
         const SIZE: usize = 4 << 20;
         let bodies = (0..23).map(|n| nested(10, "{{if .A}}{{upper .A}}{{end}}") + &n.to_string());
-        let (held, _) = fill(SIZE, bodies);
+        let (held, _) = fill(SIZE, &Vec::from_iter(bodies));
         assert!((SIZE / 4..=SIZE).contains(&(held as usize)), "holds {held}");
     }
 
