@@ -52,8 +52,8 @@ impl Weighter<Key, (Verdict, u64)> for Weighed {
 
 /// The memory that an entry keeps alive.
 fn held_bytes(key: &Key, verdict: &Verdict) -> usize {
-    /// The cache's own slot, and its place in the cache's index.
-    const ENTRY: usize = 512;
+    /// The cache's own slot and its place in the index, with the spare room of both.
+    const ENTRY: usize = 1024;
     let checked = match (&verdict.template, &verdict.status) {
         (Some(template), _) => template.__heap_bytes(),
         (None, Status::Invalid(error)) => {
