@@ -53,20 +53,15 @@ where
     }
     let renders = renders.map(|(engine, render)| (engine, move || drop(black_box(render()))));
     let renders = renders.each_ref().map(|(engine, render)| (*engine, render as &dyn Fn()));
-    measure(criterion, &format!("render/{name}"), &renders);
+    ratios::measure(criterion, &format!("render/{name}"), &renders);
 
     let validate = || drop(black_box(P::validate(black_box(body)).unwrap()));
     let parse = || drop(black_box(environment.template_from_str(black_box(jinja)).unwrap()));
-    measure(criterion, &format!("load/{name}"), &[("validate", &validate), ("minijinja", &parse)]);
-}
-
-fn measure(criterion: &mut Criterion, title: &str, engines: &[(&str, &dyn Fn())]) {
-    ratios::report(title, engines);
-    let mut group = criterion.benchmark_group(title);
-    for &(engine, work) in engines {
-        group.bench_function(engine, |bencher| bencher.iter(work));
-    }
-    group.finish();
+    ratios::measure(
+        criterion,
+        &format!("load/{name}"),
+        &[("validate", &validate), ("minijinja", &parse)],
+    );
 }
 
 fn engines(criterion: &mut Criterion) {

@@ -32,3 +32,13 @@ pub fn report(title: &str, engines: &[(&str, &dyn Fn())]) {
         println!("  {engine:<20} {median:>8.0} ns {:>7.2}", median / medians[0]);
     }
 }
+
+/// Times the engines in turns, or through Criterion.
+pub fn measure(criterion: &mut criterion::Criterion, title: &str, engines: &[(&str, &dyn Fn())]) {
+    report(title, engines);
+    let mut group = criterion.benchmark_group(title);
+    for &(engine, work) in engines {
+        group.bench_function(engine, |bencher| bencher.iter(work));
+    }
+    group.finish();
+}

@@ -100,6 +100,10 @@ struct AgentPromptsPage;
 struct AttributesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/data-types.md")]
+struct DataTypesPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/overrides.md")]
 struct OverridesPage;
 

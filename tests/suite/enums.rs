@@ -42,6 +42,11 @@ fn json_is_serdes_default_form() {
 }
 
 #[test]
+fn a_result_is_an_enum() {
+    renders!([Result<u8, &'static str>; 2] = [Ok(1), Err("no")], "<<range .V>><<if eq . \"Ok\">><<add .Value 1>><<else>><<upper .Value>><<end>><<end>> <<json .V>>" => r#"2NO [{"Ok":1},{"Err":"no"}]"#);
+}
+
+#[test]
 fn generic_enums() {
     #[derive(PromptData)]
     enum Outcome<'a, T, E> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use typed_prompt::{Prompt, PromptData};
 
 use crate::data::renders;
-use crate::scratch::{CHECKOUT, Scratch, WORKSPACE, manifest};
+use crate::scratch::Scratch;
 
 #[test]
 fn templates_read_serdes_names_and_not_its_secrets() {
@@ -139,11 +139,7 @@ fn main() {
 fn without_the_attribute_a_strict_crate_builds_with_warnings_and_renders_as_before() {
     const BEFORE: &str =
         r#"t {"title":"t","api_key":"k","due_day":null,"agreeing":{"a":1},"status":"InProgress"}"#;
-    let scratch = Scratch::folder("ignoring-serde");
-    let dependencies = format!(
-        "typed-prompt.path = {CHECKOUT:?}\nserde = {{ version = \"1\", features = [\"derive\"] }}"
-    );
-    scratch.write("Cargo.toml", manifest("ignoring-serde", &dependencies) + WORKSPACE);
+    let scratch = Scratch::package_with_serde("ignoring-serde");
     let warned_keys = |program: &str| {
         scratch.write("src/main.rs", program);
         let output = scratch.command(&["run", "--offline", "--quiet"]).output().unwrap();

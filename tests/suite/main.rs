@@ -2,6 +2,7 @@
 
 mod allocations;
 mod bad_input;
+mod coding_agent;
 mod computed;
 mod conversions;
 mod data;

@@ -67,7 +67,28 @@ fn renamed_in_a_strict_workspace_without_a_prelude() {
     let model = r#"
         pub use ::tp;
         #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
-        enum Level { High }
+        enum Level { High, Lookup }
+        /// Wraps a private type.
+        #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
+        pub struct Wrapper(Level);
+        /// Has no size.
+        #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
+        pub struct Name(str);
+        /// Every level.
+        #[must_use] pub fn levels() -> [Wrapper; 2] { [Wrapper(Level::High), Wrapper(Level::Lookup)] }
+        /// Has data.
+        #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
+        pub enum Event<T> {
+            /// A tuple.
+            Moved(T, #[prompt(with = levels_of)] u8),
+            /// A struct.
+            Found { /** Flattened. */ #[prompt(flatten)] public: Public },
+        }
+        fn levels_of(_: &u8) -> [Wrapper; 2] { levels() }
+        /// Has functions.
+        pub struct Helpers;
+        #[::tp::functions(crate = ::tp)]
+        impl Helpers { fn twice(number: u8) -> u8 { number * 2 } }
         #[derive(::tp::PromptData)] #[prompt(crate = ::tp)]
         struct Private<T> { level: Level, #[prompt(display)] size: T }
         /// Public, with a field of a private type.
@@ -89,7 +110,7 @@ fn renamed_in_a_strict_workspace_without_a_prelude() {
         #[allow(unused_imports)]
         use shadows::*;
         #[derive(::model::tp::Prompt)]
-        #[prompt(path = "report.tmpl", crate = ::model::tp)]
+        #[prompt(path = "report.tmpl", crate = ::model::tp, functions = ::model::Helpers)]
         struct Report<'a> { data: &'a ::model::Public, #[prompt(json, example = 1)] out: u8 }
         fn main() {
             ::std::print!("{}", ::model::tp::Prompt::render(&Report { data: &::model::VALUE, out: 1 }));

@@ -36,6 +36,15 @@ impl Scratch {
         scratch
     }
 
+    /// A package that depends on the checkout and on serde's derives.
+    pub fn package_with_serde(name: &str) -> Self {
+        let scratch = Self::folder(name);
+        let serde = r#"serde = { version = "1", features = ["derive"] }"#;
+        let dependencies = format!("typed-prompt.path = {CHECKOUT:?}\n{serde}");
+        scratch.write("Cargo.toml", manifest(name, &dependencies) + WORKSPACE);
+        scratch
+    }
+
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

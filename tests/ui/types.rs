@@ -34,6 +34,9 @@ enum Chain<T> {
 struct Pair(#[prompt(skip)] u8, #[prompt(skip)] u8);
 
 #[derive(PromptData)]
+struct HalfAnExample(#[prompt(example = 1)] u8, u8);
+
+#[derive(PromptData)]
 union Union {
     a: u8,
 }

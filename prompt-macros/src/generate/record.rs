@@ -76,8 +76,8 @@ fn placement(
 ) -> Option<TokenStream> {
     let is_flattened = field.spread == Spread::Flatten;
     let is_merged = field.is_flattened_by_serde || is_merged && field.spread == Spread::Payload;
-    let is_computed =
-        matches!(field.source, Source::Computed | Source::Stored { reading: Reading::With(_), .. });
+    let is_computed = matches!(field.source, Source::Computed)
+        || field.stored().iter().any(|(.., reading)| matches!(reading, Reading::With(_)));
     if !is_flattened && !is_merged && !is_computed && field.in_json == InJson::Always {
         return None;
     }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use prompt_core::types::shape::{InJson, Spread};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
@@ -30,24 +31,16 @@ impl<'i> Structure<'i> {
         errors: &mut Errors,
     ) -> Option<Self> {
         let wrapped = match declared {
-            Fields::Unnamed(_) => {
-                let wrapped = unnamed(declared, serde, errors);
-                if wrapped.is_none() {
-                    let help = "remove the `skip`; or drop this derive, and mark the field that \
-                        holds it `#[prompt(skip)]`";
-                    errors.at(declared, format!("`{name}` has no field left to read"), help);
-                }
-                wrapped?
-            }
+            Fields::Unnamed(_) => unnamed(declared, serde, errors),
             Fields::Unit if serde.is_followed() && !settings.has("computed") => {
-                Field::new("0".to_owned(), name.span(), Source::Null)
+                Some(Field::new("0".to_owned(), name.span(), Source::Null))
             }
             _ if serde.follow_on_type(&["transparent"]).is_some() => {
                 let mut fields =
                     named(declared, Place::DataField, &Renaming::default(), serde, errors);
                 // serde checks that at most one field is more than a marker.
                 fields.retain(|field| !is_marker(field));
-                fields.pop()?
+                fields.pop()
             }
             _ => {
                 let places = (Place::DataField, Place::DataComputed);
@@ -64,7 +57,12 @@ impl<'i> Structure<'i> {
                 "make it a struct with named fields, or remove `computed`",
             );
         }
-        Some(Self::Wrapper(Box::new(wrapped)))
+        if wrapped.is_none() {
+            let help = "remove the `skip`; or drop this derive, and mark the field that holds it \
+                `#[prompt(skip)]`";
+            errors.at(declared, format!("`{name}` has no field left to read"), help);
+        }
+        wrapped.map(|field| Self::Wrapper(Box::new(field)))
     }
 
     /// The fields of a struct that derives `Prompt`.
@@ -179,7 +177,20 @@ pub(super) fn unnamed<'i>(
         let attributes = SerdeAttributes::read(&field.attrs);
         serde.refuse(attributes.get(&["skip_serializing_if"]), help, errors);
     }
-    Some(Field::new("0".to_owned(), declared.span(), Source::Tuple(parts)))
+    let example = tuple_example(&parts, errors);
+    Some(Field { example, ..Field::new("0".to_owned(), declared.span(), Source::Tuple(parts)) })
+}
+
+/// The examples of a tuple's parts, as one list.
+fn tuple_example(parts: &[Field<'_>], errors: &mut Errors) -> Option<(TokenStream, TokenStream)> {
+    let (written, _) = parts.iter().find_map(|part| part.example.as_ref())?;
+    let examples = Vec::from_iter(parts.iter().filter_map(|part| Some(&part.example.as_ref()?.1)));
+    if examples.len() < parts.len() {
+        let help = "give each of its fields an example, or name the fields";
+        errors.at(written, "only a part of this tuple has an example", help);
+        return None;
+    }
+    Some((written.clone(), quote!(__tp::Example::List(&[#(#examples),*]))))
 }
 
 /// Adds a field unless templates could not tell it from another. What a flattened field brings is

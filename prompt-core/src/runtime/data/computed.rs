@@ -10,7 +10,8 @@ use crate::types::shape::Shape;
     message = "templates cannot read a `{Self}`, which this function returns",
     label = "not prompt data",
     note = "return text, a number, a list, a map, or a type with `#[derive(PromptData)]`",
-    note = "a render cannot fail: in place of a `Result`, return an `Option` or a fallback"
+    note = "templates must be able to read the error of a `Result` too: return `.ok()`, or \
+            `.map_err(|error| error.to_string())`"
 )]
 pub trait Returned: Sized {
     /// What templates see.

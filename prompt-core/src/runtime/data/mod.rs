@@ -9,6 +9,7 @@ mod foreign;
 mod json;
 mod keys;
 mod prompt_data;
+mod result;
 mod scalars;
 #[cfg(feature = "json")]
 mod serialized;
