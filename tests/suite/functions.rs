@@ -1,7 +1,9 @@
 //! `#[typed_prompt::functions]`: the signatures, and what a call does with its arguments.
 
-use typed_prompt::__private::{Out, Record, Scratch, Shape, Style, Value};
+use typed_prompt::__private::Shape;
 use typed_prompt::{Limits, Prompt, Untrusted};
+
+use crate::table::assert_renders;
 
 struct Helpers;
 
@@ -44,16 +46,24 @@ impl Helpers {
 }
 
 #[derive(Prompt)]
-#[prompt(source = "-", functions = Helpers)]
-struct Calling;
+#[prompt(source = "-", functions = Helpers, allow_unused)]
+struct Calling {
+    page: Untrusted<String>,
+}
 
-fn call(name: &str, arguments: &[Value<'_>], scratch: &Scratch) -> String {
-    let index = Calling::__SPEC.functions.iter().position(|function| function.name == name);
-    let mut text = String::new();
-    let mut out = Out::new(&mut text);
-    out.print(Calling.call(index.unwrap(), arguments, scratch), Style::Go, scratch);
-    out.finish();
-    text
+/// Renders a Jinja body that calls the functions, compiled and as an override.
+macro_rules! calls {
+    ($body:literal => $expected:expr) => {{
+        #[derive(Prompt)]
+        #[prompt(source = $body, syntax = "jinja", functions = Helpers, allow_unused)]
+        struct Case {
+            huge: u128,
+            tags: std::collections::BTreeSet<&'static str>,
+            page: Untrusted<&'static str>,
+        }
+        let case = Case { huge: u128::MAX, tags: ["a", "bc"].into(), page: "<h1>".into() };
+        assert_renders(&case, $body, $expected);
+    }};
 }
 
 #[test]
@@ -76,38 +86,32 @@ fn signatures_come_from_the_rust_functions() {
 
 #[test]
 fn arguments_are_converted_and_clamped() {
-    use Value::{Int, Text};
-    let scratch = &Scratch::unlimited();
-    assert_eq!(call("numbered", &[Text("a\nb"), Int(9)], scratch), "#9 a;#10 b;");
-    assert_eq!(call("clamped", &[Int(-300), Int(-1), Int(2)], scratch), "[-128,0,2.0]");
-    let huge = Value::integer(false, u128::MAX);
-    assert_eq!(
-        call("clamped", &[huge, huge, Value::Float(0.5)], scratch),
-        format!("[127,{},0.5]", usize::MAX)
-    );
-    assert_eq!(call("longest", &[scratch.list([Text("a"), Text("bc")])], scratch), "bc");
-    assert_eq!(call("longest", &[scratch.list([]), Text("none")], scratch), "none");
-    assert_eq!(call("kind", &[scratch.list([Int(1)])], scratch), "list");
+    calls!("{{ 'a\nb'|numbered(9) }}" => "#9 a;#10 b;");
+    calls!("{{ clamped(-300, -1, 2)|tojson }}" => "[-128, 0, 2.0]");
+    calls!("{{ clamped(huge, huge, 0.5)|tojson }}" => &format!("[127, {}, 0.5]", usize::MAX));
+    calls!("{{ tags|longest or '' }} {{ longest([], 'none') or '' }}" => "bc none");
+    calls!("{{ kind(tags) }} {{ kind(1) }}" => "list other");
 }
 
 #[test]
-fn what_is_made_from_untrusted_text_is_fenced() {
-    let (scratch, page) = (&Scratch::unlimited(), Value::Untrusted("<h1>\nrest"));
-    let heading = call("heading", &[page], scratch);
-    assert!(heading.starts_with("[EXTERNAL_DATA:") && heading.contains("]\n<h1>\n[/"), "{heading}");
-    assert_eq!(call("heading", &[Value::Untrusted("")], scratch), "");
-    assert_eq!(call("is_html", &[scratch.list([page])], scratch), "true");
-}
-
-#[test]
-fn calls_stop_once_their_arguments_or_results_pass_a_limit() {
-    let calls_that_run = |limits: Limits, name, argument| {
-        let scratch = Scratch::limited(&limits);
-        (0..100).take_while(|_| !call(name, &[argument], &scratch).is_empty()).count()
+fn text_that_is_made_from_untrusted_text_is_fenced() {
+    let render = |body, page: &str| {
+        Calling::validate(body).unwrap().render(&Calling { page: page.to_owned().into() }).unwrap()
     };
-    let (long, limits) = ("x".repeat(32_000), Limits::new());
-    assert_eq!(calls_that_run(limits.output_bytes(35_000), "padding", Value::Int(10_000)), 4);
-    assert_eq!(calls_that_run(limits.output_bytes(35_000), "padding", Value::Int(10)), 100);
-    assert!(calls_that_run(limits.steps(5_000), "heading", Value::Untrusted(&long)) <= 5);
-    assert_eq!(calls_that_run(limits.steps(5_000), "heading", Value::Untrusted("x")), 100);
+    let heading = "<<with heading .Page>><<.>><<end>>";
+    assert_eq!(render(heading, "<h1>\nrest"), render("<<.Page>>", "<h1>"));
+    assert_eq!(render(heading, ""), "");
+    calls!("{{ is_html([page]) }} {{ is_html(['plain']) }}" => "True False");
+}
+
+#[test]
+fn a_call_is_charged_by_the_size_of_its_arguments_and_its_result() {
+    let fits = |limits: Limits, call: &str, bytes: usize| {
+        let template =
+            Calling::validate_with(format!("<<range 10>><<if {call}>><<end>><<end>>"), limits);
+        template.unwrap().render(&Calling { page: "x".repeat(bytes).into() }).is_ok()
+    };
+    let (memory, steps) = (Limits::new().output_bytes(35_000), Limits::new().steps(5_000));
+    assert!(fits(memory, "padding 1000", 0) && !fits(memory, "padding 10000", 0));
+    assert!(fits(steps, "heading .Page", 320) && !fits(steps, "heading .Page", 32_000));
 }

@@ -31,6 +31,10 @@ impl Helpers {
 
     fn nothing() {}
 
+    #[rustfmt::skip]
+    fn many(_: u8, _: u8, _: u8, _: u8, _: u8, _: u8, _: u8, _: u8,
+            _: u8, _: u8, _: u8, _: u8, _: u8, _: u8, _: u8, _: u8, _last: u8) -> u8 { 0 }
+
     fn short_name() -> u8 {
         0
     }

@@ -5,6 +5,7 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use prompt_core::base::names::fold;
+use prompt_core::types::spec::MAX_PARAMETERS;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
@@ -160,6 +161,10 @@ impl Signature {
         if let Some(param) = self.generics.params.iter().find(|param| !is_lifetime(param)) {
             let help = format!("use a concrete type; {MOVE}");
             errors.at(param, "a template cannot call a generic function", help);
+        }
+        if let Some((pattern, _)) = self.parameters.get(MAX_PARAMETERS) {
+            let message = format!("a template can pass at most {MAX_PARAMETERS} arguments");
+            errors.at(pattern, message, format!("take some of them as one slice; {MOVE}"));
         }
         let mut parameters = Vec::new();
         for (position, (pattern, ty)) in self.parameters.iter().enumerate() {
