@@ -8,13 +8,15 @@ use std::hint::black_box;
 use criterion::{Criterion, criterion_group, criterion_main};
 use typed_prompt::{Prompt, PromptData};
 
-#[derive(PromptData)]
+#[derive(PromptData, serde::Serialize)]
 struct Call {
     tool: String,
     input: String,
 }
 
-#[derive(PromptData)]
+#[derive(PromptData, serde::Serialize)]
+#[prompt(serde)]
+#[serde(tag = "type")]
 enum Step {
     Think { text: String },
     Read { path: String, lines: u32 },
@@ -30,6 +32,7 @@ struct Steps<'a> {
     steps: &'a [Step],
 }
 
+/// Its template compares the tag, where the other compares the enum itself.
 #[derive(Prompt)]
 #[prompt(path = "templates/steps.j2", trim_blocks)]
 struct JinjaSteps<'a> {

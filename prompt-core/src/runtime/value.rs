@@ -129,6 +129,12 @@ pub trait Variant {
     /// The name that templates see.
     fn name(&self) -> &str;
 
+    /// Whether it has this name. Given a literal, a derived impl folds to a test of the
+    /// discriminant, from which the compiler knows the variant in the reads that follow.
+    fn is_named(&self, name: &str) -> bool {
+        self.name() == name
+    }
+
     /// What kind of data it has.
     fn form(&self) -> Form;
 
@@ -158,7 +164,7 @@ pub trait Variant {
 
     /// Reads a field by its index in this variant's shape, or as [`Union::BY_NAME`] and
     /// [`Union::TAG`] say. A provided method is compiled for each enum, so the calls in it fold.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<'a>(&'a self, index: u32, name: &str, scratch: &'a Scratch) -> Value<'a> {
         match (index, content_key(self)) {
             (Union::TAG, _) => Value::Text(self.name()),
@@ -181,6 +187,7 @@ fn content_key(variant: &(impl Variant + ?Sized)) -> Option<&str> {
     }
 }
 
+#[inline(never)]
 fn read_by_name<'a>(
     variant: &'a (impl Variant + ?Sized),
     name: &str,
@@ -280,6 +287,22 @@ impl<'a> Value<'a> {
             Self::List(group) if index > 0 => group.item(index as usize - 1, scratch),
             _ => Self::Absent,
         }
+    }
+
+    /// Whether it equals a literal, in a form that generated code can inline.
+    #[inline(always)]
+    pub fn equals_text(self, text: &str) -> bool {
+        match self {
+            Self::Text(own) => own == text,
+            Self::Variant(variant) => variant.is_named(text),
+            _ => false,
+        }
+    }
+
+    /// [`Value::field`], for a value that is only compared: a tag stands as its enum.
+    #[inline(always)]
+    pub fn compared_field(self, index: u32, name: &str, scratch: &'a Scratch) -> Self {
+        if index == Union::TAG { self } else { self.field(index, name, scratch) }
     }
 
     /// A field of the struct that a spread field holds; absent if it holds none.

@@ -134,7 +134,7 @@ fn record_bodies(input: &DeriveInput, model: &Enumeration<'_>) -> RecordBodies {
 fn variant_methods(model: &Enumeration<'_>) -> TokenStream {
     let variants = || model.variants.iter();
     let idents = Vec::from_iter(variants().map(|variant| variant.ident));
-    let names = variants().map(|variant| &variant.name);
+    let names = Vec::from_iter(variants().map(|variant| &variant.name));
     let forms = variants().map(|variant| variant_name(variant.form));
     let untagged = variants().map(|variant| variant.is_untagged);
     let is_untagged = variants().any(|variant| variant.is_untagged).then(|| {
@@ -150,6 +150,11 @@ fn variant_methods(model: &Enumeration<'_>) -> TokenStream {
         #[inline]
         fn name(&self) -> &::core::primitive::str {
             match self { #(Self::#idents { .. } => #names,)* }
+        }
+
+        #[inline(always)]
+        fn is_named(&self, __name: &::core::primitive::str) -> ::core::primitive::bool {
+            match self { #(Self::#idents { .. } => __name == #names,)* }
         }
 
         #[inline]

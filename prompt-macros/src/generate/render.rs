@@ -213,6 +213,39 @@ impl Writer<'_> {
         quote!(__tp::Value::field(#of, __RESOLVED[#step], #name, __scratch))
     }
 
+    /// A comparison with text literals, without the call that would hide the variant of an enum
+    /// from the compiler.
+    fn literal_comparison(&mut self, function: &str, arguments: &[Expr]) -> Option<TokenStream> {
+        let (subject, literals) = match (function, arguments) {
+            ("EQUAL" | "UNEQUAL", [literal @ Expr::Text(_), subject]) => {
+                (subject, std::slice::from_ref(literal))
+            }
+            ("EQUAL" | "UNEQUAL", [subject, literals @ ..]) => (subject, literals),
+            ("CONTAINS", [Expr::List(literals), subject]) => (subject, &literals[..]),
+            _ => return None,
+        };
+        let texts = literals.iter().map(|literal| match literal {
+            Expr::Text(text) => Some(text),
+            _ => None,
+        });
+        let texts: Vec<_> = texts.collect::<Option<_>>()?;
+        if !(1..=MAX_CHAIN).contains(&texts.len()) {
+            return None;
+        }
+        let program = self.program;
+        let compared = |of: TokenStream, access: &Access| {
+            let (step, name) = (access.step as usize, access.name.of(&program.text));
+            quote!(__tp::Value::compared_field(#of, __RESOLVED[#step], #name, __scratch))
+        };
+        let subject = match subject {
+            Expr::SlotField(slot, access) if *slot != ROOT_SLOT => compared(read(*slot), access),
+            Expr::Field(of, access) => compared(self.value(of), access),
+            _ => self.value(subject),
+        };
+        let is_equal = function != "UNEQUAL";
+        Some(quote!({ let __value = #subject; (#(__value.equals_text(#texts))||*) == #is_equal }))
+    }
+
     fn values(&mut self, exprs: &[Expr]) -> Vec<TokenStream> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
@@ -234,6 +267,9 @@ impl Writer<'_> {
                 self.field(&of, access)
             }
             Expr::Call(function, arguments) => {
+                if let Some(test) = self.literal_comparison(function.constant, arguments) {
+                    return quote!(__tp::Value::Bool(#test));
+                }
                 let (name, arguments) =
                     (Ident::new(function.constant, Span::call_site()), self.values(arguments));
                 quote!(__tp::functions::#name.call(&[#(#arguments),*], __scratch))
