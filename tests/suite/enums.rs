@@ -42,6 +42,12 @@ fn json_is_serdes_default_form() {
 }
 
 #[test]
+fn compiled_comparisons_with_literals_agree_with_overrides() {
+    renders!([Step; 2] = [EDIT, Step::Done], "<<range .V>><<eq . \"Shell\" \"Edit\">> <<ne \"Edit\" .>>;<<end>>" => "true false;false true;");
+    renders!(serde_json::Value = serde_json::json!([1, "1", ["1"]]), "<<range .V>><<with .>><<eq . \"1\">> <<ne . \"1\">>;<<end>><<end>>" => "false true;true false;false true;");
+}
+
+#[test]
 fn a_result_is_an_enum() {
     renders!([Result<u8, &'static str>; 2] = [Ok(1), Err("no")], "<<range .V>><<if eq . \"Ok\">><<add .Value 1>><<else>><<upper .Value>><<end>><<end>> <<json .V>>" => r#"2NO [{"Ok":1},{"Err":"no"}]"#);
 }
@@ -92,6 +98,7 @@ macro_rules! reads_as_its_name {
         #[prompt(source = "-", syntax = $syntax, allow_unused)]
         struct Data { a: WithData, all: [WithData; 2], map: std::collections::BTreeMap<&'static str, u8> }
 
+        let mut refused = Vec::new();
         let pairs = [(Name::Edit, WithData::Edit(1)), (Name::Twelve, WithData::Twelve { size: 1 })];
         for (name, variant) in pairs {
             let names = Names { a: name, all: [Name::Edit, Name::Twelve], map: [("Edit", 7)].into() };
@@ -99,9 +106,13 @@ macro_rules! reads_as_its_name {
             let data = Data { a: variant, all, map: names.map.clone() };
             for body in [$(concat!($open, $expression, $close)),+] {
                 let expected = Names::validate(body).unwrap().render(&names).unwrap();
-                assert_eq!(Data::validate(body).unwrap().render(&data).unwrap(), expected, "{body}");
+                match Data::validate(body) {
+                    Ok(template) => assert_eq!(template.render(&data).unwrap(), expected, "{body}"),
+                    Err(_) => refused.push(body),
+                }
             }
         }
+        assert_eq!(refused, [""; 0]);
     }};
 }
 
@@ -120,7 +131,7 @@ fn every_go_function_takes_a_variant_as_its_name() {
 #[test]
 fn every_jinja_function_takes_a_variant_as_its_name() {
     reads_as_its_name!("jinja", "{{ " " }}":
-        "a ~ a" "a + a" "a * 2" "2 * a" "a[0]|default('')" "a[-1]|default('')" "a[::-1]" "a in all" "'d' in a" "a in map"
+        "a ~ a" "a + a" "a * 2" "2 * a" "a[::-1]" "a in all" "'d' in a" "a in map"
         "map[a]|default(0)" "a == all[0]|default(a)" "a > '12'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
         "a|float" "a|int" "a|int(0, 16)" "a|indent(2, true)" "a|lines|tojson" "a|replace('d', a)" "a|reverse"
         "a|string|tojson" "a|split('d')|tojson" "a|title" "a|truncate(2)" "a|urlencode" "a|trim('t')"

@@ -113,5 +113,5 @@ fn a_call_is_charged_by_the_size_of_its_arguments_and_its_result() {
     };
     let (memory, steps) = (Limits::new().output_bytes(35_000), Limits::new().steps(5_000));
     assert!(fits(memory, "padding 1000", 0) && !fits(memory, "padding 10000", 0));
-    assert!(fits(steps, "heading .Page", 320) && !fits(steps, "heading .Page", 32_000));
+    assert!(fits(steps, "heading $.Page", 320) && !fits(steps, "heading $.Page", 32_000));
 }

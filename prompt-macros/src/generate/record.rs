@@ -139,8 +139,7 @@ pub fn key_impl(input: &DeriveInput, generics: &Generics, parsed: &TokenStream) 
             __tp::Option::and_then(#parsed, |__key| __find(&__key))
         }
     };
-    let key = implement(&quote!(MapKey), input, generics, &items);
-    quote!(#[diagnostic::do_not_recommend] #key)
+    implement(&quote!(MapKey), input, generics, &items)
 }
 
 /// An impl of one of the library's traits for the derived type.
