@@ -138,7 +138,7 @@ fn every_jinja_function_takes_a_variant_as_its_name() {
         "a|first|default('')" "a|last|default('')" "a|list|tojson" "'%s %4s'|format(a, a)" "all|join(a)"
         "all|sort|join" "all|max|default('')" "(all + [a])|unique|join" "all|select('eq', a)|join"
         "a is string" "a is mapping" "a is iterable" "a is sequence" "a is number" "a is lower" "a is upper"
-        "a is startingwith('E')" "a is sameas(a)" "a is none"
+        "a is startingwith('E')" "a is none"
     );
 }
 

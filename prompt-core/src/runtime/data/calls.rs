@@ -87,6 +87,13 @@ pub fn argument<'a>(arguments: &[Value<'a>], position: usize) -> Value<'a> {
     arguments.get(position).copied().unwrap_or(Value::Absent)
 }
 
+fn clamped<T: TryFrom<u128> + TryFrom<i128>>(integer: Value<'_>, min: T, max: T) -> T {
+    match integer.magnitude().unwrap_or_default() {
+        (false, magnitude) => T::try_from(magnitude).unwrap_or(max),
+        (true, magnitude) => T::try_from(0i128.saturating_sub_unsigned(magnitude)).unwrap_or(min),
+    }
+}
+
 macro_rules! arguments {
     ($a:lifetime: $($($type:ty),+ => $shape:expr, |$value:ident, $scratch:pat_param| $body:expr;)+) => {$($(
         #[diagnostic::do_not_recommend]
@@ -107,12 +114,7 @@ arguments! { 'a:
     String, Cow<'a, str> => Shape::Text, |value, scratch| value.text(scratch).into();
     f32, f64 => Shape::Float, |value, _| value.number().map_or(0.0, Number::float) as Self;
     i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize => Shape::Int, |value, _| {
-        match value.magnitude().unwrap_or_default() {
-            (false, magnitude) => Self::try_from(magnitude).unwrap_or(Self::MAX),
-            (true, magnitude) => {
-                Self::try_from(0i128.saturating_sub_unsigned(magnitude)).unwrap_or(Self::MIN)
-            }
-        }
+        clamped(value, Self::MIN, Self::MAX)
     };
     Untrusted<&'a str> => Shape::Untrusted(&Shape::Text), |value, scratch| Untrusted(match value {
         Value::Untrusted(text) => Value::Text(text).text(scratch),

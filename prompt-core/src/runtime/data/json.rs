@@ -48,6 +48,6 @@ impl Map for Object<String, Json> {
 
     // Another crate may have turned on serde_json's `preserve_order`.
     fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
-        scratch.once(self, |map, scratch| sorted_entries(map, scratch))
+        scratch.once(self, sorted_entries)
     }
 }
