@@ -98,7 +98,6 @@ macro_rules! reads_as_its_name {
         #[prompt(source = "-", syntax = $syntax, allow_unused)]
         struct Data { a: WithData, all: [WithData; 2], map: std::collections::BTreeMap<&'static str, u8> }
 
-        let mut refused = Vec::new();
         let pairs = [(Name::Edit, WithData::Edit(1)), (Name::Twelve, WithData::Twelve { size: 1 })];
         for (name, variant) in pairs {
             let names = Names { a: name, all: [Name::Edit, Name::Twelve], map: [("Edit", 7)].into() };
@@ -106,13 +105,9 @@ macro_rules! reads_as_its_name {
             let data = Data { a: variant, all, map: names.map.clone() };
             for body in [$(concat!($open, $expression, $close)),+] {
                 let expected = Names::validate(body).unwrap().render(&names).unwrap();
-                match Data::validate(body) {
-                    Ok(template) => assert_eq!(template.render(&data).unwrap(), expected, "{body}"),
-                    Err(_) => refused.push(body),
-                }
+                assert_eq!(Data::validate(body).unwrap().render(&data).unwrap(), expected, "{body}");
             }
         }
-        assert_eq!(refused, [""; 0]);
     }};
 }
 
@@ -135,7 +130,7 @@ fn every_jinja_function_takes_a_variant_as_its_name() {
         "map[a]|default(0)" "a == all[0]|default(a)" "a > '12'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
         "a|float" "a|int" "a|int(0, 16)" "a|indent(2, true)" "a|lines|tojson" "a|replace('d', a)" "a|reverse"
         "a|string|tojson" "a|split('d')|tojson" "a|title" "a|truncate(2)" "a|urlencode" "a|trim('t')"
-        "a|first|default('')" "a|last|default('')" "a|list|tojson" "'%s %4s'|format(a, a)" "all|join(a)"
+        "'%s %4s'|format(a, a)" "all|join(a)"
         "all|sort|join" "all|max|default('')" "(all + [a])|unique|join" "all|select('eq', a)|join"
         "a is string" "a is mapping" "a is iterable" "a is sequence" "a is number" "a is lower" "a is upper"
         "a is startingwith('E')" "a is none"

@@ -213,7 +213,7 @@ functions! {
     TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(),
     |arguments, scratch| {
         let (default, base) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).int());
-        to_int(arguments.subject(), base.unwrap_or(10), scratch).unwrap_or(Value::Int(default))
+        to_int(arguments.subject().or_name(), base.unwrap_or(10), scratch).unwrap_or(Value::Int(default))
     };
 
     /// As a float; a default, or 0.0, if it is not a number.
