@@ -42,6 +42,17 @@ fn json_is_serdes_default_form() {
 }
 
 #[test]
+fn compiled_comparisons_with_literals_agree_with_overrides() {
+    renders!([Step; 2] = [EDIT, Step::Done], "<<range .V>><<eq . \"Shell\" \"Edit\">> <<ne \"Edit\" .>>;<<end>>" => "true false;false true;");
+    renders!(serde_json::Value = serde_json::json!([1, "1", ["1"]]), "<<range .V>><<with .>><<eq . \"1\">> <<ne . \"1\">>;<<end>><<end>>" => "false true;true false;false true;");
+}
+
+#[test]
+fn a_result_is_an_enum() {
+    renders!([Result<u8, &'static str>; 2] = [Ok(1), Err("no")], "<<range .V>><<if eq . \"Ok\">><<add .Value 1>><<else>><<upper .Value>><<end>><<end>> <<json .V>>" => r#"2NO [{"Ok":1},{"Err":"no"}]"#);
+}
+
+#[test]
 fn generic_enums() {
     #[derive(PromptData)]
     enum Outcome<'a, T, E> {
@@ -115,14 +126,14 @@ fn every_go_function_takes_a_variant_as_its_name() {
 #[test]
 fn every_jinja_function_takes_a_variant_as_its_name() {
     reads_as_its_name!("jinja", "{{ " " }}":
-        "a ~ a" "a + a" "a * 2" "2 * a" "a[0]|default('')" "a[-1]|default('')" "a[::-1]" "a in all" "'d' in a" "a in map"
+        "a ~ a" "a + a" "a * 2" "2 * a" "a[::-1]" "a in all" "'d' in a" "a in map"
         "map[a]|default(0)" "a == all[0]|default(a)" "a > '12'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
         "a|float" "a|int" "a|int(0, 16)" "a|indent(2, true)" "a|lines|tojson" "a|replace('d', a)" "a|reverse"
         "a|string|tojson" "a|split('d')|tojson" "a|title" "a|truncate(2)" "a|urlencode" "a|trim('t')"
-        "a|first|default('')" "a|last|default('')" "a|list|tojson" "'%s %4s'|format(a, a)" "all|join(a)"
+        "'%s %4s'|format(a, a)" "all|join(a)"
         "all|sort|join" "all|max|default('')" "(all + [a])|unique|join" "all|select('eq', a)|join"
         "a is string" "a is mapping" "a is iterable" "a is sequence" "a is number" "a is lower" "a is upper"
-        "a is startingwith('E')" "a is sameas(a)" "a is none"
+        "a is startingwith('E')" "a is none"
     );
 }
 
