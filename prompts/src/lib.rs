@@ -28,6 +28,7 @@
 //! Copy one to start an override.
 
 pub mod agent;
+mod common;
 pub mod compaction;
 pub mod crew;
 pub mod desktop;
@@ -35,8 +36,8 @@ pub mod isolated;
 pub mod specialist;
 pub mod tools;
 
-use serde_json::Value;
-use typed_prompt::{Catalog, PromptData, Role, catalog};
+pub use common::{Tool, Turn};
+use typed_prompt::{Catalog, catalog};
 
 /// Every prompt of this package, for [`Overrides`](typed_prompt::Overrides) or a manifest. Add your
 /// own with [`Catalog::merge`].
@@ -60,30 +61,6 @@ pub fn catalog() -> Catalog {
         tools::ToolDiscovery,
         tools::PermissionJudge,
     ]
-}
-
-/// A tool that a model can call.
-#[derive(Clone, Copy, Debug, PromptData)]
-pub struct Tool<'a> {
-    /// The name that the model calls it by.
-    #[prompt(example = "web_fetch")]
-    pub name: &'a str,
-    /// What it does and when to use it.
-    #[prompt(example = "Downloads a page and returns its text.")]
-    pub description: &'a str,
-    /// The JSON Schema of its arguments, if it takes any.
-    pub parameters: Option<&'a Value>,
-}
-
-/// One message of an earlier conversation.
-#[derive(Clone, Copy, Debug, PromptData)]
-pub struct Turn<'a> {
-    /// Who wrote it.
-    #[prompt(example = "user")]
-    pub role: Role,
-    /// What they wrote.
-    #[prompt(example = "The nightly export fails. Can you find out why?")]
-    pub content: &'a str,
 }
 
 // Runs the examples in the manual, whose dependencies this package has.
