@@ -143,7 +143,7 @@ fn blank_hidden_and_backup_files_and_a_missing_folder_leave_the_next_layer() {
             ("rules.md.orig", bad),
             (".rules.md.swp", bad),
             ("4913", ""),
-            ("old/rules.md", bad),
+            (".old/rules.md", bad),
         ],
     );
     let prompter = builder.dir(scratch.root.join("missing")).build().unwrap().snapshot();

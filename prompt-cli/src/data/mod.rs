@@ -1,19 +1,20 @@
 //! Data files: JSON, YAML and TOML, all read into one JSON value.
 
+mod keys;
 mod toml;
-mod tree;
 
 use std::path::Path;
 
 use clap::ValueEnum;
-use prompt_core::base::source::decode;
 use serde_json::{Map, Value};
 use serde_saphyr::{UserMessageFormatter, alias_limits, budget, options};
-use typed_prompt::Limits;
+use typed_prompt::__tooling::decode_file;
 
 use crate::failure::{Failure, Result};
 use crate::input;
-use tree::{DEEPEST, MAX_VALUES, Tree};
+use keys::UniqueKeys;
+
+const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum DataFormat {
@@ -38,7 +39,7 @@ impl DataFormat {
     }
 
     /// The YAML and TOML parsers take many times the time and memory that JSON's does.
-    fn most_mib(self) -> usize {
+    fn max_mib(self) -> usize {
         if matches!(self, Self::Json) { 16 } else { 4 }
     }
 
@@ -59,63 +60,44 @@ impl DataFormat {
 
 pub fn read(path: &Path, format: Option<DataFormat>) -> Result<Value> {
     let format = format.map_or_else(|| DataFormat::of(path), Ok)?;
-    let most_mib = format.most_mib();
-    let (bytes, label) = (input::read(path, most_mib << 20)?, input::label(path));
+    let max_mib = format.max_mib();
+    let (bytes, label) = (input::read(path, max_mib << 20)?, input::label(path));
     let refuse = |message: &str, help: &str| {
         Failure::usage(format!("{label}: {message}"), help).into_finding()
     };
-    if bytes.len() > most_mib << 20 {
-        let message = format!("the data is larger than {most_mib} MiB");
+    if bytes.len() > max_mib << 20 {
+        let message = format!("the data is larger than {max_mib} MiB");
         return Err(refuse(&message, "shorten it; JSON may have 16 MiB, and YAML or TOML 4 MiB"));
     }
-    // Decoded as a template is. UTF-16 can grow by half, and the size has been checked.
-    let text = decode("", &bytes, &Limits::new().body_bytes(most_mib << 21)).map_err(|cause| {
-        let message = cause.message().replace("template", "data");
-        refuse(&format!("line {}: {message}", cause.line()), cause.help().unwrap_or_default())
-    })?;
+    let text = decode_file("data", &bytes).map_err(|(fault, fix)| refuse(&fault, &fix))?;
     let parsed = match format {
-        DataFormat::Json => {
-            serde_json::from_str(&text).map(|Tree(value)| value).map_err(|cause| cause.to_string())
-        }
+        DataFormat::Json => serde_json::from_str(&text)
+            .and_then(|UniqueKeys| serde_json::from_str(&text))
+            .map_err(|cause| cause.to_string()),
         DataFormat::Yaml => yaml(&text),
         DataFormat::Toml => toml::parse(&text),
     };
-    parsed.map_err(tree::state_depth_limit).map_err(|cause| {
-        let help = tree::remedy(&cause).or_else(|| likely_cause(&text, &cause));
-        refuse(&cause, help.unwrap_or(format.rules()))
-    })
+    let value = parsed.map_err(|cause| refuse(&cause, format.rules()))?;
+    if depth(&value) > MAX_DEPTH {
+        return Err(refuse(
+            &format!("the data is nested more than {MAX_DEPTH} deep"),
+            "flatten it",
+        ));
+    }
+    Ok(value)
 }
 
-/// What a parser's "expected a value" leaves unsaid about text that was pasted or generated.
-fn likely_cause(text: &str, message: &str) -> Option<&'static str> {
-    let number = message.rsplit_once(" at line ").and_then(|(_, place)| {
-        place.split([' ', ',']).next()?.parse::<usize>().ok()?.checked_sub(1)
-    });
-    // A parser may notice a fault only on the next line.
-    let near = |part| {
-        number.is_some_and(|at| {
-            text.lines().take(at + 1).skip(at.saturating_sub(1)).any(|line| line.contains(part))
-        })
-    };
-    Some(if text.trim().is_empty() {
-        "the file is empty; write an object with the prompt's fields"
-    } else if text.trim_start().starts_with("```") {
-        "remove the lines of the Markdown code fence (```) around the data"
-    } else if near("\u{a0}") {
-        "there is a no-break space here, as in text copied from a web page; use a plain space"
-    } else if near("\u{201c}") {
-        "there are curly quotes here, as a word processor writes them; use straight ones"
-    } else if near(" NaN") || near("Infinity") {
-        "NaN and Infinity are not numbers in data; write a finite one, or null"
-    } else {
-        return None;
-    })
+/// How many lists and objects are around the deepest value. Each parser bounds that itself.
+fn depth(value: &Value) -> usize {
+    let (items, members) = (value.as_array(), value.as_object().map(Map::values));
+    let inner = items.into_iter().flatten().chain(members.into_iter().flatten());
+    inner.map(|value| 1 + depth(value)).max().unwrap_or(0)
 }
 
 fn yaml(text: &str) -> std::result::Result<Value, String> {
-    // `Tree` counts what aliases expand to. The parser's own limits lie beyond it, so that the
-    // message is the same in every format.
-    const EVENTS: usize = 4 * MAX_VALUES;
+    // Keys count as nodes, and the parser counts an alias's nodes and text each time it is used.
+    const MAX_NODES: usize = 1_000_000;
+    const MAX_EVENTS: usize = 2 * MAX_NODES;
     let options = options! {
         // As in YAML 1.2, `no` is text. So is `007`, whose zeros a number would lose.
         strict_booleans: true,
@@ -123,22 +105,25 @@ fn yaml(text: &str) -> std::result::Result<Value, String> {
         // Otherwise `!include notes.md` would pass for the text "notes.md".
         reject_unsupported_tags: true,
         with_snippet: false,
-        alias_limits: alias_limits! { max_total_replayed_events: EVENTS },
+        alias_limits: alias_limits! { max_total_replayed_events: MAX_EVENTS },
         budget: budget! {
-            max_events: EVENTS,
-            max_nodes: EVENTS,
-            max_recorded_anchor_events: EVENTS,
+            max_events: MAX_EVENTS,
+            max_nodes: MAX_NODES,
+            max_total_scalar_bytes: 32 << 20,
+            max_recorded_anchor_events: MAX_EVENTS,
             max_anchors: 50_000,
             max_aliases: 50_000,
             max_merge_keys: 10_000,
-            max_depth: DEEPEST + 8,
+            max_depth: MAX_DEPTH + 8,
             enforce_alias_anchor_ratio: false,
         },
     };
-    match serde_saphyr::from_str_with_options(text, options) {
+    // To YAML, `1` and `"1"` are two keys.
+    let unique = serde_saphyr::from_str_with_options(text, options.clone());
+    match unique.and_then(|UniqueKeys| serde_saphyr::from_str_with_options(text, options)) {
         // A file of only comments sets nothing, as in TOML.
-        Ok(Tree(Value::Null)) => Ok(Value::Object(Map::new())),
-        Ok(Tree(value)) => Ok(value),
+        Ok(Value::Null) => Ok(Value::Object(Map::new())),
+        Ok(value) => Ok(value),
         Err(cause) => Err(cause.render_with_formatter(&UserMessageFormatter)),
     }
 }

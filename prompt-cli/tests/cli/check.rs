@@ -43,9 +43,10 @@ fn the_json_report_keeps_its_shape() {
 fn a_folder_gets_the_verdict_of_the_library() {
     type Files<'f> = &'f [(&'f str, &'f [u8])];
     let wide = utf16("I am\r\n<<.Name>>");
-    let cases: [(Files, &[&str]); 12] = [
+    let cases: [(Files, &[&str]); 13] = [
         (&[("Identity.MD", &wide), ("plan.tmpl.txt", b" \n")], &[]),
-        (&[(".plan.tmpl", b"<<.X>>"), ("plan.tmpl~", b"<<.X>>"), ("sub/plan.md", b"<<.X>>")], &[]),
+        (&[(".plan.tmpl", b"<<.X>>"), ("plan.tmpl~", b"<<.X>>"), (".sub/plan.md", b"<<.X>>")], &[]),
+        (&[("sub/plan.md", b"<<.X>>")], &["warning unknown_prompt"]),
         (&[("safety.tmpl", b"")], &[]),
         (&[("identity.tmpl", b"Nobody.")], &["warning unused_variable"]),
         (&[("identiy.tmpl", b"x")], &["warning unknown_prompt"]),
@@ -174,7 +175,7 @@ fn a_closed_pipe_leaves_the_verdict() {
 #[test]
 fn a_template_in_a_subfolder_is_a_warning_unless_that_is_hidden_or_named() {
     let sandbox = Sandbox::new();
-    for file in ["live/prod/identity.md", "live/..data/identity.md", "live/prod/logo.png"] {
+    for file in ["live/prod/identity.md", "live/..data/identity.md", "live/art/logo.png"] {
         sandbox.write(file, "<<.Name>>");
     }
     let findings = |args: &str| {
