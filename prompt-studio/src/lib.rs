@@ -41,6 +41,7 @@ mod rest;
 #[cfg(feature = "sandbox")]
 mod sandbox;
 mod service;
+mod text;
 
 use std::sync::Arc;
 
@@ -87,6 +88,7 @@ fn assemble(service: Arc<Service>, sandbox: Option<(Router, rest::openapi::Part)
     let (sandbox, its_document) = sandbox.unzip();
     let api = rest::routes(Arc::clone(&service), sandbox.is_some())
         .merge(sandbox.unwrap_or_default())
+        .merge(text::routes(Arc::clone(&service)))
         .merge(graphql::routes(service))
         .method_not_allowed_fallback(guard::wrong_method)
         .layer(middleware::from_fn(guard::admit))

@@ -1,51 +1,24 @@
 // The page's modules that need no browser.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { diffLines } from '../web/diff.js';
 import { tags } from '../web/highlight.js';
+import { parseAnswer } from '../web/sandbox/answer.js';
 import { snippet } from '../web/snippet.js';
 import { rangeOf } from '../web/text.js';
 
-let seed = 1;
-const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
-const randomLines = (length, kinds) => Array.from({ length }, () => `line ${random(kinds)}`);
-
-/** Checks that the diff holds both texts, and returns how many lines it found in common. */
-function sharedLines(a, b) {
-  const rows = diffLines(a.join('\n'), b.join('\n'));
-  const without = (kind) => rows.filter((row) => row.kind !== kind).map((row) => row.text);
-  assert.deepEqual(without('added'), a);
-  assert.deepEqual(without('removed'), b);
-  assert.ok(rows.every(({ kind, from, to }) => kind !== 'same' || a[from - 1] === b[to - 1]));
-  return rows.filter(({ kind }) => kind === 'same').length;
-}
-
-test('the diff is as short as the textbook table says it can be', () => {
-  for (let round = 0; round < 2000; round++) {
-    const [a, b] = [randomLines(1 + random(14), 5), randomLines(1 + random(14), 5)];
-    let row = Array(b.length + 1).fill(0);
-    for (const line of a) {
-      const next = [0];
-      b.forEach((other, at) =>
-        next.push(line === other ? row[at] + 1 : Math.max(row[at + 1], next[at])),
-      );
-      row = next;
-    }
-    assert.equal(sharedLines(a, b), row.at(-1));
+test("the prompts in the creator's answer are not read as Markdown", async () => {
+  const written = (tree) =>
+    typeof tree === 'string' ? tree : `${tree.tag}(${tree.children.map(written).join('')})`;
+  const markdown = async (text) => [{ tag: 'markdown', children: [text] }];
+  const prompts = '---SYSTEM PROMPT--\n# *a*\n---USER PROMPT---\nb\n---END---';
+  const foldedAway = `details(summary(The prompts, as the model wrote them)pre(${prompts}))`;
+  for (const [text, expected] of [
+    ['*Just* chat', 'markdown(*Just* chat)'],
+    ['Here:\n---SYSTEM PROMPT---\n*a*', 'markdown(Here:)pre(---SYSTEM PROMPT---\n*a*)'],
+    [`Here:\n\`\`\`text\n${prompts}\n\`\`\`\n*Done*`, `markdown(Here:)${foldedAway}markdown(*Done*)`],
+  ]) {
+    assert.equal((await parseAnswer(text, markdown)).map(written).join(''), expected);
   }
-});
-
-test('large texts get a right diff, and a short one if their edits are scattered', () => {
-  const lines = Array.from({ length: 100_000 }, (_, at) => `line ${at}`);
-  assert.equal(
-    sharedLines(
-      lines,
-      lines.map((line, at) => (at % 10 ? line : `${line}!`)),
-    ),
-    90_000,
-  );
-  assert.ok(sharedLines(lines, lines.toReversed()) <= 1);
-  sharedLines(randomLines(100_000, 2), randomLines(100_000, 2));
 });
 
 test('columns and lengths count scalar values', () => {

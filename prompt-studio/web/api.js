@@ -1,4 +1,4 @@
-/** @import { Detail, Diagnostic, Message, Mistake, Revision, Summary, User } from './types.js' */
+/** @import { Branch, Detail, Diagnostic, Message, Mistake, Revision, Run, Summary, User } from './types.js' */
 import { capitalized } from './text.js';
 import { currentToken } from './token.js';
 
@@ -126,3 +126,11 @@ export function history(type, limit, before, signal) {
   const query = `limit=${limit}${before === undefined ? '' : `&before=${before}`}`;
   return call('GET', `${pathOf(type)}/history?${query}`, { signal });
 }
+
+/** @type {(before: string, after: string) => Promise<Run[]>} */
+export const diff = (before, after) =>
+  call('POST', 'page/diff', { json: JSON.stringify({ before, after }) });
+
+/** @type {(text: string) => Promise<Branch[]>} */
+export const markdown = async (text) =>
+  text ? call('POST', 'page/markdown', { json: JSON.stringify({ text }) }) : [];

@@ -1,20 +1,77 @@
-/** @import { Row } from './diff.js' */
-import { diffLines } from './diff.js';
-import { button, counted, empty, h } from './dom.js';
+/** @import { Child } from './dom.js' */
+/** @import { Run } from './types.js' */
+import * as api from './api.js';
+import { button, counted, empty, fill, h } from './dom.js';
+import { Latest, TYPING_PAUSE } from './latest.js';
 import { sharedEnds, withLineFeeds } from './text.js';
+
+/** @typedef {{label: string, text: string}} Side */
+/** @typedef {{kind: Run['kind'], text: string, from?: number, to?: number}} Row With its line in each text. */
 
 const CONTEXT_LINES = 3;
 /** Laying rows out costs far more than finding them, so a long diff is shown in parts. */
 const ROWS_AT_ONCE = 400;
 
+/** @type {WeakMap<Element, Promise<void>>} */
+const loading = new WeakMap();
+
 /**
- * @param {{label: string, text: string}} before
- * @param {{label: string, text: string}} after
+ * A placeholder, which the diff replaces when the server has sent it.
+ * @param {Side} before
+ * @param {Side} after
  */
 export function diffView(before, after) {
-  // An empty text has no lines, rather than one that is blank.
-  const rows = diffLines(withLineFeeds(before.text), withLineFeeds(after.text)).filter(
-    ({ kind }) => kind === 'same' || (kind === 'removed' ? before : after).text !== '',
+  const placeholder = h('div', { 'aria-busy': 'true' });
+  const shown = api.diff(withLineFeeds(before.text), withLineFeeds(after.text)).then(
+    (runs) => placeholder.replaceWith(card(runs, before, after)),
+    (error) => placeholder.replaceWith(empty(`No diff: ${api.ApiError.from(error).reason}`)),
+  );
+  loading.set(placeholder, shown);
+  return placeholder;
+}
+
+/** Diffs that follow the text in an editor. The old ones stay on show until the new have come. */
+export class DiffPanel {
+  #requests = new Latest();
+  #content;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {() => Child[]} content
+   */
+  constructor(element, content) {
+    this.element = element;
+    this.#content = content;
+  }
+
+  update(delay = TYPING_PAUSE) {
+    const load = async () => {
+      const next = h('div', {}, this.#content());
+      await Promise.all(Array.from(next.querySelectorAll('[aria-busy]'), (one) => loading.get(one)));
+      return Array.from(next.childNodes);
+    };
+    this.#requests.run(load, {
+      delay,
+      done: (nodes) => fill(this.element, nodes),
+      failed: ({ reason }) => fill(this.element, empty(reason)),
+    });
+  }
+
+  stop() {
+    this.#requests.cancel();
+  }
+}
+
+/** @type {(runs: Run[], before: Side, after: Side) => HTMLElement} */
+function card(runs, before, after) {
+  let [from, to] = [0, 0];
+  const rows = runs.flatMap(({ kind, lines }) =>
+    lines.map((text) => ({
+      kind,
+      text,
+      from: kind === 'added' ? undefined : ++from,
+      to: kind === 'removed' ? undefined : ++to,
+    })),
   );
   /** @param {Row['kind']} kind */
   const count = (kind) => rows.filter((row) => row.kind === kind).length;

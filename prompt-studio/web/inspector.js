@@ -1,10 +1,9 @@
 /** @import { Field } from './types.js' */
 /** @import { Draft } from './draft.js' */
-import { diffView } from './diff-view.js';
+import { DiffPanel, diffView } from './diff-view.js';
 import { fill, h } from './dom.js';
 import { fieldsPanel } from './fields.js';
 import { History } from './history.js';
-import { TYPING_PAUSE } from './latest.js';
 import { Preview } from './preview.js';
 import { Tabs } from './tabs.js';
 
@@ -18,8 +17,14 @@ export class Inspector {
   #history;
   #panels;
   #tabs;
-  #diffTimer = 0;
   #panel = h('div', { class: 'panel', tabindex: 0 });
+  #diff = new DiffPanel(this.#panel, () => [
+    h('p', { class: 'hint' }, 'The text in the editor, against the default.'),
+    diffView(
+      { label: 'Default', text: this.#draft.detail.default },
+      { label: 'Yours', text: this.#draft.text },
+    ),
+  ]);
 
   /**
    * @param {Draft} draft
@@ -48,10 +53,7 @@ export class Inspector {
   update({ saved }) {
     if (chosen === 'Preview') this.#preview.update();
     if (chosen === 'History' && saved) this.#history.load();
-    if (chosen === 'Diff') {
-      clearTimeout(this.#diffTimer);
-      this.#diffTimer = setTimeout(() => this.#showDiff(), TYPING_PAUSE);
-    }
+    if (chosen === 'Diff') this.#diff.update();
   }
 
   focus() {
@@ -61,7 +63,7 @@ export class Inspector {
   stop() {
     this.#preview.stop();
     this.#history.stop();
-    clearTimeout(this.#diffTimer);
+    this.#diff.stop();
   }
 
   /** @param {string} name */
@@ -70,17 +72,7 @@ export class Inspector {
     chosen = name;
     this.#tabs.select(name);
     fill(this.#panel, this.#panels.get(name));
-    if (name === 'Diff') this.#showDiff();
+    if (name === 'Diff') this.#diff.update(0);
     else this.update({ saved: true });
-  }
-
-  #showDiff() {
-    const { detail, text } = this.#draft;
-    const diff = diffView({ label: 'Default', text: detail.default }, { label: 'Yours', text });
-    fill(
-      this.#panel,
-      h('p', { class: 'hint' }, 'The text in the editor, against the default.'),
-      diff,
-    );
   }
 }

@@ -52,4 +52,9 @@
  * @property {number | null} restored_from
  */
 
+/** @typedef {{kind: 'same' | 'removed' | 'added', lines: string[]}} Run Lines of a diff. */
+
+/** @typedef {{tag: keyof HTMLElementTagNameMap, children: Tree[], attributes?: Record<string, string>}} Branch */
+/** @typedef {string | Branch} Tree */
+
 export {};

@@ -3,6 +3,7 @@
 mod access;
 mod app;
 mod graphql;
+mod markdown;
 mod rest;
 #[cfg(feature = "sandbox")]
 mod sandbox;

@@ -1,12 +1,12 @@
-/** @import { Branch, Tree } from './inline.js' */
+/** @import { Branch, Tree } from '../types.js' */
+import { markdown } from '../api.js';
 import { button, counted, h } from '../dom.js';
 import { sharedEnds } from '../text.js';
-import { parseMarkdown } from './blocks.js';
+
+/** @typedef {(text: string) => Branch[] | Promise<Branch[]>} Parse */
 
 /** Laying text out is what takes time, so a longer one is shown in parts of this many characters. */
 const PART = 40_000;
-/** Text that would give more elements is shown as it was written. */
-const MOST_ELEMENTS = 3000;
 /** Milliseconds between two paints of a growing text. */
 const PAUSE = 60;
 
@@ -19,13 +19,6 @@ function inBlocks(text) {
   const parts = text.match(/[^]{1,3000}(?:\n|$)|[^]{3000}/gu) ?? [];
   return parts.length > 1 ? parts.map((part) => h('span', { class: 'part' }, part)) : [text];
 }
-
-/** @type {(trees: Tree[]) => number} */
-const elementsIn = (trees) =>
-  trees.reduce(
-    (sum, tree) => (typeof tree === 'string' ? sum : sum + 1 + elementsIn(tree.children)),
-    0,
-  );
 
 /** @type {(tree: Branch) => HTMLElement} */
 const build = ({ tag, attributes, children }) => h(tag, attributes, children.flatMap(nodes));
@@ -40,6 +33,7 @@ export const verbatim = (text) => (text ? [{ tag: 'pre', children: [text] }] : [
 export class TextView {
   #parse;
   #timer = 0;
+  #painting = Promise.resolve();
   #pause = PAUSE;
   /** @type {string[]} */
   #painted = [];
@@ -52,9 +46,9 @@ export class TextView {
 
   /**
    * @param {string} [text]
-   * @param {(text: string) => Branch[]} [parse]
+   * @param {Parse} [parse]
    */
-  constructor(text = '', parse = parseMarkdown) {
+  constructor(text = '', parse = markdown) {
     this.text = text;
     this.#parse = parse;
     this.paint();
@@ -66,21 +60,24 @@ export class TextView {
     this.#timer ||= setTimeout(() => this.paint(), this.#pause);
   }
 
+  /** Resolves when all the text so far is on show. Paints take turns, so none overtakes a later one. */
   paint() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    const start = this.text.slice(0, this.#cut(PART));
-    if (start !== this.#formatted) this.#format(start);
-    const left = this.text.length - this.#end;
-    this.#more.hidden = left === 0;
-    this.#more.textContent = left ? `Show more (${counted(left, 'character')} left)` : '';
+    return (this.#painting = this.#painting.then(async () => {
+      const start = this.text.slice(0, this.#cut(PART));
+      if (start !== this.#formatted) await this.#format(start);
+      const left = this.text.length - this.#end;
+      this.#more.hidden = left === 0;
+      this.#more.textContent = left ? `Show more (${counted(left, 'character')} left)` : '';
+    }));
   }
 
   /** @param {string} text */
-  #format(text) {
+  async #format(text) {
+    // Without the server, the text is still shown.
+    const trees = await Promise.resolve(this.#parse(text)).catch(() => verbatim(text));
     const began = performance.now();
-    const parsed = this.#parse(text);
-    const trees = elementsIn(parsed) > MOST_ELEMENTS ? verbatim(text) : parsed;
     const keys = trees.map((tree) => JSON.stringify(tree));
     const { head } = sharedEnds(this.#painted, keys);
     for (const stale of Array.from(this.#blocks.children).slice(head)) stale.remove();

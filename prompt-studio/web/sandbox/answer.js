@@ -1,5 +1,5 @@
-/** @import { Branch } from '../markdown/inline.js' */
-import { parseMarkdown } from '../markdown/blocks.js';
+/** @import { Branch } from '../types.js' */
+import { markdown } from '../api.js';
 
 /** @param {string | undefined} line */
 const isFence = (line) => /^\s*(?:`{3}|~{3})/.test(line ?? '');
@@ -8,15 +8,16 @@ const isFence = (line) => /^\s*(?:`{3}|~{3})/.test(line ?? '');
  * A reply of the creator: Markdown around the prompts, which would lose characters if read as that.
  * This only decides how text looks. The server decides what is an edit.
  * @param {string} text
- * @returns {Branch[]}
+ * @param {(text: string) => Promise<Branch[]>} [parse]
+ * @returns {Promise<Branch[]>}
  */
-export function parseAnswer(text) {
+export async function parseAnswer(text, parse = markdown) {
   const lines = text.split(/\r?\n/);
   const start = lines.findIndex((line) => /^[\s`*]*---SYSTEM PROMPT--/.test(line));
-  if (start < 0) return parseMarkdown(text);
+  if (start < 0) return parse(text);
   const end = lines.findLastIndex((line) => /^[\s`*]*---END--/.test(line));
   const fence = Number(isFence(lines[start - 1]));
-  const before = parseMarkdown(lines.slice(0, start - fence).join('\n'));
+  const before = await parse(lines.slice(0, start - fence).join('\n'));
   if (end < start) return [...before, { tag: 'pre', children: [lines.slice(start).join('\n')] }];
   /** @type {Branch[]} */
   const children = [
@@ -27,6 +28,6 @@ export function parseAnswer(text) {
   return [
     ...before,
     { tag: 'details', attributes: { class: 'folded' }, children },
-    ...parseMarkdown(after),
+    ...(await parse(after)),
   ];
 }

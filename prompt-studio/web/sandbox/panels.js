@@ -1,10 +1,9 @@
 /** @import { Draft } from '../draft.js' */
 /** @import { Field } from '../types.js' */
 /** @import { Bench } from './sandbox.js' */
-import { diffView } from '../diff-view.js';
+import { DiffPanel, diffView } from '../diff-view.js';
 import { fill, h } from '../dom.js';
 import { fieldsPanel } from '../fields.js';
-import { TYPING_PAUSE } from '../latest.js';
 import { Rendered } from '../rendered.js';
 import { Tabs } from '../tabs.js';
 import { SetHistory } from './history.js';
@@ -22,8 +21,7 @@ export class Panels {
   #history;
   #panels;
   #tabs;
-  #diffTimer = 0;
-  #diff = h('div', { class: 'changes' });
+  #diff = new DiffPanel(h('div', { class: 'changes' }), () => this.#changes());
   #panel = h('div', { class: 'panel', tabindex: 0 });
   #preview = new Rendered(
     h('small', {}, 'The template with the test data. The wrapper and the script follow it.'),
@@ -45,7 +43,7 @@ export class Panels {
       Tools: this.#tools.element,
       Preview: prompt && !draft.readOnly && this.#preview.element,
       Fields: prompt && fieldsPanel(prompt.detail, draft.readOnly ? null : insert),
-      Diff: this.#diff,
+      Diff: this.#diff.element,
       History: this.#history.element,
     };
     this.#panels = new Map(Object.entries(all).filter(([, panel]) => panel));
@@ -63,7 +61,7 @@ export class Panels {
     this.#tabs.select(name);
     const panel = this.#panels.get(name);
     if (this.#panel.firstChild !== panel) fill(this.#panel, panel);
-    if (name === 'Diff') this.#showDiff();
+    if (name === 'Diff') this.#diff.update(0);
     else this.update({ saved: true });
   }
 
@@ -75,10 +73,7 @@ export class Panels {
     if (chosen === 'Preview' && catalog_prompt) {
       this.#preview.update(catalog_prompt, system_prompt, test_data.trim() || null);
     }
-    if (chosen === 'Diff') {
-      clearTimeout(this.#diffTimer);
-      this.#diffTimer = setTimeout(() => this.#showDiff(), TYPING_PAUSE);
-    }
+    if (chosen === 'Diff') this.#diff.update();
   }
 
   focus() {
@@ -88,20 +83,19 @@ export class Panels {
   stop() {
     this.#preview.stop();
     this.#history.stop();
-    clearTimeout(this.#diffTimer);
+    this.#diff.stop();
   }
 
-  #showDiff() {
+  #changes() {
     const { saved, fields } = this.#draft;
     const template = { label: 'This set', text: fields.system_prompt };
-    fill(
-      this.#diff,
+    return [
       h('h2', {}, 'Unsaved changes'),
       setDiff({ label: 'Saved', fields: saved }, { label: 'Yours', fields }),
       this.#prompt && [
         h('h2', {}, 'The template against the default'),
         diffView({ label: 'Default', text: this.#prompt.detail.default }, template),
       ],
-    );
+    ].flat();
   }
 }

@@ -1,10 +1,9 @@
 /** @import { Child } from '../dom.js' */
-/** @import { Branch } from '../markdown/inline.js' */
+/** @import { Parse } from '../markdown/view.js' */
 /** @import { Diagnostic } from '../types.js' */
 /** @import { Figures, Outcome, Said, StreamEvent, ToolCall } from './types.js' */
-import { ApiError } from '../api.js';
+import { ApiError, markdown } from '../api.js';
 import { button, counted, empty, fill, h } from '../dom.js';
-import { parseMarkdown } from '../markdown/blocks.js';
 import { TextView, verbatim } from '../markdown/view.js';
 import { notice } from '../notices.js';
 import { problemRow } from '../problems.js';
@@ -49,9 +48,9 @@ export class Reply {
 
   /**
    * @param {string} title
-   * @param {(text: string) => Branch[]} [parse]
+   * @param {Parse} [parse]
    */
-  constructor(title, parse = parseMarkdown) {
+  constructor(title, parse = markdown) {
     this.#parse = parse;
     this.element = h(
       'article',
@@ -76,6 +75,8 @@ export class Reply {
     this.#say('Waiting for the model…');
     try {
       for await (const event of api.stream(kind, body, signal)) {
+        // Whatever follows the text, such as "Done", waits until that is on show.
+        if (event.type !== 'delta' && event.type !== 'reasoning') await this.#text?.paint();
         signal.throwIfAborted();
         this.#take(event);
         onEvent(event);
