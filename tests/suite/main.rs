@@ -2,9 +2,14 @@
 
 mod allocations;
 mod bad_input;
+mod computed;
+mod conversions;
 mod data;
 mod dynamic;
 mod encodings;
+mod enums;
+mod everyday;
+mod following_serde;
 mod jinja;
 mod layers;
 mod limits;
