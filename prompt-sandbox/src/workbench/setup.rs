@@ -105,7 +105,7 @@ impl SandboxBuilder {
     ///
     /// # Errors
     /// If the URL, the key, the timeout or the tools file is unusable.
-    pub fn build(self) -> Result<Sandbox, SandboxError> {
+    pub fn build(self) -> std::result::Result<Sandbox, SandboxError> {
         if self.timeout.is_zero() || self.timeout > MAX_TIMEOUT {
             let message = "the model endpoint's timeout is 0 or over a day; give one in between";
             return Err(SandboxError(message.to_owned()));

@@ -93,7 +93,9 @@ fn reachable<'i>(items: &'i [PublicItem], names: &BTreeSet<&str>) -> Vec<&'i Pub
             by_id.get(&item.parent_id()?).copied()
         })
     };
-    items.iter().filter(|item| ancestors(item).any(is_named)).collect()
+    let is_root =
+        |item: &PublicItem| item.parent_id().is_none() && item.to_string().starts_with("pub mod ");
+    items.iter().filter(|item| !is_root(item) && ancestors(item).any(is_named)).collect()
 }
 
 /// Each path starts at the library that users depend on, and keeps only its public `modules`: a
