@@ -1,5 +1,4 @@
 /** @import { Branch } from '../types.js' */
-import { markdown } from '../api.js';
 
 /** @param {string | undefined} line */
 const isFence = (line) => /^\s*(?:`{3}|~{3})/.test(line ?? '');
@@ -8,10 +7,10 @@ const isFence = (line) => /^\s*(?:`{3}|~{3})/.test(line ?? '');
  * A reply of the creator: Markdown around the prompts, which would lose characters if read as that.
  * This only decides how text looks. The server decides what is an edit.
  * @param {string} text
- * @param {(text: string) => Promise<Branch[]>} [parse]
+ * @param {(text: string) => Promise<Branch[]>} parse Reads Markdown.
  * @returns {Promise<Branch[]>}
  */
-export async function parseAnswer(text, parse = markdown) {
+export async function parseAnswer(text, parse) {
   const lines = text.split(/\r?\n/);
   const start = lines.findIndex((line) => /^[\s`*]*---SYSTEM PROMPT--/.test(line));
   if (start < 0) return parse(text);

@@ -1,6 +1,7 @@
 /** @import { SetDraft } from './draft.js' */
 /** @import { Endpoint } from './endpoint.js' */
 /** @import { Session } from './types.js' */
+import { markdown } from '../api.js';
 import { button, empty, fill, h } from '../dom.js';
 import { TextView, verbatim } from '../markdown/view.js';
 import { DraftSlot } from '../storage.js';
@@ -12,6 +13,9 @@ import { Sessions } from './sessions.js';
 const MESSAGES_AT_ONCE = 10;
 const INVITATION =
   'Say how the prompts should change. The model sees both, and its edit lands in the editors, unsaved.';
+
+/** @param {string} text */
+const readAnswer = (text) => parseAnswer(text, markdown);
 
 /** @param {string} text */
 const userMessage = (text) =>
@@ -27,7 +31,7 @@ function transcript(session, end = session.messages.length) {
   const start = Math.max(0, end - MESSAGES_AT_ONCE);
   const views = messages.slice(start, end).map((message) => {
     if (message.role === 'user') return userMessage(message.content);
-    const reply = new Reply('Creator', parseAnswer);
+    const reply = new Reply('Creator', readAnswer);
     reply.show(model, message);
     if (message === messages.at(-1)) reply.end(outcome, session);
     return reply.element;
@@ -124,7 +128,7 @@ export class ChatPanel {
   async #ask() {
     const message = this.#input.value.trim();
     if (!message || this.#turn) return;
-    const reply = new Reply('Creator', parseAnswer);
+    const reply = new Reply('Creator', readAnswer);
     const sent = this.#draft.fields;
     const body = { set: this.#draft.body, message, session: this.#session };
     this.#turn = { reply, message };
