@@ -55,7 +55,7 @@ fn what_could_be_misread_is_refused() {
     ] {
         plan(extension, data).stops(1, message);
     }
-    plan("yaml", b"tasks: []\ngoal: caf\xE9").stops(1, "line 2: the data is not UTF-8");
+    plan("yaml", b"tasks: []\ngoal: caf\xE9").stops(1, "line 2: the data is not valid UTF-8");
 }
 
 #[test]

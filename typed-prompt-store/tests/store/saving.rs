@@ -71,7 +71,7 @@ async fn a_bad_body_is_refused_and_leaves_nothing() {
             (b" \n", DiagnosticKind::EmptyTemplate, "plan"),
             (b"<<.Gaol>>", DiagnosticKind::UnauthorizedVariable, "Gaol"),
             (b"a\0b", DiagnosticKind::SyntaxError, "NUL character"),
-            (b"caf\xE9", DiagnosticKind::SyntaxError, "not UTF-8"),
+            (b"caf\xE9", DiagnosticKind::SyntaxError, "not valid UTF-8"),
             (huge.as_bytes(), DiagnosticKind::LimitExceeded, "1 MiB"),
         ];
         for (body, kind, words) in cases {

@@ -86,7 +86,7 @@ async fn each_damaged_file_is_named_and_hides_no_other() {
             format!("```json\n{MINIMAL}```").into(),
             "expected value at line 1 column 1",
         ),
-        ("latin.json", b"{\"system_prompt\": \"caf\xE9\"}".into(), "not UTF-8"),
+        ("latin.json", b"{\"system_prompt\": \"caf\xE9\"}".into(), "not valid UTF-8"),
         ("list.json", b"[]".into(), "expected an object"),
         ("package.json", b"{\"private\": true}".into(), "neither `system_prompt`"),
         ("twice.json", edited("user_prompt", "system_prompt"), "`system_prompt` is repeated"),

@@ -64,13 +64,12 @@ fn assert_none(what: &str, faults: Vec<String>) {
 }
 
 #[test]
-#[ignore = "prompt-core still has upward imports"]
 fn no_floor_imports_from_above() {
     assert_none("upward imports", upward_imports(&graph_of(&checkout().join("prompt-core/src"))));
 }
 
 #[test]
-#[ignore = "the library's crates still have circles"]
+#[ignore = "types/shape.rs and types/spec.rs of prompt-core still form one"]
 fn no_crate_has_a_circle_of_files() {
     let folders =
         [checkout(), checkout().join("proof")].map(|folder| fs::read_dir(folder).unwrap());
