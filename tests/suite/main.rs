@@ -10,10 +10,12 @@ mod encodings;
 mod enums;
 mod everyday;
 mod following_serde;
+mod functions;
 mod jinja;
 mod layers;
 mod limits;
 mod manifest;
+mod narrowing;
 mod outside;
 mod overrides;
 mod scratch;
@@ -22,3 +24,4 @@ mod table;
 mod ui;
 #[cfg(all(feature = "watch", unix))]
 mod watching;
+mod weakening;
