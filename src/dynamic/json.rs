@@ -6,7 +6,7 @@ use std::sync::Arc;
 use prompt_core::dynamic::{Declaration, Sample};
 use serde_json::Value;
 
-use super::{DynamicPrompt, DynamicTemplate};
+use super::prompt::{DynamicPrompt, DynamicTemplate};
 use crate::{DataError, Messages, RenderError, Syntax, ValidationError};
 
 impl DynamicPrompt {

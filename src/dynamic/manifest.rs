@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-use prompt_core::dynamic::manifest;
+use prompt_core::dynamic::{read_manifest, write_manifest};
 
 use crate::{Catalog, DataError};
 
@@ -12,7 +12,7 @@ const UPDATE: &str = "UPDATE_PROMPT_MANIFEST";
 impl Catalog {
     /// The catalog as stable, sorted JSON: all that a tool needs to check and render its prompts.
     pub fn manifest(&self) -> String {
-        manifest::write(self.iter().map(|prompt| &*prompt.0))
+        write_manifest(self.iter().map(|prompt| &*prompt.0))
     }
 
     /// Reads what [`manifest`](Self::manifest) wrote, given as text or as the bytes of a file.
@@ -20,7 +20,7 @@ impl Catalog {
     /// # Errors
     /// If it is damaged, larger than 64 MiB, or of a newer format version.
     pub fn from_manifest(manifest: impl AsRef<[u8]>) -> Result<Self, DataError> {
-        manifest::read(manifest.as_ref()).map(Self::of)
+        read_manifest(manifest.as_ref()).map(Self::of)
     }
 
     /// For a test: fails with a diff unless the file at `path` is this catalog's manifest. With
@@ -59,35 +59,14 @@ impl Catalog {
     }
 }
 
-/// The changed lines with their numbers. After a difference it takes the nearest place where a few
-/// lines agree again, which suits the small edits that a manifest sees and needs no dependency.
+/// The start of a unified diff.
 fn diff(old: &str, new: &str) -> String {
-    const AGREEING: usize = 3;
-    const FURTHEST: usize = 400;
-    const MOST_SHOWN: usize = 80;
-    let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
-    let (mut at_old, mut at_new, mut shown) = (0, 0, Vec::new());
-    while (at_old < old.len() || at_new < new.len()) && shown.len() <= MOST_SHOWN {
-        let (old, new) = (&old[at_old..], &new[at_new..]);
-        if old.first() == new.first() {
-            (at_old, at_new) = (at_old + 1, at_new + 1);
-            continue;
-        }
-        let agree =
-            |&(removed, added): &(usize, usize)| match (old.get(removed..), new.get(added..)) {
-                (Some(old), Some(new)) => old.iter().take(AGREEING).eq(new.iter().take(AGREEING)),
-                _ => false,
-            };
-        let mut skips = (1..FURTHEST)
-            .flat_map(|total| (0..=total).map(move |removed| (removed, total - removed)));
-        let (removed, added) = skips.find(agree).unwrap_or((old.len(), new.len()));
-        shown.push(format!("@@ line {} @@", at_old + 1));
-        shown.extend(old[..removed].iter().map(|line| format!("-{line}")));
-        shown.extend(new[..added].iter().map(|line| format!("+{line}")));
-        (at_old, at_new) = (at_old + removed, at_new + added);
+    const MAX_LINES: usize = 120;
+    let patch = diffy::create_patch(old, new).to_string();
+    // The first two lines name the files.
+    let mut lines = Vec::from_iter(patch.lines().skip(2));
+    if lines.len() > MAX_LINES {
+        lines.splice(MAX_LINES.., ["…"]);
     }
-    if shown.len() > MOST_SHOWN {
-        shown.splice(MOST_SHOWN.., ["…".to_owned()]);
-    }
-    shown.join("\n")
+    lines.join("\n")
 }

@@ -62,6 +62,11 @@ pub const fn same_prompt_name(left: &str, right: &str) -> bool {
     }
 }
 
+/// A key that two spellings share exactly if they are the [`same_prompt_name`].
+pub fn fold_prompt_name(name: &str) -> String {
+    name.replace(['_', '-'], "").to_ascii_lowercase()
+}
+
 /// Whether `name` can name a prompt, and so a file and an environment variable.
 pub fn is_prompt_name(name: &str) -> bool {
     name.starts_with(starts_name) && name.chars().all(|c| continues_name(c) || c == '-')

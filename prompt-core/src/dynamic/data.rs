@@ -6,9 +6,10 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
+use super::declaration::Declaration;
 use super::fields::one_of;
 use super::mistakes::{DataError, Mistakes, Path, in_words};
-use super::{Declaration, Field, Type};
+use super::model::{Field, Type};
 use crate::base::diagnostic::quoted;
 use crate::base::names::{fold, nearest};
 use crate::runtime::data::{PromptData, Untrusted};
@@ -16,7 +17,7 @@ use crate::runtime::{Record, Scratch, Value};
 use crate::types::shape::Shape;
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
-const DEEPEST: usize = 128;
+const MAX_DEPTH: usize = 128;
 
 enum Data<'j> {
     Plain(Value<'j>),
@@ -28,7 +29,7 @@ enum Data<'j> {
     Prompt(&'j Declaration, Fields<'j>),
 }
 
-/// Its size follows the data, since a list of `{}` can stand for many absent fields.
+/// Absent fields take no room, since a short list of `{}` can stand for very many of them.
 struct Fields<'j> {
     names: Rc<[&'j str]>,
     /// Those that are given, in order, each with its index.
@@ -36,7 +37,7 @@ struct Fields<'j> {
 }
 
 impl PromptData for Data<'_> {
-    /// Its declaration has the shape.
+    /// Never read: the check takes the shape from the declaration.
     const SHAPE: Shape<'static> = Shape::Unknown;
 
     fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
@@ -96,16 +97,16 @@ struct Reader<'j, 'm> {
 
 impl<'j> Reader<'j, '_> {
     fn value(&mut self, ty: &'j Type, json: &'j Json, path: &Path<'_>) -> Data<'j> {
-        if path.depth > DEEPEST {
+        if path.depth > MAX_DEPTH {
             self.mistakes.add(|| {
                 Path::ROOT
-                    .mistake(format!("the data is nested more than {DEEPEST} deep"), "flatten it")
+                    .mistake(format!("the data is nested more than {MAX_DEPTH} deep"), "flatten it")
             });
             return Data::Plain(Value::Absent);
         }
         let mut ty = self.declaration.unwrapped(ty);
-        // An optional adds no level to the data. The bound is for one that wraps only itself.
-        for _ in 0..DEEPEST {
+        // An optional adds no level to the data. The loop is bounded because it may wrap itself.
+        for _ in 0..MAX_DEPTH {
             match (ty, json) {
                 (Type::Optional(_), Json::Null) => return Data::Plain(Value::Absent),
                 (Type::Optional(inner), _) => ty = self.declaration.unwrapped(inner),
@@ -256,7 +257,7 @@ impl<'j> Reader<'j, '_> {
 
 fn scalar<'j>(ty: &'j Type, json: &'j Json) -> Option<Data<'j>> {
     /// Up to here a float holds every integer.
-    const EXACT: f64 = (1u64 << 53) as f64;
+    const MAX_EXACT: f64 = (1u64 << 53) as f64;
     Some(Data::Plain(match (ty, json) {
         (Type::Json, _) => return Some(Data::Json(json)),
         (Type::Untrusted, _) => return Some(Data::Untrusted(Untrusted(json))),
@@ -265,7 +266,7 @@ fn scalar<'j>(ty: &'j Type, json: &'j Json) -> Option<Data<'j>> {
         (Type::Float, Json::Number(number)) => Value::Float(number.as_f64()?),
         (Type::Int, Json::Number(number)) => {
             let whole =
-                || number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() <= EXACT);
+                || number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() <= MAX_EXACT);
             Value::from_i128(number.as_i128().or_else(|| Some(whole()? as i128))?)
         }
         (Type::Enum { variants, .. }, Json::String(name)) => {

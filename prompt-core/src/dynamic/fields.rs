@@ -1,13 +1,13 @@
 //! A prompt's fields, listed for people.
 
-use super::{Declaration, Type};
+use super::declaration::Declaration;
+use super::model::Type;
 
-/// A list of fields stops at this many, which only types that share parts many times over reach.
-const MOST_LISTED: usize = 10_000;
-/// Likewise for its text.
-const MOST_BYTES: usize = 8 << 20;
-const DEEPEST: usize = 64;
-const LONGEST_TYPE_NAME: usize = 64 << 10;
+/// Types that share parts can describe far more fields than they declare, so the list is bounded.
+const MAX_FIELDS: usize = 10_000;
+const MAX_BYTES: usize = 8 << 20;
+const MAX_DEPTH: usize = 64;
+const MAX_TYPE_NAME_BYTES: usize = 64 << 10;
 
 /// One field of a prompt, at any depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,8 +68,8 @@ impl Declaration {
     pub(super) fn in_words(&self, ty: &Type) -> String {
         let mut words = String::new();
         self.write_words(ty, 0, &mut words);
-        if words.len() > LONGEST_TYPE_NAME {
-            words.truncate(words.floor_char_boundary(LONGEST_TYPE_NAME));
+        if words.len() > MAX_TYPE_NAME_BYTES {
+            words.truncate(words.floor_char_boundary(MAX_TYPE_NAME_BYTES));
             words.push('…');
         }
         words
@@ -119,7 +119,7 @@ pub(super) fn one_of(variants: &[String]) -> String {
 
 fn write_each<T>(items: &[T], separator: &str, out: &mut String, write: impl Fn(&T, &mut String)) {
     for (at, item) in items.iter().enumerate() {
-        if out.len() > LONGEST_TYPE_NAME {
+        if out.len() > MAX_TYPE_NAME_BYTES {
             return out.push('…');
         }
         out.push_str(if at == 0 { "" } else { separator });
@@ -129,13 +129,13 @@ fn write_each<T>(items: &[T], separator: &str, out: &mut String, write: impl Fn(
 
 impl Listing<'_> {
     fn is_full(&self) -> bool {
-        self.visits > 4 * MOST_LISTED || self.bytes > MOST_BYTES
+        self.visits > 4 * MAX_FIELDS || self.bytes > MAX_BYTES
     }
 
     fn inside(&mut self, ty: &Type, path: &str, depth: usize) {
         self.visits += 1;
         self.bytes += path.len();
-        if depth > DEEPEST || self.is_full() {
+        if depth > MAX_DEPTH || self.is_full() {
             return;
         }
         match *ty {
@@ -155,7 +155,7 @@ impl Listing<'_> {
                 for field in &self.declaration.definitions[at].fields {
                     if matches!(ty, Type::Newtype(_)) {
                         self.inside(&field.ty, path, depth + 1);
-                    } else if self.fields.len() < MOST_LISTED && self.bytes <= MOST_BYTES {
+                    } else if self.fields.len() < MAX_FIELDS && self.bytes <= MAX_BYTES {
                         let path = format!(
                             "{path}{}{}",
                             if path.is_empty() { "" } else { "." },

@@ -65,7 +65,7 @@ impl fmt::Debug for DataError {
 
 impl std::error::Error for DataError {}
 
-/// The way to a value. It becomes text only if there is a mistake to report.
+/// The path to a value. It becomes text only if there is a mistake to report.
 #[derive(Clone, Copy)]
 pub(super) struct Path<'p> {
     parent: Option<&'p Path<'p>>,
@@ -146,9 +146,9 @@ pub(super) fn in_words(value: &Json) -> String {
 }
 
 /// Parses a file as editors save it. serde_json refuses nesting of 128 or more.
-pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json, DataError> {
-    if bytes.len() > most_bytes {
-        let message = format!("the {what} is larger than {}", size_in_words(most_bytes));
+pub(super) fn parse(what: &str, bytes: &[u8], max_bytes: usize) -> Result<Json, DataError> {
+    if bytes.len() > max_bytes {
+        let message = format!("the {what} is larger than {}", size_in_words(max_bytes));
         return Err(Path::ROOT.error(message, "check that this is the right file"));
     }
     let text = to_unicode(bytes).map_err(|cause| {
@@ -157,8 +157,7 @@ pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json,
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
         let rule =
             "it must be JSON, without comments or trailing commas, nested less than 128 deep";
-        let help = why_not_json(&text, &cause).unwrap_or(rule);
-        Path::ROOT.error(format!("the {what} cannot be read: {cause}"), help)
+        Path::ROOT.error(format!("the {what} cannot be read: {cause}"), rule)
     })
 }
 

@@ -1,10 +1,11 @@
 //! From the constants of a derived prompt to a declaration.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Declaration, Definition, Field, Type};
+use super::declaration::Declaration;
+use super::model::{Definition, Field, Type, intern};
 use crate::types::shape::{Link, Shape};
 use crate::types::spec::Spec;
 
@@ -16,9 +17,8 @@ pub fn reflect(spec: &Spec<'_>, known: &mut Vec<Arc<Declaration>>) -> Arc<Declar
     let mut types =
         Types { definitions: Vec::new(), indices: HashMap::default(), nested: Vec::new(), known };
     types.define(spec.root);
-    let declaration = Declaration {
+    let declaration = Arc::new(Declaration {
         id: spec.root.id,
-        name: spec.name.to_owned(),
         group: spec.group.map(str::to_owned),
         options: spec.options,
         overrides: spec.overrides,
@@ -28,13 +28,9 @@ pub fn reflect(spec: &Spec<'_>, known: &mut Vec<Arc<Declaration>>) -> Arc<Declar
             .iter()
             .map(|&(name, text)| (name.to_owned(), text.to_owned()))
             .collect(),
-        nested: types.nested,
-        definitions: types.definitions,
         used: spec.used.to_vec().into(),
-        holds_untrusted: false,
-        default: OnceLock::new(),
-    };
-    let declaration = Arc::new(declaration.finish());
+        ..Declaration::new(spec.name, types.definitions, types.nested)
+    });
     known.push(Arc::clone(&declaration));
     declaration
 }
@@ -46,20 +42,12 @@ struct Types<'k> {
     known: &'k mut Vec<Arc<Declaration>>,
 }
 
-/// The index of `item` in `all`, which gets it if it has no equal.
-pub(super) fn place<T>(all: &mut Vec<T>, item: T, is_equal: impl Fn(&T, &T) -> bool) -> usize {
-    all.iter().position(|other| is_equal(other, &item)).unwrap_or_else(|| {
-        all.push(item);
-        all.len() - 1
-    })
-}
-
 impl Types<'_> {
     fn define(&mut self, link: Link<'_>) -> usize {
         // Instances of a generic type have no id, and their addresses differ from build to build.
         if link.id == Link::ANONYMOUS {
             let definition = self.definition(link);
-            return place(&mut self.definitions, definition, PartialEq::eq);
+            return intern(&mut self.definitions, definition, PartialEq::eq);
         }
         if let Some(&at) = self.indices.get(&link.id) {
             return at;
@@ -73,13 +61,10 @@ impl Types<'_> {
 
     fn definition(&mut self, link: Link<'_>) -> Definition {
         let fields = link.get().fields.iter().map(|field| Field {
-            name: field.name.to_owned(),
-            key: field.key.to_owned(),
-            description: field.description.to_owned(),
             required: field.required,
             #[cfg(feature = "json")]
             example: field.example.as_ref().map(example),
-            ty: self.ty(&field.shape),
+            ..Field::new(field.name, field.description, self.ty(&field.shape))
         });
         Definition {
             fields: fields.collect(),
@@ -109,7 +94,7 @@ impl Types<'_> {
             Shape::Struct(link) => Type::Struct(self.define(link)),
             Shape::Newtype(link) => Type::Newtype(self.define(link)),
             Shape::Prompt(link) => link.get().prompt.map_or(Type::Text, |spec| {
-                Type::Prompt(place(&mut self.nested, reflect(spec, self.known), |a, b| {
+                Type::Prompt(intern(&mut self.nested, reflect(spec, self.known), |a, b| {
                     a.id == b.id
                 }))
             }),

@@ -2,7 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{Declaration, Type};
+use super::declaration::Declaration;
+use super::model::Type;
 
 /// After this many values, all that can be empty is.
 const GENEROUS: usize = 2_000;

@@ -1,25 +1,23 @@
 //! A prompt's fields from a JSON Schema, as schemars and similar tools write it.
 
-use std::sync::OnceLock;
-
 use foldhash::HashMap;
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value as Json};
 
+use super::declaration::Declaration;
 use super::mistakes::{DataError, Path, in_words, parse};
+use super::model::{Definition, Field, Type};
 use super::schema_writer::EXTENSION;
-use super::{Declaration, Definition, Field, Type, fresh_id};
 use crate::base::diagnostic::quoted;
-use crate::base::names::fold;
 use crate::base::options::{Options, Syntax};
 use crate::runtime::message::Role;
-use crate::types::spec::Overridable;
 
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 /// These bound the work of checking a template, for manifests too.
-pub(super) const MOST_DEFINITIONS: usize = 1000;
-pub(super) const MOST_FIELDS: usize = 1000;
-const DEEPEST: usize = 64;
-const LONGEST_TUPLE: usize = 64;
+pub(super) const MAX_DEFINITIONS: usize = 1000;
+const MAX_FIELDS: usize = 1000;
+const MAX_DEPTH: usize = 64;
+const MAX_TUPLE_PARTS: usize = 64;
 
 type Object = Map<String, Json>;
 
@@ -38,7 +36,7 @@ impl Declaration {
     /// # Errors
     /// If the schema is not one for an object, or is too large or too deep.
     pub fn from_json_schema(name: &str, schema: &[u8], syntax: Syntax) -> Result<Self, DataError> {
-        let document = &parse("schema", schema, MOST_BYTES)?;
+        let document = &parse("schema", schema, MAX_BYTES)?;
         let mut reader = Reader {
             document,
             definitions: Vec::new(),
@@ -62,36 +60,10 @@ impl Declaration {
         while let Some((reference, schema, at)) = reader.pending.pop() {
             let name = reference.rsplit_once('/').map_or(name, |(_, last)| last);
             let ty = reader.ty(schema, name, &Path::ROOT.key(reference))?;
-            reader.definitions[at].fields.push(Field::plain("0", ty));
+            reader.definitions[at].fields.push(Field::new("0", "", ty));
         }
-        let declaration = Self {
-            id: fresh_id(),
-            name: name.to_owned(),
-            group: None,
-            options: Options { syntax, trim_blocks: false, trim: false },
-            overrides: Overridable::User,
-            body: String::new(),
-            partials: Vec::new(),
-            nested: Vec::new(),
-            definitions: reader.definitions,
-            used: OnceLock::new(),
-            holds_untrusted: false,
-            default: OnceLock::new(),
-        };
-        Ok(declaration.finish())
-    }
-}
-
-impl Field {
-    pub(super) fn plain(name: &str, ty: Type) -> Self {
-        Self {
-            name: name.to_owned(),
-            key: fold(name).collect(),
-            description: String::new(),
-            required: false,
-            example: None,
-            ty,
-        }
+        let options = Options { syntax, trim_blocks: false, trim: false };
+        Ok(Self { options, ..Self::new(name, reader.definitions, Vec::new()) })
     }
 }
 
@@ -111,9 +83,9 @@ impl Type {
 
 /// Refuses fields that are too many, or that templates could not tell apart.
 pub(super) fn check_fields(fields: &[Field], path: &Path<'_>) -> Result<(), DataError> {
-    if fields.len() > MOST_FIELDS {
+    if fields.len() > MAX_FIELDS {
         return Err(
-            path.error(format!("there are more than {MOST_FIELDS} fields"), "use a map instead")
+            path.error(format!("there are more than {MAX_FIELDS} fields"), "use a map instead")
         );
     }
     let mut seen = HashMap::default();
@@ -150,9 +122,9 @@ fn variants(schema: &Json) -> Option<(Vec<String>, bool)> {
 
 impl<'j> Reader<'j> {
     fn reserve(&mut self, path: &Path<'_>) -> Result<usize, DataError> {
-        if self.definitions.len() >= MOST_DEFINITIONS {
+        if self.definitions.len() >= MAX_DEFINITIONS {
             let message =
-                format!("the schema has more than {MOST_DEFINITIONS} objects and references");
+                format!("the schema has more than {MAX_DEFINITIONS} objects and references");
             return Err(path.error(message, "describe only the data that the template reads"));
         }
         self.definitions.push(Definition::default());
@@ -160,9 +132,9 @@ impl<'j> Reader<'j> {
     }
 
     fn target(&self, reference: &str, path: &Path<'_>) -> Result<&'j Json, DataError> {
-        let found = reference
-            .strip_prefix('#')
-            .and_then(|pointer| self.document.pointer(&percent_decoded(pointer)));
+        // A `$ref` is a URI, in which schemars encodes the spaces and brackets of a type's name.
+        let decoded = percent_decode_str(reference).decode_utf8_lossy();
+        let found = decoded.strip_prefix('#').and_then(|pointer| self.document.pointer(pointer));
         let help =
             "refer to a definition in this file, as in \"#/$defs/Name\"; other files are not read";
         found.ok_or_else(|| {
@@ -194,13 +166,10 @@ impl<'j> Reader<'j> {
             schema.get("properties").and_then(Json::as_object).into_iter().flatten()
         {
             let ty = self.ty(property, key, &path.key(key))?;
+            let ty = if required.contains(key.as_str()) { ty } else { ty.optional() };
             fields.push(Field {
-                description: property["description"].as_str().unwrap_or("").to_owned(),
                 example: property["examples"].get(0).cloned(),
-                ..Field::plain(
-                    key,
-                    if required.contains(key.as_str()) { ty } else { ty.optional() },
-                )
+                ..Field::new(key, property["description"].as_str().unwrap_or(""), ty)
             });
         }
         // Whether serde_json keeps the order of keys depends on other crates' features.
@@ -215,9 +184,9 @@ impl<'j> Reader<'j> {
     }
 
     fn ty(&mut self, json: &'j Json, name: &str, path: &Path<'_>) -> Result<Type, DataError> {
-        if path.depth > DEEPEST {
+        if path.depth > MAX_DEPTH {
             return Err(path.error(
-                format!("the schema is nested more than {DEEPEST} deep"),
+                format!("the schema is nested more than {MAX_DEPTH} deep"),
                 "flatten it, or use `$ref`",
             ));
         }
@@ -301,7 +270,7 @@ impl<'j> Reader<'j> {
             ("integer", _) => Type::Int,
             ("number", _) => Type::Float,
             ("boolean", _) => Type::Bool,
-            ("array", Some(Json::Array(parts))) if parts.len() > LONGEST_TUPLE => {
+            ("array", Some(Json::Array(parts))) if parts.len() > MAX_TUPLE_PARTS => {
                 Type::List(Box::new(Type::Json))
             }
             ("array", Some(Json::Array(parts))) => {
@@ -333,20 +302,4 @@ impl<'j> Reader<'j> {
             }
         })
     }
-}
-
-/// A `$ref` is a URI, in which schemars encodes the spaces and brackets of a type's name.
-fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or(""));
-    for piece in pieces {
-        match piece
-            .split_at_checked(2)
-            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend("%".bytes().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

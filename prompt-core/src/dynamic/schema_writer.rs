@@ -1,9 +1,11 @@
 //! A prompt's fields as a JSON Schema.
 
 use foldhash::HashMap;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Declaration, Type};
+use super::declaration::Declaration;
+use super::model::Type;
 
 /// Marks what JSON Schema has no word for, so that reading the schema gives the same check.
 pub(super) const EXTENSION: &str = "x-prompt";
@@ -105,11 +107,7 @@ impl Declaration {
 
 /// A key as one step of a JSON Pointer in a URI. A prompt from a schema can have any name.
 fn pointer_encoded(key: &str) -> String {
-    let encoded = key.bytes().map(|byte| match byte {
-        b'~' => "~0".to_owned(),
-        b'/' => "~1".to_owned(),
-        _ if byte.is_ascii_alphanumeric() || b"-._".contains(&byte) => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    });
-    encoded.collect()
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    utf8_percent_encode(&key.replace('~', "~0").replace('/', "~1"), RESERVED).to_string()
 }
