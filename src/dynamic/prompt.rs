@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use prompt_core::dynamic::Declaration;
-use prompt_core::interpret::validate::Validated;
+use prompt_core::interpret::validated::Validated;
 
 use crate::{Diagnostic, FieldInfo, Limits, Overridable, Syntax, ValidationError};
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::declaration::Declaration;
 use super::model::{Definition, Field, Type, intern};
-use crate::types::shape::{Link, Shape};
+use crate::types::shape::{Link, Required, Shape, Union};
 use crate::types::spec::Spec;
 
 /// Adds a prompt, and those nested in it, to `known`, unless it is there.
@@ -61,7 +61,7 @@ impl Types<'_> {
 
     fn definition(&mut self, link: Link<'_>) -> Definition {
         let fields = link.get().fields.iter().map(|field| Field {
-            required: field.required,
+            required: field.required != Required::No,
             #[cfg(feature = "json")]
             example: field.example.as_ref().map(example),
             ..Field::new(field.name, field.description, self.ty(&field.shape))
@@ -82,7 +82,7 @@ impl Types<'_> {
             // A build with an unknown shape does not finish.
             Shape::Json | Shape::Unknown => Type::Json,
             Shape::Untrusted(_) => Type::Untrusted,
-            Shape::Enum(variants) => Type::Enum {
+            Shape::Enum(variants) | Shape::Union(Union { names: variants, .. }) => Type::Enum {
                 name: variants.name.to_owned(),
                 variants: variants.variants.iter().map(|&name| name.to_owned()).collect(),
                 is_role: variants.is_role,
