@@ -7,7 +7,9 @@ use prompt_core::dynamic::{Declaration, Sample};
 use serde_json::Value;
 
 use super::prompt::{DynamicPrompt, DynamicTemplate};
-use crate::{DataError, Messages, RenderError, Syntax, ValidationError};
+use crate::{
+    DataError, Diagnostic, DiagnosticKind, Messages, RenderError, Syntax, ValidationError,
+};
 
 impl DynamicPrompt {
     /// A prompt with the fields of a JSON Schema, given as text or as the bytes of a file. It has no
@@ -60,17 +62,20 @@ impl DynamicTemplate {
     /// data.
     ///
     /// # Errors
-    /// A `rendering_failed` if a limit is passed.
+    /// A `rendering_failed` if a limit is passed, or if a field's type has no value to try.
     pub fn dry_run(&self) -> Result<(), ValidationError> {
-        [Sample::Full, Sample::Empty].into_iter().try_for_each(|sample| {
-            match self.render(&self.prompt.0.sample(sample)) {
-                Err(DynamicError::Render(error)) => {
-                    Err(ValidationError::__new(vec![error.diagnostic().clone()]))
-                }
-                // A type that has no values, such as an empty enum, has no sample either.
-                Ok(_) | Err(DynamicError::Data(_)) => Ok(()),
-            }
-        })
+        let tried = |sample| self.render(&self.prompt.0.sample(sample)).map(drop);
+        let diagnostic = match [Sample::Full, Sample::Empty].into_iter().try_for_each(tried) {
+            Ok(()) => return Ok(()),
+            Err(DynamicError::Render(error)) => error.diagnostic().clone(),
+            Err(DynamicError::Data(error)) => Diagnostic::__whole(
+                DiagnosticKind::RenderingFailed,
+                self.prompt.name(),
+                format!("the dry run has no sample for the field `{}`", error.mistakes()[0].path()),
+                "its type has no value, or only huge ones; make the field optional".to_owned(),
+            ),
+        };
+        Err(ValidationError::__new(vec![diagnostic]))
     }
 }
 

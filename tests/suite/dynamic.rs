@@ -202,3 +202,23 @@ fn text_in(value: &Value) -> usize {
         scalar => scalar.as_str().map_or(0, str::len),
     }
 }
+
+#[test]
+fn a_sample_is_valid_wherever_a_value_exists() {
+    let never = json!({ "enum": [] });
+    let mut schema = json!({ "required": ["count", "none"], "properties": {
+        "count": { "type": "integer", "examples": ["many"] },
+        "none": { "type": "array", "items": never },
+        "maybe": { "properties": { "a": never }, "required": ["a"] },
+    } });
+    let read =
+        |schema: &Value| DynamicPrompt::from_json_schema("s", schema.to_string(), Syntax::Go);
+    let prompt = read(&schema).unwrap();
+    assert_eq!(prompt.sample_data(), json!({ "count": 1, "none": [], "maybe": null }));
+    let runaway = prompt.validate("{{if .Count}}{{indent 99999999 \"a\"}}{{end}}").unwrap();
+    assert!(runaway.dry_run().unwrap_err().to_string().contains("larger than"));
+
+    schema["required"] = json!(["maybe"]);
+    let error = read(&schema).unwrap().validate("-").unwrap().dry_run().unwrap_err();
+    assert_eq!(error.diagnostics()[0].message(), "the dry run has no sample for the field `maybe`");
+}

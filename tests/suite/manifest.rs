@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
-use typed_prompt::{Catalog, Overridable, Prompt, PromptData, Role, Syntax, Untrusted, catalog};
+use typed_prompt::{
+    Catalog, Overridable, Overrides, Prompt, PromptData, Role, Syntax, Untrusted, catalog,
+};
 
 use crate::scratch::Scratch;
 
@@ -246,4 +248,39 @@ fn the_test_helper_shows_what_changed_and_rewrites_on_request() {
     crate::scratch::succeed(again.env("STALE_MANIFEST", &file).env("UPDATE_PROMPT_MANIFEST", "1"));
     assert_eq!(std::fs::read_to_string(&file).unwrap(), catalog![Everything].manifest());
     check().unwrap();
+}
+
+#[test]
+fn a_prompt_inside_untrusted_is_a_nested_prompt() {
+    #[derive(Prompt)]
+    #[prompt(source = "Mail from <<.Sender>>")]
+    struct Mail {
+        sender: String,
+    }
+    #[derive(Prompt)]
+    #[prompt(source = "<<.Mail>><<.Older>>")]
+    struct Inbox {
+        mail: Untrusted<Mail>,
+        older: Untrusted<Vec<Option<Mail>>>,
+    }
+    let mail = |sender: &str| Mail { sender: sender.into() };
+    let typed = Inbox { mail: Untrusted(mail("a")), older: Untrusted(vec![Some(mail("b")), None]) };
+    let data = json!({ "mail": { "sender": "a" }, "older": [{ "sender": "b" }, null] });
+    let folder = Scratch::empty("untrusted-prompt");
+    folder.write("mail.tmpl", "By <<.Sender>>");
+    let load = |catalog| Overrides::builder(catalog).dir(&folder.root).build().unwrap().snapshot();
+
+    let prompter = load(catalog![Inbox]);
+    let messages = prompter.messages(&typed).unwrap();
+    assert!(messages[0].content().contains("\nBy a\n") && messages[0].content().contains("By b"));
+    let plain = Overrides::builder(catalog![Inbox]).build().unwrap().snapshot();
+    assert_ne!(prompter.origin::<Inbox>().hash(), plain.origin::<Inbox>().hash());
+
+    let catalog = Catalog::from_manifest(catalog![Inbox].manifest()).unwrap();
+    let inbox = catalog.get("inbox").unwrap();
+    let template = inbox.validate(inbox.default_body()).unwrap();
+    assert_eq!(load(catalog.clone()).preview(&template, &data).unwrap(), messages);
+    assert!(template.render(&inbox.sample_data()).unwrap().contains("Mail from [sender]"));
+    assert!(template.render(&json!({ "mail": "as it is", "older": [] })).is_ok());
+    assert!(inbox.validate("<<upper .Mail>>").is_err());
 }

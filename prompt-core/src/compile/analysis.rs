@@ -49,6 +49,8 @@ pub struct Analysis<'a> {
     pub used: Vec<bool>,
     /// The fields that are unused or missing.
     pub idle: Vec<Idle>,
+    /// The size of the body with its partials and macros expanded.
+    pub expanded_bytes: usize,
     pub(crate) sites: &'a [Site],
     pub(crate) problems: Vec<Problem>,
 }

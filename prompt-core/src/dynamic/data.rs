@@ -17,12 +17,12 @@ use crate::runtime::{Record, Scratch, Value};
 use crate::types::shape::Shape;
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
-const MAX_DEPTH: usize = 128;
+pub(super) const MAX_DEPTH: usize = 128;
 
 enum Data<'j> {
     Plain(Value<'j>),
     Json(&'j Json),
-    Untrusted(Untrusted<&'j Json>),
+    Untrusted(Untrusted<Box<Data<'j>>>),
     List(Vec<Data<'j>>),
     Map(BTreeMap<&'j str, Data<'j>>),
     Struct(Fields<'j>),
@@ -44,7 +44,7 @@ impl PromptData for Data<'_> {
         match self {
             Self::Plain(value) => *value,
             Self::Json(json) => json.prompt_value(scratch),
-            Self::Untrusted(json) => json.prompt_value(scratch),
+            Self::Untrusted(data) => data.prompt_value(scratch),
             Self::List(items) => Value::List(items),
             Self::Map(entries) => Value::Map(entries),
             Self::Struct(fields) => Value::Record(fields),
@@ -86,6 +86,13 @@ impl Declaration {
         );
         mistakes.or(fields)
     }
+
+    /// Whether `json` is a value of `ty`, when it stands `depth` levels down in the data.
+    pub(super) fn fits(&self, ty: &Type, json: &Json, depth: usize) -> bool {
+        let (mistakes, names) = (&mut Mistakes::default(), &mut HashMap::default());
+        Reader { declaration: self, mistakes, names }.value(ty, json, &Path::at_depth(depth));
+        mistakes.is_empty()
+    }
 }
 
 struct Reader<'j, 'm> {
@@ -126,6 +133,14 @@ impl<'j> Reader<'j, '_> {
                     map.insert(key.as_str(), self.value(value, json, &path.key(key)));
                 }
                 Data::Map(map)
+            }
+            // Text stands for the fence's whole content, whatever that is made from.
+            (Type::Untrusted(_), Json::String(text)) => Data::Plain(Value::Untrusted(text)),
+            (Type::Untrusted(ty), _) if **ty == Type::Json => {
+                Data::Untrusted(Untrusted(Box::new(Data::Json(json))))
+            }
+            (Type::Untrusted(ty), _) => {
+                Data::Untrusted(Untrusted(Box::new(self.value(ty, json, &path.deeper()))))
             }
             (Type::Struct(at), _) => Data::Struct(self.fields(*at, json, path)),
             (Type::Prompt(at), _) => {
@@ -260,7 +275,6 @@ fn scalar<'j>(ty: &'j Type, json: &'j Json) -> Option<Data<'j>> {
     const MAX_EXACT: f64 = (1u64 << 53) as f64;
     Some(Data::Plain(match (ty, json) {
         (Type::Json, _) => return Some(Data::Json(json)),
-        (Type::Untrusted, _) => return Some(Data::Untrusted(Untrusted(json))),
         (Type::Bool, Json::Bool(flag)) => Value::Bool(*flag),
         (Type::Text, Json::String(text)) => Value::Text(text),
         (Type::Float, Json::Number(number)) => Value::Float(number.as_f64()?),

@@ -148,7 +148,7 @@ impl Declaration {
             Type::Int => Shape::Int,
             Type::Float => Shape::Float,
             Type::Json => Shape::Json,
-            Type::Untrusted => Shape::Untrusted(&Shape::Text),
+            Type::Untrusted(_) => Shape::Untrusted(&Shape::Text),
             Type::Enum { name, variants, is_role } => {
                 let variants = arena.alloc_slice_fill_iter(variants.iter().map(String::as_str));
                 Shape::Enum(arena.alloc(Variants { name, variants, is_role: *is_role }))

@@ -84,7 +84,7 @@ impl Declaration {
             Type::Float => ("float", None),
             Type::Text => ("text", None),
             Type::Json => ("JSON", None),
-            Type::Untrusted => ("untrusted text", None),
+            Type::Untrusted(_) => ("untrusted text", None),
             Type::Enum { is_role: true, .. } => ("role", None),
             Type::Struct(_) | Type::Newtype(_) => ("struct", None),
             Type::Optional(ty) => ("optional ", Some(ty)),

@@ -11,6 +11,7 @@ use super::mistakes::{DataError, Path, in_words, parse};
 use super::model::{Definition, Field, Type, intern};
 use super::schema_reader::{MAX_DEFINITIONS, check_fields};
 use crate::base::diagnostic::quoted;
+use crate::base::limits::size_in_words;
 use crate::base::names::{fold_prompt_name, is_prompt_name};
 use crate::base::options::{Options, Syntax};
 use crate::base::source::normalize;
@@ -20,6 +21,8 @@ const MAX_BYTES: usize = 64 << 20;
 const MAX_PROMPTS: usize = 10_000;
 /// How deep prompts may nest in prompts, and lists and the like in one field's type.
 const MAX_DEPTH: usize = 16;
+/// How much larger than the file its defaults may be together, with partials and macros expanded.
+const MAX_EXPANSION: usize = 16 << 20;
 const REWRITE: &str =
     "a manifest is not edited by hand: write it again from the application's catalog";
 
@@ -105,6 +108,7 @@ pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
         }
         reader.prompt(name, 0, &prompts.1)?;
     }
+    let mut checked = 0;
     // The check needs much stack, so it waits until the recursion of reading is over.
     for prompt in &reader.read {
         let default = prompt.default_template().map_err(|error| {
@@ -116,6 +120,12 @@ pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
             )
         })?;
         prompt.used.get_or_init(|| default.used().to_vec());
+        checked += default.expanded_bytes;
+        if checked > bytes.len() + MAX_EXPANSION {
+            let limit = size_in_words(MAX_EXPANSION);
+            let message = format!("partials and macros expand the defaults by more than {limit}");
+            return Err(prompts.1.error(message, "use them fewer times, or split the catalog"));
+        }
     }
     Ok(reader.read)
 }
@@ -213,6 +223,7 @@ impl<'j> Entry<'j, '_> {
         let mut inner = || self.ty(node, depth + 1).map(Box::new);
         Ok(match kind.as_str() {
             "optional" => Type::Optional(inner()?),
+            "untrusted" => Type::Untrusted(inner()?),
             "list" => Type::List(inner()?),
             "map" => Type::Map(inner()?),
             "tuple" => Type::Tuple(node.each(|part| self.ty(part, depth + 1))?),
@@ -245,7 +256,7 @@ fn scalar(json: &Json) -> Option<Type> {
         "float" => Type::Float,
         "text" => Type::Text,
         "json" => Type::Json,
-        "untrusted" => Type::Untrusted,
+        "untrusted" => Type::Untrusted(Box::new(Type::Json)),
         "role" => Type::role(),
         _ => return None,
     })

@@ -54,7 +54,8 @@ fn written_type(prompt: &Declaration, ty: &Type) -> Json {
         Type::Float => json!("float"),
         Type::Text => json!("text"),
         Type::Json => json!("json"),
-        Type::Untrusted => json!("untrusted"),
+        Type::Untrusted(ty) if **ty == Type::Json => json!("untrusted"),
+        Type::Untrusted(ty) => json!({ "untrusted": inner(ty) }),
         Type::Enum { is_role: true, .. } => json!("role"),
         Type::Enum { name, variants, .. } => {
             json!({ "enum": { "name": name, "variants": variants } })

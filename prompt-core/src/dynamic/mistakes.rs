@@ -81,7 +81,11 @@ enum Step<'p> {
 }
 
 impl<'p> Path<'p> {
-    pub const ROOT: Self = Self { parent: None, step: Step::Stay, depth: 0 };
+    pub const ROOT: Self = Self::at_depth(0);
+
+    pub const fn at_depth(depth: usize) -> Self {
+        Self { parent: None, step: Step::Stay, depth }
+    }
 
     fn then(&'p self, step: Step<'p>) -> Self {
         Self { parent: Some(self), step, depth: self.depth + 1 }
@@ -128,6 +132,10 @@ impl Mistakes {
         if self.0.len() < MOST_DIAGNOSTICS {
             self.0.push(mistake());
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn or<T>(self, value: T) -> Result<T, DataError> {

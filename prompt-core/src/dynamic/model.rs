@@ -42,7 +42,8 @@ pub(super) enum Type {
     Float,
     Text,
     Json,
-    Untrusted,
+    /// With the type that the text is made from if that holds a prompt; any other reads as JSON.
+    Untrusted(Box<Type>),
     Enum {
         name: String,
         variants: Vec<String>,

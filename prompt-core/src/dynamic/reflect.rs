@@ -14,8 +14,7 @@ pub fn reflect(spec: &Spec<'_>, known: &mut Vec<Arc<Declaration>>) -> Arc<Declar
     if let Some(found) = known.iter().find(|declaration| declaration.id == spec.root.id) {
         return Arc::clone(found);
     }
-    let mut types =
-        Types { definitions: Vec::new(), indices: HashMap::default(), nested: Vec::new(), known };
+    let mut types = Types::new(known, false);
     types.define(spec.root);
     let declaration = Arc::new(Declaration {
         id: spec.root.id,
@@ -40,9 +39,22 @@ struct Types<'k> {
     indices: HashMap<u64, usize>,
     nested: Vec<Arc<Declaration>>,
     known: &'k mut Vec<Arc<Declaration>>,
+    /// Whether this only looks for the prompts inside an `Untrusted`, and is then discarded.
+    is_probe: bool,
 }
 
-impl Types<'_> {
+impl<'k> Types<'k> {
+    fn new(known: &'k mut Vec<Arc<Declaration>>, is_probe: bool) -> Self {
+        let indices = HashMap::default();
+        Self { definitions: Vec::new(), indices, nested: Vec::new(), known, is_probe }
+    }
+
+    fn holds_prompt(&mut self, shape: &Shape<'_>) -> bool {
+        let mut probe = Types::new(self.known, true);
+        probe.ty(shape);
+        !probe.nested.is_empty()
+    }
+
     fn define(&mut self, link: Link<'_>) -> usize {
         // Instances of a generic type have no id, and their addresses differ from build to build.
         if link.id == Link::ANONYMOUS {
@@ -81,7 +93,10 @@ impl Types<'_> {
             Shape::Text => Type::Text,
             // A build with an unknown shape does not finish.
             Shape::Json | Shape::Unknown => Type::Json,
-            Shape::Untrusted(_) => Type::Untrusted,
+            Shape::Untrusted(inner) if self.is_probe || self.holds_prompt(inner) => {
+                Type::Untrusted(Box::new(self.ty(inner)))
+            }
+            Shape::Untrusted(_) => Type::Untrusted(Box::new(Type::Json)),
             Shape::Enum(variants) | Shape::Union(Union { names: variants, .. }) => Type::Enum {
                 name: variants.name.to_owned(),
                 variants: variants.variants.iter().map(|&name| name.to_owned()).collect(),

@@ -209,7 +209,7 @@ impl<'j> Reader<'j> {
         let choices =
             ["anyOf", "oneOf", "allOf"].iter().find_map(|key| schema.get(*key)?.as_array());
         let ty = match (text(schema, EXTENSION), text(schema, "$ref"), variants(json), choices) {
-            (Some("untrusted"), ..) => Type::Untrusted,
+            (Some("untrusted"), ..) => Type::Untrusted(Box::new(Type::Json)),
             (Some("role"), ..) => Type::role(),
             (_, Some(reference), ..) => self.reference(reference, path)?,
             (_, _, Some((variants, has_null)), _) => {

@@ -72,7 +72,10 @@ impl Declaration {
             Type::Float => json!({ "type": "number" }),
             Type::Text => json!({ "type": "string" }),
             Type::Json => json!({}),
-            Type::Untrusted => json!({ EXTENSION: "untrusted" }),
+            Type::Untrusted(ty) if **ty == Type::Json => json!({ EXTENSION: "untrusted" }),
+            Type::Untrusted(ty) => {
+                json!({ EXTENSION: "untrusted", "anyOf": [self.schema_of(ty, all), { "type": "string" }] })
+            }
             Type::Enum { variants, is_role: true, .. } => {
                 json!({ "type": "string", "enum": variants, EXTENSION: "role" })
             }

@@ -58,6 +58,7 @@ pub fn validate(
         warnings: analysis.locate(dropped_fields(&analysis, spec)),
         program: analysis.program,
         used: analysis.used,
+        expanded_bytes: analysis.expanded_bytes,
     })
 }
 

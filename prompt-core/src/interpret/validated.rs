@@ -24,6 +24,8 @@ pub struct Validated {
     pub(super) files: Vec<(Box<str>, Piece)>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) used: Vec<bool>,
+    /// The size of the body with its partials and macros expanded.
+    pub(crate) expanded_bytes: usize,
 }
 
 impl Validated {

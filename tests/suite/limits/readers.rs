@@ -9,7 +9,9 @@ use crate::bad_input::{nest, on_small_stack};
 /// Does all that can be done with a prompt, and gives its number of fields.
 pub fn exercise(prompt: &DynamicPrompt) -> usize {
     let template = prompt.validate("-").unwrap();
-    template.dry_run().unwrap();
+    // A type that must hold itself has no value.
+    let has_values = template.render(&prompt.sample_data()).is_ok();
+    assert_eq!(template.dry_run().is_ok(), has_values);
     assert!(prompt.sample_data().is_object() && prompt.json_schema().is_object());
     prompt.fields().len()
 }
@@ -252,5 +254,31 @@ fn the_list_of_fields_stops_early() {
             listed(json!([with(outer), with(vec![json!("text"); 100])]))
         };
         assert_eq!([0, 1, 2].map(wide), [9_999, 10_000, 10_000]);
+    });
+}
+
+#[test]
+fn the_defaults_of_a_manifest_share_one_budget() {
+    // Each entry is 2 KB that expand to 1 MB.
+    let (mut entry, name) = (small_entry(), |n| format!("p{n}"));
+    entry["default"] = json!(["<<template \"a\">>".repeat(32)]);
+    entry["partials"] = json!({ "a": ["<<template \"b\">>".repeat(32)], "b": ["x".repeat(960)] });
+    stops_after(16, "expand the defaults by more than 16 MiB", |count| {
+        read_manifest(manifest((0..count).map(|n| (name(n), entry.clone())).collect()))
+    });
+}
+
+#[test]
+fn a_sample_is_as_deep_as_data_may_be() {
+    on_small_stack(|| {
+        let dry_run = |levels: usize| {
+            let link =
+                |at| holding(if at == levels { json!("text") } else { json!({ "struct": at }) });
+            let entry = entry(Syntax::Angle, "-", (1..=levels).map(link).collect());
+            let catalog = Catalog::from_manifest(manifest(json!({ "p": entry }))).unwrap();
+            catalog.get("p").unwrap().validate("-").unwrap().dry_run()
+        };
+        dry_run(128).unwrap();
+        assert!(dry_run(129).unwrap_err().to_string().contains("no sample for the field `a`"));
     });
 }

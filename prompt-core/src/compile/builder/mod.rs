@@ -152,6 +152,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             files: self.files,
             used,
             idle,
+            expanded_bytes: self.expanded_bytes,
             sites: self.sites.into_bump_slice(),
             problems: self.problems,
         }
