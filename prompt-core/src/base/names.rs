@@ -62,9 +62,10 @@ pub const fn same_prompt_name(left: &str, right: &str) -> bool {
     }
 }
 
-/// A key that two spellings share exactly if they are the [`same_prompt_name`].
-pub fn fold_prompt_name(name: &str) -> String {
-    name.replace(['_', '-'], "").to_ascii_lowercase()
+/// A key that two names share exactly if they are the [same](same_prompt_name). Stores hold it.
+pub fn prompt_key(name: &str) -> String {
+    let counts = |c: &char| !same_prompt_name(c.encode_utf8(&mut [0; 4]), "");
+    name.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 /// Whether `name` can name a prompt, and so a file and an environment variable.

@@ -12,7 +12,7 @@ use super::model::{Definition, Field, Type, intern};
 use super::schema_reader::{MAX_DEFINITIONS, check_fields};
 use crate::base::diagnostic::quoted;
 use crate::base::limits::size_in_words;
-use crate::base::names::{fold_prompt_name, is_prompt_name};
+use crate::base::names::{is_prompt_name, prompt_key};
 use crate::base::options::{Options, Syntax};
 use crate::base::source::normalize;
 use crate::types::spec::Overridable;
@@ -103,7 +103,7 @@ pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
     let mut reader = Reader { prompts, read: Vec::new(), known: HashMap::default() };
     let mut taken = HashSet::default();
     for name in entries.keys() {
-        if !is_prompt_name(name) || !taken.insert(fold_prompt_name(name)) {
+        if !is_prompt_name(name) || !taken.insert(prompt_key(name)) {
             return Err(not_a_prompt(name, &prompts.1));
         }
         reader.prompt(name, 0, &prompts.1)?;
