@@ -168,29 +168,3 @@ pub(super) fn parse(what: &str, bytes: &[u8], max_bytes: usize) -> Result<Json, 
         Path::ROOT.error(format!("the {what} cannot be read: {cause}"), rule)
     })
 }
-
-/// The fix for a file that did not parse, if it has a fault that the parser's message would hide.
-pub fn why_not_json(text: &str, cause: &serde_json::Error) -> Option<&'static str> {
-    let text = text.trim_start_matches('\u{feff}');
-    let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
-    let fault = line.get(cause.column().saturating_sub(1)..).unwrap_or_default();
-    let lines = || text.lines().map(str::trim_start);
-    let has_line = |start: &str| lines().any(|line| line.starts_with(start));
-    Some(if lines().all(str::is_empty) {
-        "the file is empty; check that it is the right one, and that it was saved"
-    } else if has_line("<<<<<<< ") {
-        "it has the markers of a merge conflict; resolve that, or write the file again"
-    } else if has_line("```") {
-        "remove the lines of the Markdown code fence (```) around it"
-    } else if has_line("//") || has_line("/*") || has_line("#") {
-        "JSON has no comments; remove them"
-    } else if fault.starts_with("NaN") || fault.starts_with("Infinity") {
-        "JSON has no NaN or Infinity; write a finite number, or null"
-    } else if fault.starts_with(['“', '”', '\'']) {
-        "JSON takes straight double quotes only"
-    } else if fault.starts_with('\u{a0}') {
-        "replace the no-break space there with a plain one"
-    } else {
-        return None;
-    })
-}

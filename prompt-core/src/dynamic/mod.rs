@@ -24,6 +24,6 @@ pub use self::{declaration::Declaration, fields::FieldInfo, reflect::reflect};
 pub use self::{
     manifest_reader::read_manifest,
     manifest_writer::write_manifest,
-    mistakes::{DataError, DataMistake, why_not_json},
+    mistakes::{DataError, DataMistake},
     sample::Sample,
 };
