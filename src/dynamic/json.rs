@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use prompt_core::dynamic::{Declaration, Sample};
+use prompt_core::base::diagnostic::quoted;
+use prompt_core::dynamic::{Declaration, Fields};
 use serde_json::Value;
 
 use super::prompt::{DynamicPrompt, DynamicTemplate};
@@ -13,7 +14,7 @@ use crate::{
 
 impl DynamicPrompt {
     /// A prompt with the fields of a JSON Schema, given as text or as the bytes of a file. It has no
-    /// default body. A property that is not `required` is optional.
+    /// default body. A property that is not `required`, and has no `default`, is optional.
     ///
     /// # Errors
     /// If the schema does not describe an object, or is larger than 4 MiB or nested more than 64
@@ -34,7 +35,7 @@ impl DynamicPrompt {
 
     /// Data for previews: each field's `example`, or else a placeholder. It is the same each time.
     pub fn sample_data(&self) -> Value {
-        self.0.sample(Sample::Full)
+        self.0.sample()
     }
 }
 
@@ -43,11 +44,12 @@ impl DynamicTemplate {
     /// A nested prompt is an object with its own fields.
     ///
     /// # Errors
-    /// If the data does not fit the fields, or a limit is passed.
+    /// If the data does not fit the fields, or a limit is passed; or if the prompt comes from a
+    /// manifest and the render calls a function of the application.
     pub fn render(&self, data: &Value) -> Result<String, DynamicError> {
         let (data, mut out) = (self.prompt.0.read_data(data)?, String::new());
         self.validated.render_into(&data, &mut out, &self.validated.scratch())?;
-        Ok(out)
+        self.require_real_results(&data).map(|()| out)
     }
 
     /// Renders `data` as chat messages.
@@ -55,27 +57,55 @@ impl DynamicTemplate {
     /// # Errors
     /// As for [`render`](Self::render).
     pub fn messages(&self, data: &Value) -> Result<Messages, DynamicError> {
-        Ok(self.validated.messages(&self.prompt.0.read_data(data)?, &self.validated.scratch())?)
+        let data = self.prompt.0.read_data(data)?;
+        let messages = self.validated.messages(&data, &self.validated.scratch())?;
+        self.require_real_results(&data).map(|()| messages)
     }
 
-    /// Renders sample data, once full and once empty, to catch a body that runs away whatever the
-    /// data.
+    /// Renders sample data, full, empty and with every variant of each enum with data, to catch a
+    /// body that runs away whatever the data.
     ///
     /// # Errors
     /// A `rendering_failed` if a limit is passed, or if a field's type has no value to try.
     pub fn dry_run(&self) -> Result<(), ValidationError> {
-        let tried = |sample| self.render(&self.prompt.0.sample(sample)).map(drop);
-        let diagnostic = match [Sample::Full, Sample::Empty].into_iter().try_for_each(tried) {
+        let diagnostic = match self.render_samples() {
             Ok(()) => return Ok(()),
             Err(DynamicError::Render(error)) => error.diagnostic().clone(),
-            Err(DynamicError::Data(error)) => Diagnostic::__whole(
-                DiagnosticKind::RenderingFailed,
-                self.prompt.name(),
+            Err(DynamicError::Data(error)) => self.failure(
                 format!("the dry run has no sample for the field `{}`", error.mistakes()[0].path()),
-                "its type has no value, or only huge ones; make the field optional".to_owned(),
+                "its type has no value, or only huge ones; make the field optional",
             ),
         };
         Err(ValidationError::__new(vec![diagnostic]))
+    }
+
+    fn render_samples(&self) -> Result<(), DynamicError> {
+        let samples = self.prompt.0.samples();
+        let data = samples.iter().map(|sample| self.prompt.0.read_data(sample));
+        let data = data.collect::<Result<Vec<_>, _>>()?;
+        // The further samples share one budget, so a dry run costs at most three renders.
+        for group in [&data[..1], &data[1..2], &data[2..]] {
+            let (scratch, mut out) = (self.validated.scratch(), String::new());
+            for data in group {
+                self.validated.render_into(data, &mut out, &scratch)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only a preview may show a placeholder for the result of a function.
+    fn require_real_results(&self, data: &Fields<'_>) -> Result<(), DynamicError> {
+        let Some(name) = data.function_not_run() else { return Ok(()) };
+        let diagnostic = self.failure(
+            format!("the template calls `{}`, which only the application can run", quoted(name)),
+            "render it in the application; a preview in the studio shows a placeholder instead",
+        );
+        Err(RenderError::__new(diagnostic).into())
+    }
+
+    fn failure(&self, message: String, help: &str) -> Diagnostic {
+        let kind = DiagnosticKind::RenderingFailed;
+        Diagnostic::__whole(kind, self.prompt.name(), message, help.to_owned())
     }
 }
 
@@ -85,7 +115,7 @@ impl DynamicTemplate {
 pub enum DynamicError {
     /// The data does not fit the prompt's fields.
     Data(DataError),
-    /// A limit was passed.
+    /// A limit was passed, or a function of the application cannot run here.
     Render(RenderError),
 }
 

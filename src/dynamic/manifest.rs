@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-use prompt_core::dynamic::{read_manifest, write_manifest};
+use prompt_core::dynamic::{read_manifest, upgrade_manifest, write_manifest};
 
 use crate::{Catalog, DataError};
 
@@ -23,8 +23,8 @@ impl Catalog {
         read_manifest(manifest.as_ref()).map(Self::of)
     }
 
-    /// For a test: fails with a diff unless the file at `path` is this catalog's manifest. With
-    /// `UPDATE_PROMPT_MANIFEST=1` in the environment, it writes the file instead.
+    /// For a test: fails with a diff unless the file at `path` describes this catalog, in any
+    /// format. With `UPDATE_PROMPT_MANIFEST=1` in the environment, it writes a stale file instead.
     ///
     /// # Panics
     /// If the file is stale or missing, or cannot be written.
@@ -32,21 +32,17 @@ impl Catalog {
     pub fn assert_manifest(&self, path: impl AsRef<Path>) {
         let (path, current) = (path.as_ref(), self.manifest());
         let committed = match fs::read(path) {
-            // Git may have checked it out with CRLF.
-            Ok(bytes) => Some(
-                String::from_utf8_lossy(&bytes)
-                    .trim_start_matches('\u{feff}')
-                    .replace("\r\n", "\n"),
-            ),
+            Ok(bytes) => Some(comparable(&bytes)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => panic!("cannot read {}: {cause}", path.display()),
         };
-        if committed.as_deref().map(str::trim_end) == Some(current.trim_end()) {
+        let wanted = comparable(current.as_bytes());
+        if committed.as_ref() == Some(&wanted) {
             return;
         }
         if env::var_os(UPDATE).is_none_or(|value| value.is_empty() || value == "0") {
             let state = committed.map_or("does not exist".to_owned(), |old| {
-                format!("is stale:\n{}", diff(&old, &current))
+                format!("is stale:\n{}", diff(&old, &wanted))
             });
             panic!(
                 "{} {state}\nhelp: run this test with {UPDATE}=1, and commit the file",
@@ -57,6 +53,13 @@ impl Catalog {
             panic!("cannot write {}: {cause}", path.display());
         }
     }
+}
+
+/// A manifest as this release would write it, so that only what it says counts. One that cannot be
+/// read is compared as text, which Git may have checked out with CRLF.
+fn comparable(manifest: &[u8]) -> String {
+    let as_text = || String::from_utf8_lossy(manifest).replace("\r\n", "\n");
+    upgrade_manifest(manifest).unwrap_or_else(|_| as_text())
 }
 
 /// The start of a unified diff.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use prompt_core::dynamic::Declaration;
 use prompt_core::interpret::validated::Validated;
 
-use crate::{Diagnostic, FieldInfo, Limits, Overridable, Syntax, ValidationError};
+use crate::{Diagnostic, FieldInfo, FunctionInfo, Limits, Overridable, Syntax, ValidationError};
 
 /// A prompt without its Rust type: an entry of a [`Catalog`](crate::Catalog), or the fields of a
 /// JSON Schema. Bodies meet the same check as with [`Prompt::validate`](crate::Prompt::validate).
@@ -63,6 +63,11 @@ impl DynamicPrompt {
     /// The fields in the order of their declaration, each followed by those inside it.
     pub fn fields(&self) -> Vec<FieldInfo> {
         self.0.fields()
+    }
+
+    /// The application's functions that bodies may call.
+    pub fn functions(&self) -> Vec<FunctionInfo> {
+        self.0.functions()
     }
 
     /// Checks a body with the default limits.

@@ -5,16 +5,18 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value as Json;
 
+use super::coherence::{check_types, settle_fields};
 use super::declaration::Declaration;
-use super::manifest_writer::FORMAT;
-use super::mistakes::{DataError, Path, in_words, parse};
-use super::model::{Definition, Field, Type, intern};
-use super::schema_reader::{MAX_DEFINITIONS, check_fields};
+use super::manifest_node::{Node, REWRITE, Result};
+use super::manifest_writer::{FORMAT, form_name, in_json_name, write_manifest};
+use super::mistakes::{DataError, Path, parse};
+use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern};
 use crate::base::diagnostic::quoted;
 use crate::base::limits::size_in_words;
 use crate::base::names::{is_prompt_name, prompt_key};
 use crate::base::options::{Options, Syntax};
 use crate::base::source::normalize;
+use crate::types::shape::{Form, InJson, Required, Spread};
 use crate::types::spec::Overridable;
 
 const MAX_BYTES: usize = 64 << 20;
@@ -23,67 +25,45 @@ const MAX_PROMPTS: usize = 10_000;
 const MAX_DEPTH: usize = 16;
 /// How much larger than the file its defaults may be together, with partials and macros expanded.
 const MAX_EXPANSION: usize = 16 << 20;
-const REWRITE: &str =
-    "a manifest is not edited by hand: write it again from the application's catalog";
-
-type Result<T> = std::result::Result<T, DataError>;
-
-/// A value of the manifest, with the path that errors name. A missing key reads as `null`.
-struct Node<'j, 'p>(&'j Json, Path<'p>);
-
-impl<'j> Node<'j, '_> {
-    fn key<'p>(&'p self, key: &'p str) -> Node<'j, 'p> {
-        Node(&self.0[key], self.1.key(key))
-    }
-
-    /// What `read` makes of the value, or else an error that says what was `wanted`.
-    fn expect<T>(&self, wanted: &str, read: impl FnOnce(&'j Json) -> Option<T>) -> Result<T> {
-        let message = || format!("expected {wanted}, found {}", in_words(self.0));
-        read(self.0).ok_or_else(|| self.1.error(message(), REWRITE))
-    }
-
-    fn optional<T>(&self, read: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
-        (!self.0.is_null()).then(|| read(self)).transpose()
-    }
-
-    fn text(&self) -> Result<String> {
-        self.expect("text", |json| json.as_str().map(str::to_owned))
-    }
-
-    fn description(&self) -> Result<String> {
-        Ok(self.key("description").optional(Node::text)?.unwrap_or_default())
-    }
-
-    fn flag(&self) -> Result<bool> {
-        self.expect("true or false", |json| json.as_bool().or(json.is_null().then_some(false)))
-    }
-
-    fn one_of<T: Copy>(&self, known: &[T], name: fn(T) -> &'static str) -> Result<T> {
-        let wanted = Vec::from_iter(known.iter().map(|&known| name(known))).join(" or ");
-        self.expect(&wanted, |json| known.iter().copied().find(|&known| *json == name(known)))
-    }
-
-    fn texts(&self) -> Result<Vec<String>> {
-        self.expect("a list of texts", |json| serde::Deserialize::deserialize(json).ok())
-    }
-
-    fn template(&self) -> Result<String> {
-        Ok(normalize(&self.texts()?.join("\n")).into_owned())
-    }
-
-    fn each<T>(&self, mut read: impl FnMut(&Node<'j, '_>) -> Result<T>) -> Result<Vec<T>> {
-        let items = self.expect(&format!("a list of at most {MAX_DEFINITIONS} items"), |json| {
-            json.as_array().filter(|items| items.len() <= MAX_DEFINITIONS)
-        })?;
-        items.iter().enumerate().map(|(at, item)| read(&Node(item, self.1.index(at)))).collect()
-    }
-}
 
 /// The prompts of a manifest, each with its default body checked.
 ///
 /// # Errors
 /// If it is damaged, too large, or of a newer format.
 pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
+    let (read, prompts) = (read_unchecked(bytes)?, Path::ROOT.key("prompts"));
+    let mut checked = 0;
+    // The check needs much stack, so it waits until the recursion of reading is over.
+    for prompt in &read {
+        let default = prompt.default_template().map_err(|error| {
+            let first = &error.diagnostics()[0];
+            let (line, cause) = (first.line(), first.message());
+            prompts.key(&prompt.name).key("default").error(
+                format!("the default does not pass the check: line {line}: {cause}"),
+                format!("{}; or else {REWRITE}", first.help().unwrap_or_default()),
+            )
+        })?;
+        prompt.used.get_or_init(|| default.used().to_vec());
+        checked += default.expanded_bytes;
+        if checked > bytes.len() + MAX_EXPANSION {
+            let limit = size_in_words(MAX_EXPANSION);
+            let message = format!("partials and macros expand the defaults by more than {limit}");
+            return Err(prompts.error(message, "use them fewer times, or split the catalog"));
+        }
+    }
+    Ok(read)
+}
+
+/// A manifest of any format as this release would write it.
+///
+/// # Errors
+/// If it is damaged, too large, or of a newer format. Its defaults are not checked.
+pub fn upgrade_manifest(bytes: &[u8]) -> Result<String> {
+    Ok(write_manifest(read_unchecked(bytes)?.iter().map(|prompt| &**prompt)))
+}
+
+/// Each prompt comes after those nested in it.
+fn read_unchecked(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
     let manifest = Node(&parse("manifest", bytes, MAX_BYTES)?, Path::ROOT);
     let Some(format @ 1..) = manifest.0["format"].as_u64() else {
         let help = "pass the `prompts.lock.json` that the application wrote";
@@ -108,25 +88,6 @@ pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
         }
         reader.prompt(name, 0, &prompts.1)?;
     }
-    let mut checked = 0;
-    // The check needs much stack, so it waits until the recursion of reading is over.
-    for prompt in &reader.read {
-        let default = prompt.default_template().map_err(|error| {
-            let first = &error.diagnostics()[0];
-            let (line, cause) = (first.line(), first.message());
-            prompts.1.key(&prompt.name).key("default").error(
-                format!("the default does not pass the check: line {line}: {cause}"),
-                format!("{}; or else {REWRITE}", first.help().unwrap_or_default()),
-            )
-        })?;
-        prompt.used.get_or_init(|| default.used().to_vec());
-        checked += default.expanded_bytes;
-        if checked > bytes.len() + MAX_EXPANSION {
-            let limit = size_in_words(MAX_EXPANSION);
-            let message = format!("partials and macros expand the defaults by more than {limit}");
-            return Err(prompts.1.error(message, "use them fewer times, or split the catalog"));
-        }
-    }
     Ok(reader.read)
 }
 
@@ -137,7 +98,6 @@ fn not_a_prompt(name: &str, path: &Path<'_>) -> DataError {
 
 struct Reader<'j> {
     prompts: &'j Node<'j, 'j>,
-    /// Each prompt comes after those nested in it.
     read: Vec<Arc<Declaration>>,
     /// By name, each with how many levels of prompts it holds.
     known: HashMap<&'j str, (Arc<Declaration>, usize)>,
@@ -146,7 +106,7 @@ struct Reader<'j> {
 /// The prompt that is being read.
 struct Entry<'j, 'r> {
     reader: &'r mut Reader<'j>,
-    types: &'j Json,
+    json: &'j Json,
     nested: Vec<Arc<Declaration>>,
     /// How many prompts are around it.
     depth: usize,
@@ -167,28 +127,30 @@ impl<'j> Reader<'j> {
         } else if known.is_some() {
             return Ok(());
         }
-        let (types, options, partials) =
-            (node.key("types"), node.key("options"), node.key("partials"));
-        types.expect("a list of types", |types| types.get(0))?;
-        let mut entry =
-            Entry { reader: self, types: types.0, nested: Vec::new(), depth, height: 0 };
-        let definitions = types.each(|node| entry.definition(node))?;
-        let (Entry { nested, height, .. }, layer) = (entry, options.key("overrides"));
+        let (options, partials) = (node.key("options"), node.key("partials"));
+        node.key("types").expect("a list of types", |types| types.get(0))?;
+        let mut entry = Entry { reader: self, json: node.0, nested: Vec::new(), depth, height: 0 };
+        let types = Types {
+            definitions: node.key("types").each(|node| entry.definition(node))?,
+            unions: node.key("enums").each(|node| entry.union(node))?,
+            functions: node.key("functions").each(|node| entry.function(node))?,
+        };
+        check_types(&types, &node.1)?;
+        let Entry { nested, height, .. } = entry;
         let syntaxes = &[Syntax::Angle, Syntax::Go, Syntax::Jinja];
-        let layers = &[Overridable::None, Overridable::Operator, Overridable::User];
+        let layers = &[Overridable::User, Overridable::Operator, Overridable::None];
         let partial = |name: &String| Ok((name.clone(), partials.key(name).template()?));
-        let partial_names = partials.expect("an object", Json::as_object)?.keys();
         let declaration = Arc::new(Declaration {
-            group: node.key("group").optional(Node::text)?,
+            group: node.key("group").optional_text()?,
             options: Options {
                 syntax: node.key("syntax").one_of(syntaxes, Syntax::as_str)?,
                 trim_blocks: options.key("trim_blocks").flag()?,
                 trim: options.key("trim").flag()?,
             },
-            overrides: layer.one_of(layers, Overridable::as_str)?,
+            overrides: options.key("overrides").one_of(layers, Overridable::as_str)?,
             body: node.key("default").template()?,
-            partials: partial_names.map(partial).collect::<Result<_>>()?,
-            ..Declaration::new(name, definitions, nested)
+            partials: partials.keys()?.map(partial).collect::<Result<_>>()?,
+            ..Declaration::new(name, types, nested)
         });
         self.read.push(Arc::clone(&declaration));
         self.known.insert(name, (declaration, height));
@@ -198,16 +160,62 @@ impl<'j> Reader<'j> {
 
 impl<'j> Entry<'j, '_> {
     fn definition(&mut self, node: &Node<'j, '_>) -> Result<Definition> {
-        let fields = node.key("fields").each(|node| {
-            let (name, ty) = (node.key("name").text()?, self.ty(&node.key("type"), 0)?);
-            Ok(Field {
-                required: node.key("required").flag()?,
-                example: node.0.get("example").cloned(),
-                ..Field::new(&name, &node.description()?, ty)
-            })
+        node.expect("an object", Json::as_object)?;
+        let mut fields = node.key("fields").each(|node| self.field(node))?;
+        settle_fields(&mut fields, &node.1)?;
+        let (name, description) = (node.key("name").text()?, node.key("description").text()?);
+        Ok(Definition { name, description, fields, is_open: false })
+    }
+
+    fn field(&mut self, node: &Node<'j, '_>) -> Result<Field> {
+        let (name, ty) = (node.key("name").text()?, self.ty(&node.key("type"), 0)?);
+        let choices = &[InJson::Always, InJson::Sometimes, InJson::Never];
+        Ok(Field {
+            required: match node.key("required") {
+                always if always.0 == "always" => Required::Always,
+                flag if flag.flag()? => Required::Somewhere,
+                _ => Required::No,
+            },
+            spread: if node.key("flatten").flag()? { Spread::Flatten } else { Spread::No },
+            in_json: node.key("in_json").one_of(choices, in_json_name)?,
+            example: node.0.get("example").cloned(),
+            ..Field::new(&name, &node.key("description").text()?, ty)
+        })
+    }
+
+    fn union(&mut self, node: &Node<'j, '_>) -> Result<Union> {
+        let tag = node.key("tag").optional_text()?;
+        let content = node.key("content").optional_text()?.filter(|_| tag.is_some());
+        let variants = node.key("variants").each(|node| self.variant(node, content.is_some()))?;
+        let (names, variants): (Vec<_>, _) = variants.into_iter().unzip();
+        let (name, description) = (node.key("name").text()?, node.key("description").text()?);
+        Ok(Union { name, description, tag, content, names: names.into(), variants })
+    }
+
+    fn variant(&mut self, node: &Node<'j, '_>, has_content_key: bool) -> Result<(String, Variant)> {
+        let mut definition = self.definition(node)?;
+        let form = node.key("form").one_of(&[Form::Unit, Form::Unnamed, Form::Named], form_name)?;
+        let untagged = node.key("untagged").flag()?;
+        match (form, has_content_key && !untagged, &mut definition.fields[..]) {
+            (Form::Unit, _, []) | (Form::Named, false, _) => {}
+            (Form::Unnamed, false, [payload]) => payload.spread = Spread::Payload,
+            (Form::Unnamed | Form::Named, true, [content]) => content.spread = Spread::No,
+            _ => return Err(node.1.error("these fields do not fit the variant's form", REWRITE)),
+        }
+        let name = definition.name.clone();
+        definition.name = node.key("type_name").optional_text()?.unwrap_or(definition.name);
+        Ok((name, Variant { form, untagged, definition }))
+    }
+
+    fn function(&mut self, node: &Node<'j, '_>) -> Result<Function> {
+        let parameters = node.key("parameters").each(|node| {
+            let ty = self.ty(&node.key("type"), 0)?;
+            node.key("type").expect("a type that a template can pass", |_| can_pass(&ty).then_some(()))?;
+            Ok((node.key("name").text()?, ty))
         })?;
-        check_fields(&fields, &node.1)?;
-        Ok(Definition { name: node.key("name").text()?, description: node.description()?, fields })
+        let (name, description) = (node.key("name").text()?, node.key("description").text()?);
+        let result = self.ty(&node.key("result"), 0)?;
+        Ok(Function { name, description, parameters, result, code: None })
     }
 
     fn ty(&mut self, node: &Node<'j, '_>, depth: usize) -> Result<Type> {
@@ -215,9 +223,9 @@ impl<'j> Entry<'j, '_> {
         let Some(kind) = object.and_then(|object| object.keys().next()) else {
             return node.expect(&format!("a type, nested at most {MAX_DEPTH} deep"), scalar);
         };
-        let (types, node) = (self.types, &node.key(kind));
-        let index = |json: &Json| {
-            usize::try_from(json.as_u64()?).ok().filter(|&at| types.get(at).is_some())
+        let (types, enums, node) = (&self.json["types"], &self.json["enums"], &node.key(kind));
+        let index = |list: &Json, json: &Json| {
+            usize::try_from(json.as_u64()?).ok().filter(|&at| list.get(at).is_some())
         };
         let wraps_one = |at: &usize| types[*at]["fields"].as_array().is_some_and(|f| f.len() == 1);
         let mut inner = || self.ty(node, depth + 1).map(Box::new);
@@ -225,17 +233,24 @@ impl<'j> Entry<'j, '_> {
             "optional" => Type::Optional(inner()?),
             "untrusted" => Type::Untrusted(inner()?),
             "list" => Type::List(inner()?),
-            "map" => Type::Map(inner()?),
+            "map" => Type::Map(Keys::Text, inner()?),
+            "integer_map" => Type::Map(Keys::Int, inner()?),
+            "ordered_map" => Type::Map(Keys::Ordered, inner()?),
+            "enum_map" => {
+                let values = self.ty(&node.key("values"), depth + 1)?;
+                Type::Map(Keys::Enum(node.key("keys").texts()?), Box::new(values))
+            }
+            "data_enum" => Type::Union(node.expect("the index of an enum", |json| index(enums, json))?),
             "tuple" => Type::Tuple(node.each(|part| self.ty(part, depth + 1))?),
             "enum" => Type::Enum {
                 name: node.key("name").text()?,
-                variants: node.key("variants").texts()?,
+                variants: node.key("variants").texts()?.into(),
                 is_role: false,
             },
-            "struct" => Type::Struct(node.expect("the index of a type", index)?),
+            "struct" => Type::Struct(node.expect("the index of a type", |json| index(types, json))?),
             "newtype" => {
                 let wanted = "the index of a type with one field";
-                Type::Newtype(node.expect(wanted, |json| index(json).filter(wraps_one))?)
+                Type::Newtype(node.expect(wanted, |json| index(types, json).filter(wraps_one))?)
             }
             "prompt" => {
                 let name = node.expect("a name", Json::as_str)?;
@@ -246,6 +261,15 @@ impl<'j> Entry<'j, '_> {
             }
             _ => return Err(node.1.error("there is no such type", REWRITE)),
         })
+    }
+}
+
+/// Whether a function's parameter can have this type.
+fn can_pass(ty: &Type) -> bool {
+    match ty {
+        Type::Optional(inner) | Type::List(inner) => can_pass(inner),
+        Type::Bool | Type::Int | Type::Float | Type::Text | Type::Json | Type::Untrusted(_) => true,
+        _ => false,
     }
 }
 

@@ -3,16 +3,42 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::declaration::Declaration;
-use super::model::{Definition, Field, Type};
+use super::model::{Definition, Field, Function, Keys, Type, Union, Variant};
+use crate::base::options::Syntax;
+use crate::types::shape::{Form, InJson, Required, Spread};
+use crate::types::spec::Overridable;
 
-pub(super) const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 /// The manifest of these prompts. Keys are sorted, whatever serde_json's features are.
 pub fn write_manifest<'d>(prompts: impl Iterator<Item = &'d Declaration>) -> String {
-    let prompts = Map::from_iter(prompts.map(|prompt| (prompt.name.clone(), entry(prompt))));
+    let prompts = Map::from_iter(prompts.map(|prompt| (prompt.name.clone(), prompt.entry())));
     let mut manifest = json!({ "format": FORMAT, "prompts": prompts });
     manifest.sort_all_objects();
     format!("{manifest:#}\n")
+}
+
+/// `object` without the keys that have their default: `null`, `false`, or anything empty. So a key
+/// that a later release adds changes only the manifests that use it.
+fn sparse(mut object: Json) -> Json {
+    if let Json::Object(entries) = &mut object {
+        entries.retain(|_, value| match value {
+            Json::Null | Json::Bool(false) => false,
+            Json::String(text) => !text.is_empty(),
+            Json::Array(items) => !items.is_empty(),
+            Json::Object(entries) => !entries.is_empty(),
+            Json::Bool(true) | Json::Number(_) => true,
+        });
+    }
+    object
+}
+
+/// `object` with a key that means something even when its value is empty.
+fn with(mut object: Json, key: &str, value: Option<impl Into<Json>>) -> Json {
+    if let Some(value) = value {
+        object[key] = value.into();
+    }
+    object
 }
 
 /// Text is kept as its lines, so that a change to it is a readable diff.
@@ -20,52 +46,115 @@ fn lines(text: &str) -> Json {
     text.split('\n').collect()
 }
 
-fn entry(prompt: &Declaration) -> Json {
-    let field = |field: &Field| {
-        let keys = [
-            ("name", Some(json!(field.name))),
-            ("type", Some(written_type(prompt, &field.ty))),
-            ("description", (!field.description.is_empty()).then(|| json!(field.description))),
-            ("required", field.required.then_some(json!(true))),
-            ("example", field.example.clone()),
-        ];
-        Json::from_iter(keys.into_iter().filter_map(|(key, value)| Some((key, value?))))
-    };
-    let definition = |definition: &Definition| {
-        let fields = Json::from_iter(definition.fields.iter().map(field));
-        json!({ "name": definition.name, "description": definition.description, "fields": fields })
-    };
-    json!({
-        "group": prompt.group,
-        "description": prompt.description(),
-        "syntax": prompt.options.syntax.as_str(),
-        "options": { "overrides": prompt.overrides.as_str(), "trim": prompt.options.trim, "trim_blocks": prompt.options.trim_blocks },
-        "default": lines(&prompt.body),
-        "partials": Json::from_iter(prompt.partials.iter().map(|(name, text)| (name, lines(text)))),
-        "types": Json::from_iter(prompt.definitions.iter().map(definition)),
-    })
+pub(super) const fn in_json_name(in_json: InJson) -> &'static str {
+    match in_json {
+        InJson::Always => "always",
+        InJson::Sometimes => "sometimes",
+        InJson::Never => "never",
+    }
 }
 
-fn written_type(prompt: &Declaration, ty: &Type) -> Json {
-    let inner = |ty| written_type(prompt, ty);
-    match ty {
-        Type::Bool => json!("boolean"),
-        Type::Int => json!("integer"),
-        Type::Float => json!("float"),
-        Type::Text => json!("text"),
-        Type::Json => json!("json"),
-        Type::Untrusted(ty) if **ty == Type::Json => json!("untrusted"),
-        Type::Untrusted(ty) => json!({ "untrusted": inner(ty) }),
-        Type::Enum { is_role: true, .. } => json!("role"),
-        Type::Enum { name, variants, .. } => {
-            json!({ "enum": { "name": name, "variants": variants } })
-        }
-        Type::Optional(ty) => json!({ "optional": inner(ty) }),
-        Type::List(ty) => json!({ "list": inner(ty) }),
-        Type::Map(ty) => json!({ "map": inner(ty) }),
-        Type::Tuple(parts) => json!({ "tuple": Json::from_iter(parts.iter().map(inner)) }),
-        Type::Struct(at) => json!({ "struct": at }),
-        Type::Newtype(at) => json!({ "newtype": at }),
-        Type::Prompt(at) => json!({ "prompt": prompt.nested[*at].name }),
+pub(super) const fn form_name(form: Form) -> &'static str {
+    match form {
+        Form::Unit => "unit",
+        Form::Unnamed => "unnamed",
+        Form::Named => "named",
+    }
+}
+
+impl Declaration {
+    fn entry(&self) -> Json {
+        let (types, syntax) = (&self.types, self.options.syntax);
+        let options = json!({
+            "overrides": (self.overrides != Overridable::User).then(|| self.overrides.as_str()),
+            "trim": self.options.trim,
+            "trim_blocks": self.options.trim_blocks,
+        });
+        let partials = self.partials.iter().map(|(name, text)| (name, lines(text)));
+        let entry = json!({
+            "description": self.description(),
+            "syntax": (syntax != Syntax::Angle).then(|| syntax.as_str()),
+            "options": sparse(options),
+            "default": lines(&self.body),
+            "partials": Json::from_iter(partials),
+            "types": Json::from_iter(types.definitions.iter().map(|one| self.definition_entry(one))),
+            "enums": Json::from_iter(types.unions.iter().map(|one| self.union_entry(one))),
+            "functions": Json::from_iter(types.functions.iter().map(|one| self.function_entry(one))),
+        });
+        with(sparse(entry), "group", self.group.as_deref())
+    }
+
+    fn definition_entry(&self, Definition { name, description, fields, .. }: &Definition) -> Json {
+        let fields = Json::from_iter(fields.iter().map(|field| self.field_entry(field)));
+        sparse(json!({ "name": name, "description": description, "fields": fields }))
+    }
+
+    fn field_entry(&self, field: &Field) -> Json {
+        let required = match field.required {
+            Required::No => json!(false),
+            Required::Somewhere => json!(true),
+            Required::Always => json!("always"),
+        };
+        let entry = json!({
+            "name": field.name,
+            "type": self.type_entry(&field.ty),
+            "description": field.description,
+            "required": required,
+            "flatten": field.spread == Spread::Flatten,
+            "in_json": (field.in_json != InJson::Always).then(|| in_json_name(field.in_json)),
+        });
+        with(sparse(entry), "example", field.example.clone())
+    }
+
+    fn union_entry(&self, union: &Union) -> Json {
+        let variant = |(name, variant): (&String, &Variant)| {
+            let mut entry = self.definition_entry(&variant.definition);
+            let type_name = &variant.definition.name;
+            entry["name"] = json!(name);
+            entry["form"] = json!((variant.form != Form::Unit).then(|| form_name(variant.form)));
+            entry["untagged"] = json!(variant.untagged);
+            with(sparse(entry), "type_name", (type_name != name).then_some(&**type_name))
+        };
+        let variants = Json::from_iter(union.names.iter().zip(&union.variants).map(variant));
+        let Union { name, description, tag, content, .. } = union;
+        let entry = sparse(json!({ "name": name, "description": description, "variants": variants }));
+        with(with(entry, "tag", tag.as_deref()), "content", content.as_deref())
+    }
+
+    fn function_entry(&self, function: &Function) -> Json {
+        let parameter = |(name, ty): &(String, Type)| json!({ "name": name, "type": self.type_entry(ty) });
+        sparse(json!({
+            "name": function.name,
+            "description": function.description,
+            "parameters": Json::from_iter(function.parameters.iter().map(parameter)),
+            "result": self.type_entry(&function.result),
+        }))
+    }
+
+    fn type_entry(&self, ty: &Type) -> Json {
+        let inner = |ty| self.type_entry(ty);
+        let (kind, detail) = match ty {
+            Type::Bool => return json!("boolean"),
+            Type::Int => return json!("integer"),
+            Type::Float => return json!("float"),
+            Type::Text => return json!("text"),
+            Type::Json => return json!("json"),
+            Type::Untrusted(ty) if **ty == Type::Json => return json!("untrusted"),
+            Type::Enum { is_role: true, .. } => return json!("role"),
+            Type::Untrusted(ty) => ("untrusted", inner(ty)),
+            Type::Enum { name, variants, .. } => ("enum", json!({ "name": name, "variants": **variants })),
+            Type::Union(at) => ("data_enum", json!(at)),
+            Type::Optional(ty) => ("optional", inner(ty)),
+            Type::List(ty) => ("list", inner(ty)),
+            Type::Map(Keys::Text, ty) => ("map", inner(ty)),
+            Type::Map(Keys::Int, ty) => ("integer_map", inner(ty)),
+            Type::Map(Keys::Ordered, ty) => ("ordered_map", inner(ty)),
+            Type::Map(Keys::Enum(keys), ty) => ("enum_map", json!({ "keys": keys, "values": inner(ty) })),
+            Type::Tuple(parts) => ("tuple", parts.iter().map(inner).collect()),
+            Type::Struct(at) => ("struct", json!(at)),
+            Type::Newtype(at) => ("newtype", json!(at)),
+            Type::Prompt(at) => ("prompt", json!(self.nested[*at].name)),
+        };
+        Json::from_iter([(kind, detail)])
     }
 }

@@ -105,17 +105,7 @@ impl<'p> Path<'p> {
     }
 
     pub fn mistake(&self, message: impl Into<String>, help: impl Into<String>) -> DataMistake {
-        let steps = Vec::from_iter(std::iter::successors(Some(self), |path| path.parent));
-        let mut path = String::new();
-        for place in steps.iter().rev() {
-            match place.step {
-                Step::Stay => {}
-                Step::Key(key) => {
-                    path += &format!("{}{}", if path.is_empty() { "" } else { "." }, quoted(key))
-                }
-                Step::Index(index) => path += &format!("[{index}]"),
-            }
-        }
+        let path = self.to_string();
         DataMistake { path, message: harmless(message.into()), help: harmless(help.into()) }
     }
 
@@ -124,22 +114,74 @@ impl<'p> Path<'p> {
     }
 }
 
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps = Vec::from_iter(std::iter::successors(Some(self), |path| path.parent));
+        let mut separator = "";
+        for place in steps.iter().rev() {
+            match place.step {
+                Step::Stay => continue,
+                Step::Key(key) => write!(f, "{separator}{}", quoted(key))?,
+                Step::Index(index) => write!(f, "[{index}]")?,
+            }
+            separator = ".";
+        }
+        Ok(())
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Mistakes(Vec<DataMistake>);
+pub(super) struct Mistakes {
+    list: Vec<DataMistake>,
+    /// Whether it only notes that there is a mistake, for data that is being tried.
+    pub is_silent: bool,
+    has_any: bool,
+}
 
 impl Mistakes {
+    pub fn silent() -> Self {
+        Self { is_silent: true, ..Self::default() }
+    }
+
+    /// An empty list that is silent if this one is.
+    pub fn fresh(&self) -> Self {
+        Self { is_silent: self.is_silent, ..Self::default() }
+    }
+
+    /// Whether it is worth looking for another.
+    pub fn wants_more(&self) -> bool {
+        if self.is_silent { !self.has_any } else { self.list.len() < MOST_DIAGNOSTICS }
+    }
+
     pub fn add(&mut self, mistake: impl FnOnce() -> DataMistake) {
-        if self.0.len() < MOST_DIAGNOSTICS {
-            self.0.push(mistake());
+        self.has_any = true;
+        if self.wants_more() {
+            self.list.push(mistake());
         }
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.has_any |= other.has_any;
+        other.list.into_iter().for_each(|mistake| self.add(|| mistake));
+    }
+
+    /// Puts the mistakes that `report` adds before all but the first `start`.
+    pub fn insert_at(&mut self, start: usize, report: impl FnOnce(&mut Self)) {
+        let end = self.len();
+        report(self);
+        self.list[start..].rotate_left(end - start);
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        !self.has_any
     }
 
     pub fn or<T>(self, value: T) -> Result<T, DataError> {
-        if self.0.is_empty() { Ok(value) } else { Err(DataError(self.0)) }
+        if self.is_empty() { Ok(value) } else { Err(DataError(self.list)) }
     }
 }
 

@@ -1,9 +1,13 @@
 //! Prompts described by data instead of Rust types.
 
 #[cfg(feature = "json")]
+mod coherence;
+#[cfg(feature = "json")]
 mod data;
 mod declaration;
 mod fields;
+#[cfg(feature = "json")]
+mod manifest_node;
 #[cfg(feature = "json")]
 mod manifest_reader;
 #[cfg(feature = "json")]
@@ -15,15 +19,19 @@ mod reflect;
 #[cfg(feature = "json")]
 mod sample;
 #[cfg(feature = "json")]
+mod schema_enums;
+#[cfg(feature = "json")]
 mod schema_reader;
 #[cfg(feature = "json")]
 mod schema_writer;
+mod shapes;
+mod words;
 
-pub use self::{declaration::Declaration, fields::FieldInfo, reflect::reflect};
+pub use self::{declaration::Declaration, fields::{FieldInfo, FunctionInfo}, reflect::reflect};
 #[cfg(feature = "json")]
 pub use self::{
-    manifest_reader::read_manifest,
+    data::Fields,
+manifest_reader::{read_manifest, upgrade_manifest},
     manifest_writer::write_manifest,
     mistakes::{DataError, DataMistake},
-    sample::Sample,
 };

@@ -5,75 +5,102 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::declaration::Declaration;
-use super::model::{Definition, Field, Type, intern};
-use crate::types::shape::{Link, Required, Shape, Union};
-use crate::types::spec::Spec;
+use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern};
+use crate::types::shape::{self, Link, Shape, Tagging};
+use crate::types::spec::{self, Spec};
 
 /// Adds a prompt, and those nested in it, to `known`, unless it is there.
 pub fn reflect(spec: &Spec<'_>, known: &mut Vec<Arc<Declaration>>) -> Arc<Declaration> {
+    reflect_inside(spec, &[], known)
+}
+
+fn reflect_inside(
+    spec: &Spec<'_>,
+    outer: &[u64],
+    known: &mut Vec<Arc<Declaration>>,
+) -> Arc<Declaration> {
     if let Some(found) = known.iter().find(|declaration| declaration.id == spec.root.id) {
         return Arc::clone(found);
     }
-    let mut types = Types::new(known, false);
-    types.define(spec.root);
+    let open = [outer, &[spec.root.id]].concat();
+    let mut reflector = Reflector::new(&open, known, false);
+    reflector.define(spec.root);
+    reflector.types.functions = spec.functions.iter().map(|one| reflector.function(one)).collect();
+    let partials = spec.partials.iter().map(|&(name, text)| (name.to_owned(), text.to_owned()));
     let declaration = Arc::new(Declaration {
         id: spec.root.id,
         group: spec.group.map(str::to_owned),
         options: spec.options,
         overrides: spec.overrides,
         body: spec.body.to_owned(),
-        partials: spec
-            .partials
-            .iter()
-            .map(|&(name, text)| (name.to_owned(), text.to_owned()))
-            .collect(),
+        partials: partials.collect(),
         used: spec.used.to_vec().into(),
-        ..Declaration::new(spec.name, types.definitions, types.nested)
+        ..Declaration::new(spec.name, reflector.types, reflector.nested)
     });
     known.push(Arc::clone(&declaration));
     declaration
 }
 
-struct Types<'k> {
-    definitions: Vec<Definition>,
+struct Reflector<'k> {
+    types: Types,
+    /// The index of a definition by its id, and of a union by the id of its first variant.
     indices: HashMap<u64, usize>,
     nested: Vec<Arc<Declaration>>,
+    /// The ids of this prompt and of those around it.
+    open: &'k [u64],
     known: &'k mut Vec<Arc<Declaration>>,
     /// Whether this only looks for the prompts inside an `Untrusted`, and is then discarded.
     is_probe: bool,
 }
 
-impl<'k> Types<'k> {
-    fn new(known: &'k mut Vec<Arc<Declaration>>, is_probe: bool) -> Self {
-        let indices = HashMap::default();
-        Self { definitions: Vec::new(), indices, nested: Vec::new(), known, is_probe }
+fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+impl<'k> Reflector<'k> {
+    fn new(open: &'k [u64], known: &'k mut Vec<Arc<Declaration>>, is_probe: bool) -> Self {
+        let (types, indices, nested) = Default::default();
+        Self { types, indices, nested, open, known, is_probe }
     }
 
     fn holds_prompt(&mut self, shape: &Shape<'_>) -> bool {
-        let mut probe = Types::new(self.known, true);
+        let mut probe = Reflector::new(self.open, self.known, true);
         probe.ty(shape);
         !probe.nested.is_empty()
     }
 
-    fn define(&mut self, link: Link<'_>) -> usize {
+    /// The index in `list` of the named type with this id, which `make` makes if it is new.
+    fn named<T: Default + PartialEq>(
+        &mut self,
+        id: u64,
+        list: fn(&mut Types) -> &mut Vec<T>,
+        make: impl FnOnce(&mut Self) -> T,
+    ) -> usize {
         // Instances of a generic type have no id, and their addresses differ from build to build.
-        if link.id == Link::ANONYMOUS {
-            let definition = self.definition(link);
-            return intern(&mut self.definitions, definition, PartialEq::eq);
+        if id == Link::ANONYMOUS {
+            let made = make(self);
+            return intern(list(&mut self.types), made, PartialEq::eq);
         }
-        if let Some(&at) = self.indices.get(&link.id) {
+        if let Some(&at) = self.indices.get(&id) {
             return at;
         }
-        let at = self.definitions.len();
-        self.indices.insert(link.id, at);
-        self.definitions.push(Definition::default());
-        self.definitions[at] = self.definition(link);
+        let at = list(&mut self.types).len();
+        self.indices.insert(id, at);
+        list(&mut self.types).push(T::default());
+        list(&mut self.types)[at] = make(self);
         at
+    }
+
+    fn define(&mut self, link: Link<'_>) -> usize {
+        self.named(link.id, |types| &mut types.definitions, |this| this.definition(link))
     }
 
     fn definition(&mut self, link: Link<'_>) -> Definition {
         let fields = link.get().fields.iter().map(|field| Field {
-            required: field.required != Required::No,
+            key: field.key.to_owned(),
+            required: field.required,
+            spread: field.spread,
+            in_json: field.in_json,
             #[cfg(feature = "json")]
             example: field.example.as_ref().map(example),
             ..Field::new(field.name, field.description, self.ty(&field.shape))
@@ -82,6 +109,37 @@ impl<'k> Types<'k> {
             fields: fields.collect(),
             name: link.get().name.to_owned(),
             description: link.get().description.to_owned(),
+            is_open: false,
+        }
+    }
+
+    fn union(&mut self, union: &shape::Union<'_>) -> Union {
+        let variants = union.variants.iter().map(|variant| Variant {
+            form: variant.form,
+            untagged: variant.untagged || union.tagging == Tagging::Untagged,
+            definition: self.definition(variant.fields),
+        });
+        Union {
+            name: union.names.name.to_owned(),
+            description: union.description.to_owned(),
+            tag: union.tagging.key().map(str::to_owned),
+            content: match union.tagging {
+                Tagging::Adjacent { content, .. } => Some(content.to_owned()),
+                Tagging::External | Tagging::Internal { .. } | Tagging::Untagged => None,
+            },
+            names: owned(union.names.variants).into(),
+            variants: variants.collect(),
+        }
+    }
+
+    fn function(&mut self, function: &spec::Function<'_>) -> Function {
+        let parameters = function.parameters.iter();
+        Function {
+            name: function.name.to_owned(),
+            description: function.description.to_owned(),
+            parameters: parameters.map(|one| (one.name.to_owned(), self.ty(&one.shape))).collect(),
+            result: self.ty(&function.result),
+            code: function.code.and_then(|code| code.downcast_ref().copied()),
         }
     }
 
@@ -97,22 +155,29 @@ impl<'k> Types<'k> {
                 Type::Untrusted(Box::new(self.ty(inner)))
             }
             Shape::Untrusted(_) => Type::Untrusted(Box::new(Type::Json)),
-            Shape::Enum(variants) | Shape::Union(Union { names: variants, .. }) => Type::Enum {
+            Shape::Enum(variants) => Type::Enum {
                 name: variants.name.to_owned(),
-                variants: variants.variants.iter().map(|&name| name.to_owned()).collect(),
+                variants: owned(variants.variants).into(),
                 is_role: variants.is_role,
             },
+            Shape::Union(union) => {
+                let id = union.variants[0].fields.id;
+                Type::Union(self.named(id, |types| &mut types.unions, |this| this.union(union)))
+            }
             Shape::Optional(inner) => Type::Optional(Box::new(self.ty(inner))),
             Shape::List(inner) => Type::List(Box::new(self.ty(inner))),
-            Shape::Map(inner) => Type::Map(Box::new(self.ty(inner))),
+            Shape::Map(inner) => Type::Map(Keys::Text, Box::new(self.ty(inner))),
             Shape::Tuple(parts) => Type::Tuple(parts.iter().map(|part| self.ty(part)).collect()),
             Shape::Struct(link) => Type::Struct(self.define(link)),
             Shape::Newtype(link) => Type::Newtype(self.define(link)),
-            Shape::Prompt(link) => link.get().prompt.map_or(Type::Text, |spec| {
-                Type::Prompt(intern(&mut self.nested, reflect(spec, self.known), |a, b| {
-                    a.id == b.id
-                }))
-            }),
+            // No field can hold a prompt that is around it, but a function can return one.
+            Shape::Prompt(link) => match link.get().prompt {
+                Some(spec) if !self.open.contains(&spec.root.id) => {
+                    let nested = reflect_inside(spec, self.open, self.known);
+                    Type::Prompt(intern(&mut self.nested, nested, |a, b| a.id == b.id))
+                }
+                _ => Type::Text,
+            },
         }
     }
 }

@@ -4,30 +4,43 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value as Json};
 
+use super::coherence::{MAX_DEFINITIONS, check_types, settle_fields};
+use super::data;
 use super::declaration::Declaration;
 use super::mistakes::{DataError, Path, in_words, parse};
-use super::model::{Definition, Field, Type};
-use super::schema_writer::EXTENSION;
+use super::model::{Definition, Field, Keys, Type, Types, Union, Variant};
+use super::schema_enums::{self, Choice, ChoiceData, allows_absence, is_null, names};
+use super::schema_writer::{EXTENSION, FLATTENED, IN_JSON, ORDER};
 use crate::base::diagnostic::quoted;
 use crate::base::options::{Options, Syntax};
-use crate::runtime::message::Role;
+use crate::base::limits::size_in_words;
+use crate::types::shape::{Form, InJson, Spread};
 
 const MAX_BYTES: usize = 4 << 20;
-/// These bound the work of checking a template, for manifests too.
-pub(super) const MAX_DEFINITIONS: usize = 1000;
-const MAX_FIELDS: usize = 1000;
+const MAX_COPIED_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 64;
 const MAX_TUPLE_PARTS: usize = 64;
+
+const READ_LESS: &str = "describe only the data that the template reads";
 
 type Object = Map<String, Json>;
 
 struct Reader<'j> {
     document: &'j Json,
-    definitions: Vec<Definition>,
+    types: Types,
     /// The newtype that stands for each `$ref`.
     references: HashMap<&'j str, usize>,
-    /// References wait here, so a chain of them does not deepen the stack.
-    pending: Vec<(&'j str, &'j Json, usize)>,
+    /// The union of each enum's schema, by its address.
+    unions: HashMap<*const Json, usize>,
+    /// References and enums wait here, so a chain of them does not deepen the stack.
+    pending: Vec<Pending<'j>>,
+    /// The size of what variants and defaults copy from behind a `$ref`.
+    copied_bytes: usize,
+}
+
+enum Pending<'j> {
+    Reference { reference: &'j str, schema: &'j Json, at: usize },
+    Union { path: String, schema: &'j Json, at: usize },
 }
 
 impl Declaration {
@@ -37,12 +50,8 @@ impl Declaration {
     /// If the schema is not one for an object, or is too large or too deep.
     pub fn from_json_schema(name: &str, schema: &[u8], syntax: Syntax) -> Result<Self, DataError> {
         let document = &parse("schema", schema, MAX_BYTES)?;
-        let mut reader = Reader {
-            document,
-            definitions: Vec::new(),
-            references: HashMap::default(),
-            pending: Vec::new(),
-        };
+        let (types, references, unions, pending) = Default::default();
+        let mut reader = Reader { document, types, references, unions, pending, copied_bytes: 0 };
         let root = match document.get("$ref").and_then(Json::as_str) {
             Some(reference) => reader.target(reference, &Path::ROOT)?,
             None => document,
@@ -57,78 +66,90 @@ impl Declaration {
             );
         };
         reader.structure(root, name, &Path::ROOT)?;
-        while let Some((reference, schema, at)) = reader.pending.pop() {
-            let name = reference.rsplit_once('/').map_or(name, |(_, last)| last);
-            let ty = reader.ty(schema, name, &Path::ROOT.key(reference))?;
-            reader.definitions[at].fields.push(Field::new("0", "", ty));
+        while let Some(pending) = reader.pending.pop() {
+            match pending {
+                Pending::Reference { reference, schema, at } => {
+                    let name = reference.rsplit_once('/').map_or(name, |(_, last)| last);
+                    let ty = reader.ty(schema, name, &Path::ROOT.key(reference))?;
+                    reader.types.definitions[at].fields.push(Field::new("0", "", ty));
+                }
+                Pending::Union { path, schema, at } => {
+                    reader.fill_union(at, schema, &Path::ROOT.key(&path))?;
+                }
+            }
         }
+        check_types(&reader.types, &Path::ROOT)?;
         let options = Options { syntax, trim_blocks: false, trim: false };
-        Ok(Self { options, ..Self::new(name, reader.definitions, Vec::new()) })
+        let mut declaration = Self { options, ..Self::new(name, reader.types, Vec::new()) };
+        drop_invalid_defaults(&mut declaration);
+        Ok(declaration)
     }
 }
 
-impl Type {
-    pub(super) fn role() -> Self {
-        Self::Enum {
-            name: "Role".to_owned(),
-            variants: Role::NAMES.iter().map(|&name| name.to_owned()).collect(),
-            is_role: true,
-        }
-    }
-
-    fn optional(self) -> Self {
-        if matches!(self, Self::Optional(_)) { self } else { Self::Optional(Box::new(self)) }
-    }
+fn optional(ty: Type) -> Type {
+    if matches!(ty, Type::Optional(_)) { ty } else { Type::Optional(Box::new(ty)) }
 }
 
-/// Refuses fields that are too many, or that templates could not tell apart.
-pub(super) fn check_fields(fields: &[Field], path: &Path<'_>) -> Result<(), DataError> {
-    if fields.len() > MAX_FIELDS {
-        return Err(
-            path.error(format!("there are more than {MAX_FIELDS} fields"), "use a map instead")
-        );
-    }
-    let mut seen = HashMap::default();
-    fields.iter().try_for_each(|field| match seen.insert(&field.key, &field.name) {
-        Some(other) => {
-            let message = format!(
-                "`{}` and `{}` are one name to a template",
-                quoted(other),
-                quoted(&field.name)
-            );
-            Err(path.error(message, "rename one; case and underscores do not count"))
+/// Drops each default that does not fit its type, as if the schema had none.
+fn drop_invalid_defaults(declaration: &mut Declaration) {
+    let mut reader = data::Reader::new(declaration);
+    let fields = declaration.types.all_definitions().flat_map(|definition| &definition.fields);
+    let is_valid = Vec::from_iter(fields.map(|field| reader.has_valid_default(field)));
+    drop(reader);
+    let Types { definitions, unions, .. } = &mut declaration.types;
+    let variants = unions.iter_mut().flat_map(|union| &mut union.variants);
+    let definitions = definitions.iter_mut().chain(variants.map(|variant| &mut variant.definition));
+    for (field, is_valid) in definitions.flat_map(|one| &mut one.fields).zip(is_valid) {
+        if let Some((_, false)) = field.default.take_if(|_| !is_valid) {
+            field.ty = optional(field.ty.clone());
         }
-        None => Ok(()),
-    })
+    }
 }
 
 fn text<'j>(schema: &'j Object, key: &str) -> Option<&'j str> {
     schema.get(key)?.as_str()
 }
 
-/// The names of an `enum` or `const` of strings, and whether it allows `null`.
-fn variants(schema: &Json) -> Option<(Vec<String>, bool)> {
-    let values = schema
-        .get("enum")
-        .and_then(Json::as_array)
-        .map(Vec::as_slice)
-        .or(schema.get("const").map(std::slice::from_ref))?;
-    let names = values
-        .iter()
-        .filter(|value| !value.is_null())
-        .map(|value| value.as_str().map(str::to_owned));
-    Some((names.collect::<Option<_>>()?, values.contains(&Json::Null)))
+fn choices(schema: &Json) -> Option<&Vec<Json>> {
+    ["anyOf", "oneOf", "allOf"].iter().find_map(|key| schema.get(*key)?.as_array())
+}
+
+fn map_keys(schema: &Object) -> Keys {
+    match (text(schema, EXTENSION), schema.get("propertyNames").and_then(names)) {
+        (Some("integer-keys"), _) => Keys::Int,
+        (Some("enum-keys"), Some((names, _))) => Keys::Enum(owned(names)),
+        (Some("ordered"), _) => Keys::Ordered,
+        _ => Keys::Text,
+    }
+}
+
+fn owned(names: Vec<&str>) -> Vec<String> {
+    names.into_iter().map(str::to_owned).collect()
 }
 
 impl<'j> Reader<'j> {
-    fn reserve(&mut self, path: &Path<'_>) -> Result<usize, DataError> {
-        if self.definitions.len() >= MAX_DEFINITIONS {
-            let message =
-                format!("the schema has more than {MAX_DEFINITIONS} objects and references");
-            return Err(path.error(message, "describe only the data that the template reads"));
+    fn check_room(&self, path: &Path<'_>) -> Result<(), DataError> {
+        if self.types.definitions.len() + self.types.unions.len() >= MAX_DEFINITIONS {
+            let message = format!("the schema has more than {MAX_DEFINITIONS} objects and references");
+            return Err(path.error(message, READ_LESS));
         }
-        self.definitions.push(Definition::default());
-        Ok(self.definitions.len() - 1)
+        Ok(())
+    }
+
+    fn reserve(&mut self, path: &Path<'_>) -> Result<usize, DataError> {
+        self.check_room(path)?;
+        self.types.definitions.push(Definition::default());
+        Ok(self.types.definitions.len() - 1)
+    }
+
+    fn count_copy(&mut self, json: &Json, path: &Path<'_>) -> Result<(), DataError> {
+        self.copied_bytes += json.to_string().len();
+        if self.copied_bytes > MAX_COPIED_BYTES {
+            let limit = size_in_words(MAX_COPIED_BYTES);
+            let message = format!("variants and defaults repeat more than {limit} through `$ref`");
+            return Err(path.error(message, READ_LESS));
+        }
+        Ok(())
     }
 
     fn target(&self, reference: &str, path: &Path<'_>) -> Result<&'j Json, DataError> {
@@ -148,7 +169,8 @@ impl<'j> Reader<'j> {
         }
         let at = self.reserve(path)?;
         self.references.insert(reference, at);
-        self.pending.push((reference, self.target(reference, path)?, at));
+        let schema = self.target(reference, path)?;
+        self.pending.push(Pending::Reference { reference, schema, at });
         Ok(Type::Newtype(at))
     }
 
@@ -159,28 +181,129 @@ impl<'j> Reader<'j> {
         path: &Path<'_>,
     ) -> Result<Type, DataError> {
         let at = self.reserve(path)?;
-        let required = schema.get("required").and_then(Json::as_array).into_iter().flatten();
-        let required: foldhash::HashSet<&str> = required.filter_map(Json::as_str).collect();
+        self.types.definitions[at] = self.definition(schema, name, None, path)?;
+        Ok(Type::Struct(at))
+    }
+
+    /// The fields of an object, other than the `tag` of an enum.
+    fn definition(
+        &mut self,
+        schema: &'j Object,
+        name: &str,
+        tag: Option<&str>,
+        path: &Path<'_>,
+    ) -> Result<Definition, DataError> {
+        let list = |key| schema.get(key).and_then(Json::as_array).into_iter().flatten();
+        let object = |key| schema.get(key).and_then(Json::as_object).into_iter().flatten();
+        let required: foldhash::HashSet<&str> = list("required").filter_map(Json::as_str).collect();
         let mut fields = Vec::new();
-        for (key, property) in
-            schema.get("properties").and_then(Json::as_object).into_iter().flatten()
-        {
-            let ty = self.ty(property, key, &path.key(key))?;
-            let ty = if required.contains(key.as_str()) { ty } else { ty.optional() };
-            fields.push(Field {
-                example: property["examples"].get(0).cloned(),
-                ..Field::new(key, property["description"].as_str().unwrap_or(""), ty)
-            });
+        for (key, property) in object("properties").filter(|(key, _)| Some(key.as_str()) != tag) {
+            fields.push(self.field(key, property, required.contains(key.as_str()), &path.key(key))?);
+        }
+        for (key, property) in object(FLATTENED) {
+            let field = self.field(key, property, true, &path.key(key))?;
+            fields.push(Field { spread: Spread::Flatten, default: None, ..field });
         }
         // Whether serde_json keeps the order of keys depends on other crates' features.
-        fields.sort_by(|a, b| a.name.cmp(&b.name));
-        check_fields(&fields, path)?;
-        let (name, description) = (
-            quoted(text(schema, "title").unwrap_or(name)),
-            text(schema, "description").unwrap_or(""),
-        );
-        self.definitions[at] = Definition { name, description: description.to_owned(), fields };
-        Ok(Type::Struct(at))
+        let order: HashMap<_, _> = list(ORDER).filter_map(Json::as_str).zip(0usize..).collect();
+        fields.sort_by_cached_key(|field| (order.get(&*field.name).copied(), field.name.clone()));
+        settle_fields(&mut fields, path)?;
+        let forbids = |key| schema.get(key) == Some(&Json::Bool(false));
+        let is_closed = forbids("additionalProperties") || forbids("unevaluatedProperties");
+        Ok(Definition {
+            name: quoted(text(schema, "title").unwrap_or(name)),
+            description: text(schema, "description").unwrap_or("").to_owned(),
+            fields,
+            is_open: !is_closed || schema.contains_key("patternProperties"),
+        })
+    }
+
+    fn field(
+        &mut self,
+        name: &str,
+        property: &'j Json,
+        is_required: bool,
+        path: &Path<'_>,
+    ) -> Result<Field, DataError> {
+        let (ty, mut default) = (self.ty(property, name, path)?, property.get("default"));
+        if let (None, Some(reference)) = (default, property["$ref"].as_str()) {
+            default = self.target(reference, path)?.get("default");
+            default.map_or(Ok(()), |default| self.count_copy(default, path))?;
+        }
+        let default = default.filter(|default| !default.is_null());
+        let in_json = match property[IN_JSON].as_str() {
+            Some("sometimes") => InJson::Sometimes,
+            Some("never") => InJson::Never,
+            _ => InJson::Always,
+        };
+        let is_present = is_required || default.is_some() || in_json == InJson::Sometimes;
+        let description = property["description"].as_str().unwrap_or("");
+        Ok(Field {
+            in_json,
+            example: property["examples"].get(0).cloned(),
+            default: default.map(|default| (default.clone(), is_required)),
+            ..Field::new(name, description, if is_present { ty } else { optional(ty) })
+        })
+    }
+
+    /// An enum with data. Its variants are read later.
+    fn union(&mut self, schema: &'j Json, name: &str, path: &Path<'_>) -> Result<Type, DataError> {
+        let Some(choices) = choices(schema) else {
+            let help = "list its variants in a `oneOf`, or remove \"x-prompt\"";
+            return Err(path.error("this enum has no variants", help));
+        };
+        let at = *self.unions.entry(schema).or_insert(self.types.unions.len());
+        if at == self.types.unions.len() {
+            self.check_room(path)?;
+            let name = quoted(schema["title"].as_str().unwrap_or(name));
+            let description = schema["description"].as_str().unwrap_or("").to_owned();
+            self.types.unions.push(Union { name, description, ..Union::default() });
+            self.pending.push(Pending::Union { path: path.to_string(), schema, at });
+        }
+        let ty = Type::Union(at);
+        Ok(if choices.iter().any(allows_absence) { optional(ty) } else { ty })
+    }
+
+    fn fill_union(&mut self, at: usize, schema: &'j Json, path: &Path<'_>) -> Result<(), DataError> {
+        let mut resolved = Vec::new();
+        for choice in choices(schema).into_iter().flatten() {
+            resolved.push(match choice["$ref"].as_str() {
+                Some(reference) if choice[EXTENSION] != "untagged" => {
+                    let target = self.target(reference, path)?;
+                    self.count_copy(target, path)?;
+                    (target, reference.rsplit('/').next().unwrap_or(""))
+                }
+                _ => (choice, ""),
+            });
+        }
+        let tag = schema_enums::find_tag(schema, &resolved);
+        let (mut names, mut variants) = (Vec::new(), Vec::new());
+        for (position, choice) in resolved.into_iter().enumerate() {
+            for choice in schema_enums::variants(choice, tag, &path.index(position))? {
+                names.push(choice.name.to_owned());
+                variants.push(self.variant(&choice, tag, &path.index(position))?);
+            }
+        }
+        let union = &mut self.types.unions[at];
+        (union.tag, union.names, union.variants) = (tag.map(str::to_owned), names.into(), variants);
+        Ok(())
+    }
+
+    fn variant(&mut self, choice: &Choice<'j>, tag: Option<&str>, path: &Path<'_>) -> Result<Variant, DataError> {
+        let Choice { name, description, untagged, .. } = *choice;
+        let (form, mut definition) = match choice.data {
+            ChoiceData::Named(Json::Object(schema)) => {
+                (Form::Named, self.definition(schema, name, tag.filter(|_| !untagged), path)?)
+            }
+            ChoiceData::Unnamed(schema) => {
+                let field = Field::new("value", "", self.ty(schema, name, path)?);
+                let fields = vec![Field { spread: Spread::Payload, ..field }];
+                (Form::Unnamed, Definition { fields, ..Definition::default() })
+            }
+            ChoiceData::Unit | ChoiceData::Named(_) => (Form::Unit, Definition::default()),
+        };
+        (definition.name, definition.description) = (quoted(name), quoted(description));
+        Ok(Variant { form, untagged, definition })
     }
 
     fn ty(&mut self, json: &'j Json, name: &str, path: &Path<'_>) -> Result<Type, DataError> {
@@ -206,19 +329,15 @@ impl<'j> Reader<'j> {
         };
         let mut is_nullable =
             kinds.extract_if(.., |kind| **kind == "null").count() > 0 || json["nullable"] == true;
-        let choices =
-            ["anyOf", "oneOf", "allOf"].iter().find_map(|key| schema.get(*key)?.as_array());
-        let ty = match (text(schema, EXTENSION), text(schema, "$ref"), variants(json), choices) {
+        let ty = match (text(schema, EXTENSION), text(schema, "$ref"), names(json), choices(json)) {
             (Some("untrusted"), ..) => Type::Untrusted(Box::new(Type::Json)),
             (Some("role"), ..) => Type::role(),
+            (Some("enum"), ..) => self.union(json, name, path)?,
             (_, Some(reference), ..) => self.reference(reference, path)?,
-            (_, _, Some((variants, has_null)), _) => {
+            (_, _, Some((names, has_null)), _) => {
                 is_nullable |= has_null;
-                Type::Enum {
-                    name: quoted(text(schema, "title").unwrap_or(name)),
-                    variants,
-                    is_role: false,
-                }
+                let name = quoted(text(schema, "title").unwrap_or(name));
+                Type::Enum { name, variants: owned(names).into(), is_role: false }
             }
             (.., Some(choices)) if !schema.contains_key("properties") => {
                 self.one_of(choices, name, path)?
@@ -229,7 +348,7 @@ impl<'j> Reader<'j> {
                 _ => Type::Json,
             },
         };
-        Ok(if is_nullable { ty.optional() } else { ty })
+        Ok(if is_nullable { optional(ty) } else { ty })
     }
 
     /// One type or `null`; names with a description each; or else JSON of unknown structure.
@@ -239,18 +358,19 @@ impl<'j> Reader<'j> {
         name: &str,
         path: &Path<'_>,
     ) -> Result<Type, DataError> {
-        let is_null =
-            |choice: &&Json| choice["type"] == "null" || choice.get("const") == Some(&Json::Null);
-        let (nulls, others): (Vec<_>, Vec<_>) = choices.iter().partition(is_null);
-        let names: Option<Vec<_>> = others.iter().map(|choice| Some(variants(choice)?.0)).collect();
-        let ty = match (&others[..], names) {
+        let (nulls, others): (Vec<_>, Vec<_>) = choices.iter().partition(|choice| is_null(choice));
+        let mut is_nullable = !nulls.is_empty();
+        let listed: Option<Vec<_>> = others.iter().map(|choice| names(choice)).collect();
+        let ty = match (&others[..], listed) {
             ([only], _) => self.ty(only, name, &path.deeper())?,
-            (_, Some(names)) => {
-                Type::Enum { name: quoted(name), variants: names.concat(), is_role: false }
+            (_, Some(listed)) => {
+                is_nullable |= listed.iter().any(|(_, has_null)| *has_null);
+                let variants = listed.into_iter().flat_map(|(names, _)| owned(names)).collect();
+                Type::Enum { name: quoted(name), variants, is_role: false }
             }
             _ => Type::Json,
         };
-        Ok(if nulls.is_empty() { ty } else { ty.optional() })
+        Ok(if is_nullable { optional(ty) } else { ty })
     }
 
     fn of_kind(
@@ -290,7 +410,8 @@ impl<'j> Reader<'j> {
             }
             ("object", _) => match values {
                 Some(values) => {
-                    Type::Map(Box::new(self.ty(values, name, &path.key("additionalProperties"))?))
+                    let values = self.ty(values, name, &path.key("additionalProperties"))?;
+Type::Map(map_keys(schema), Box::new(values))
                 }
                 None => Type::Json,
             },

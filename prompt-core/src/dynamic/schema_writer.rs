@@ -4,31 +4,53 @@ use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value as Json, json};
 
+use super::data::{empty_value, is_merged};
 use super::declaration::Declaration;
-use super::model::Type;
+use super::manifest_writer::in_json_name;
+use super::model::{Definition, Field, Keys, Type, Union, Variant};
+use crate::types::shape::{Form, InJson, Spread};
 
-/// Marks what JSON Schema has no word for, so that reading the schema gives the same check.
+// These mark what JSON Schema has no word for, so that reading the schema gives the same check.
 pub(super) const EXTENSION: &str = "x-prompt";
+pub(super) const ORDER: &str = "x-prompt-order";
+pub(super) const IN_JSON: &str = "x-prompt-json";
+pub(super) const FLATTENED: &str = "x-prompt-flattened";
+pub(super) const PAYLOAD: &str = "x-prompt-payload";
 
 /// The named types that a schema refers to. They wait here, so a chain of them does not deepen the
 /// stack.
 #[derive(Default)]
 struct Referred<'d> {
-    /// The key of each type, by its prompt, its definition and whether it is a newtype.
-    keys: HashMap<(u64, usize, bool), String>,
-    pending: Vec<(String, &'d Declaration, usize, bool)>,
+    /// The key of each type, by its prompt.
+    keys: HashMap<(u64, Named), String>,
+    pending: Vec<(String, &'d Declaration, Named)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Named {
+    Struct(usize),
+    Newtype(usize),
+    Union(usize),
+}
+
+fn described(mut schema: Json, description: &str) -> Json {
+    if !description.is_empty() {
+        schema["description"] = json!(description);
+    }
+    schema
 }
 
 impl Declaration {
     /// A schema (draft 2020-12) for the data that the prompt renders.
     pub fn json_schema(&self) -> Json {
         let (mut all, mut definitions) = (Referred::default(), Map::new());
-        let mut schema = self.define(0, &mut all);
-        while let Some((key, prompt, at, is_newtype)) = all.pending.pop() {
-            let defined = if is_newtype {
-                prompt.schema_of(&prompt.definitions[at].fields[0].ty, &mut all)
-            } else {
-                prompt.define(at, &mut all)
+        let mut schema = self.object_schema(&self.types.definitions[0], &mut all);
+        while let Some((key, prompt, named)) = all.pending.pop() {
+            let (types, all) = (&prompt.types, &mut all);
+            let defined = match named {
+                Named::Struct(at) => prompt.object_schema(&types.definitions[at], all),
+                Named::Newtype(at) => prompt.schema_of(&types.definitions[at].fields[0].ty, all),
+                Named::Union(at) => prompt.union_schema(&types.unions[at], all),
             };
             definitions.insert(key, defined);
         }
@@ -39,28 +61,104 @@ impl Declaration {
         schema
     }
 
-    fn define<'d>(&'d self, at: usize, all: &mut Referred<'d>) -> Json {
-        let definition = &self.definitions[at];
-        let (mut properties, mut required) = (Map::new(), Vec::new());
-        for field in &definition.fields {
-            let mut schema = self.schema_of(&field.ty, all);
-            if !field.description.is_empty() {
-                schema["description"] = json!(field.description);
-            }
-            if let Some(example) = &field.example {
-                schema["examples"] = json!([example]);
-            }
-            if !matches!(self.unwrapped(&field.ty), Type::Optional(_)) {
+    fn object_schema<'d>(&'d self, definition: &Definition, all: &mut Referred<'d>) -> Json {
+        let mut schema = json!({ "title": definition.name, "type": "object", "properties": {} });
+        let (mut required, mut order) = (Vec::new(), Vec::new());
+        for (field, in_option) in self.types.flattened(&definition.fields).unwrap_or_default() {
+            let is_flattened = field.spread == Spread::Flatten;
+            let place = if is_flattened { FLATTENED } else { "properties" };
+            schema[place][&field.name] = self.field_schema(field, in_option, all);
+            if !is_flattened && !in_option && self.must_be_given(field) {
                 required.push(&field.name);
             }
-            properties.insert(field.name.clone(), schema);
+            order.push(&field.name);
         }
-        let mut schema = json!({
-            "title": definition.name, "type": "object", "properties": properties, "required": required,
-            "additionalProperties": false,
+        schema["required"] = json!(required);
+        if !order.is_sorted() {
+            schema[ORDER] = json!(order);
+        }
+        if !definition.is_open && schema.get(FLATTENED).is_none() {
+            schema["additionalProperties"] = json!(false);
+        }
+        described(schema, &definition.description)
+    }
+
+    fn must_be_given(&self, field: &Field) -> bool {
+        let may_be_skipped =
+            field.in_json == InJson::Sometimes && empty_value(&self.types, &field.ty).is_some();
+        !(may_be_skipped || field.default.is_some() || self.types.present(&field.ty).1)
+    }
+
+    /// `in_option` is for a field of a flattened option, which JSON has only when that is present.
+    fn field_schema<'d>(&'d self, field: &Field, in_option: bool, all: &mut Referred<'d>) -> Json {
+        let mut schema = self.schema_of(&field.ty, all);
+        if in_option && !self.types.present(&field.ty).1 {
+            schema = json!({ "anyOf": [schema, { "type": "null" }] });
+        }
+        match field.in_json {
+            InJson::Always if in_option => schema[IN_JSON] = json!(in_json_name(InJson::Sometimes)),
+            InJson::Always => {}
+            other => schema[IN_JSON] = json!(in_json_name(other)),
+        }
+        if let Some(example) = &field.example {
+            schema["examples"] = json!([example]);
+        }
+        if let Some((default, _)) = &field.default {
+            schema["default"] = default.clone();
+        }
+        described(schema, &field.description)
+    }
+
+    fn union_schema<'d>(&'d self, union: &Union, all: &mut Referred<'d>) -> Json {
+        let choices = union.names.iter().zip(&union.variants).map(|(name, variant)| {
+            let mut schema = match &union.tag {
+                Some(tag) if !variant.untagged => self.tagged_schema(tag, name, variant, all),
+                _ => self.plain_variant_schema(name, variant, all),
+            };
+            schema["title"] = json!(name);
+            described(schema, &variant.definition.description)
         });
-        if !definition.description.is_empty() {
-            schema["description"] = json!(definition.description);
+        // Untagged variants may overlap, which `oneOf` forbids.
+        let overlaps = union.variants.iter().any(|variant| variant.untagged);
+        let kind = if overlaps { "anyOf" } else { "oneOf" };
+        let schema = json!({ "title": union.name, EXTENSION: "enum", kind: Json::from_iter(choices) });
+        described(schema, &union.description)
+    }
+
+    /// A variant whose name is a key around its data, or is not written at all.
+    fn plain_variant_schema<'d>(&'d self, name: &str, variant: &Variant, all: &mut Referred<'d>) -> Json {
+        let definition = &variant.definition;
+        let mut data = match variant.form {
+            Form::Unit if !variant.untagged => return json!({ "const": name }),
+            Form::Unit => json!({ "type": "null" }),
+            // The wrapper keeps the marks of the value apart from those of the variant.
+            Form::Unnamed => json!({ "allOf": [self.schema_of(&definition.fields[0].ty, all)] }),
+            Form::Named => self.object_schema(definition, all),
+        };
+        if variant.untagged {
+            data[EXTENSION] = json!("untagged");
+            return data;
+        }
+        let properties = json!({ name: data });
+        json!({ "type": "object", "properties": properties, "required": [name], "additionalProperties": false })
+    }
+
+    fn tagged_schema<'d>(&'d self, tag: &str, name: &str, variant: &Variant, all: &mut Referred<'d>) -> Json {
+        let mut schema = match &variant.definition.fields[..] {
+            [payload] if payload.spread == Spread::Payload => {
+                let is_merged = is_merged(self.types.present(&payload.ty).0);
+                let spread = if is_merged { Spread::Flatten } else { Spread::No };
+                let fields = vec![Field { spread, ..payload.clone() }];
+                let mut schema = self.object_schema(&Definition { fields, ..Definition::default() }, all);
+                schema[PAYLOAD] = self.schema_of(&payload.ty, all);
+                schema
+            }
+            _ => self.object_schema(&variant.definition, all),
+        };
+        schema["properties"][tag] = json!({ "const": name });
+        if let Json::Array(required) = &mut schema["required"] {
+            required.retain(|key| key != tag);
+            required.insert(0, json!(tag));
         }
         schema
     }
@@ -74,38 +172,59 @@ impl Declaration {
             Type::Json => json!({}),
             Type::Untrusted(ty) if **ty == Type::Json => json!({ EXTENSION: "untrusted" }),
             Type::Untrusted(ty) => {
-                json!({ EXTENSION: "untrusted", "anyOf": [self.schema_of(ty, all), { "type": "string" }] })
+                let choices = [self.schema_of(ty, all), json!({ "type": "string" })];
+                json!({ EXTENSION: "untrusted", "anyOf": choices })
             }
             Type::Enum { variants, is_role: true, .. } => {
-                json!({ "type": "string", "enum": variants, EXTENSION: "role" })
+                json!({ "type": "string", "enum": **variants, EXTENSION: "role" })
             }
             Type::Enum { name, variants, .. } => {
-                json!({ "title": name, "type": "string", "enum": variants })
+                json!({ "title": name, "type": "string", "enum": **variants })
             }
             Type::Optional(ty) => json!({ "anyOf": [self.schema_of(ty, all), { "type": "null" }] }),
             Type::List(ty) => json!({ "type": "array", "items": self.schema_of(ty, all) }),
-            Type::Map(ty) => {
-                json!({ "type": "object", "additionalProperties": self.schema_of(ty, all) })
-            }
+            Type::Map(keys, ty) => map_schema(keys, self.schema_of(ty, all)),
             Type::Tuple(parts) => {
                 let items = Vec::from_iter(parts.iter().map(|part| self.schema_of(part, all)));
-                json!({ "type": "array", "prefixItems": items, "minItems": parts.len(), "maxItems": parts.len() })
+                let count = parts.len();
+                json!({ "type": "array", "prefixItems": items, "minItems": count, "maxItems": count })
             }
-            Type::Prompt(at) => self.nested[*at].schema_of(&Type::Struct(0), all),
-            Type::Struct(at) | Type::Newtype(at) => {
-                let is_newtype = matches!(ty, Type::Newtype(_));
-                // A manifest can use one definition in both ways.
-                let is_second = all.keys.contains_key(&(self.id, *at, !is_newtype));
-                let key = all.keys.entry((self.id, *at, is_newtype)).or_insert_with(|| {
-                    // Two types can share a name, but not a prompt and a position.
-                    let key = format!("{}.{at}{}", self.name, if is_second { "b" } else { "" });
-                    all.pending.push((key.clone(), self, *at, is_newtype));
-                    key
-                });
-                json!({ "$ref": format!("#/$defs/{}", pointer_encoded(key)) })
-            }
+            Type::Prompt(at) => self.nested[*at].refer(Named::Struct(0), all),
+            Type::Struct(at) => self.refer(Named::Struct(*at), all),
+            Type::Newtype(at) => self.refer(Named::Newtype(*at), all),
+            Type::Union(at) => self.refer(Named::Union(*at), all),
         }
     }
+
+    fn refer<'d>(&'d self, named: Named, all: &mut Referred<'d>) -> Json {
+        let is_taken = |other| all.keys.contains_key(&(self.id, other));
+        // Two types can share a name, but not a prompt and a position.
+        let position = match named {
+            // A manifest can use one definition in both ways.
+            Named::Struct(at) if is_taken(Named::Newtype(at)) => format!("{at}b"),
+            Named::Newtype(at) if is_taken(Named::Struct(at)) => format!("{at}b"),
+            Named::Struct(at) | Named::Newtype(at) => at.to_string(),
+            Named::Union(at) => format!("enum{at}"),
+        };
+        let key = all.keys.entry((self.id, named)).or_insert_with(|| {
+            let key = format!("{}.{position}", self.name);
+            all.pending.push((key.clone(), self, named));
+            key
+        });
+        json!({ "$ref": format!("#/$defs/{}", pointer_encoded(key)) })
+    }
+}
+
+fn map_schema(keys: &Keys, values: Json) -> Json {
+    let mut schema = match keys {
+        Keys::Text => json!({}),
+        Keys::Int => json!({ EXTENSION: "integer-keys", "propertyNames": { "pattern": "^-?[0-9]+$" } }),
+        Keys::Enum(names) => json!({ EXTENSION: "enum-keys", "propertyNames": { "enum": names } }),
+        Keys::Ordered => json!({ EXTENSION: "ordered" }),
+    };
+    schema["type"] = json!("object");
+    schema["additionalProperties"] = values;
+    schema
 }
 
 /// A key as one step of a JSON Pointer in a URI. A prompt from a schema can have any name.

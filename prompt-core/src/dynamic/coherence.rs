@@ -1,0 +1,72 @@
+//! What the build guarantees of derived types, checked for types that were read from a file.
+
+use foldhash::{HashMap, HashSet};
+
+use super::mistakes::{DataError, Path};
+use super::model::{Field, MAX_FLATTEN_DEPTH, MAX_FLATTENED, Type, Types};
+use crate::base::diagnostic::quoted;
+use crate::base::names::field_key;
+use crate::runtime::message::Role;
+
+/// These bound the work of checking a template.
+pub(super) const MAX_DEFINITIONS: usize = 1000;
+const MAX_FIELDS: usize = 1000;
+const MAX_VARIANTS: usize = 10_000;
+
+impl Type {
+    pub(super) fn role() -> Self {
+        let variants = Role::NAMES.iter().map(|&name| name.to_owned()).collect();
+        Self::Enum { name: "Role".to_owned(), variants, is_role: true }
+    }
+}
+
+/// Refuses fields that are too many, or that templates could not tell apart. A name such as
+/// `top-label` gets the key of `top_label`, unless another field has or wants that key.
+pub(super) fn settle_fields(fields: &mut [Field], path: &Path<'_>) -> Result<(), DataError> {
+    if fields.len() > MAX_FIELDS {
+        let message = format!("there are more than {MAX_FIELDS} fields");
+        return Err(path.error(message, "use a map instead"));
+    }
+    let (mut seen, mut wanted) = (HashMap::default(), HashMap::<String, usize>::default());
+    for field in &*fields {
+        if let Some(other) = seen.insert(&field.key, &field.name) {
+            let (first, second) = (quoted(other), quoted(&field.name));
+            let message = format!("`{first}` and `{second}` are one name to a template");
+            return Err(path.error(message, "rename one; case and underscores do not count"));
+        }
+        *wanted.entry(field_key(&field.name).collect()).or_default() += 1;
+    }
+    for field in fields {
+        let key = String::from_iter(field_key(&field.name));
+        if wanted[&key] == 1 && !key.is_empty() {
+            field.key = key;
+        }
+    }
+    Ok(())
+}
+
+/// Refuses what shows only in all the types of a prompt together.
+pub(super) fn check_types(types: &Types, path: &Path<'_>) -> Result<(), DataError> {
+    if types.unions.iter().map(|union| union.variants.len()).sum::<usize>() > MAX_VARIANTS {
+        let message = format!("the enums with data have more than {MAX_VARIANTS} variants together");
+        return Err(path.error(message, "describe only the data that the template reads"));
+    }
+    for union in &types.unions {
+        let (mut seen, name) = (HashSet::default(), quoted(&union.name));
+        if let Some(twice) = union.names.iter().find(|&name| !seen.insert(name)) {
+            let message = format!("the enum `{name}` has two variants named `{}`", quoted(twice));
+            return Err(path.error(message, "rename one"));
+        } else if union.variants.is_empty() {
+            return Err(path.error(format!("the enum `{name}` has no variants"), "give it one"));
+        }
+    }
+    let Some(endless) = types.all_definitions().find(|one| types.flattened(&one.fields).is_none())
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "`{}` flattens more than {MAX_FLATTENED} fields or {MAX_FLATTEN_DEPTH} levels",
+        quoted(&endless.name)
+    );
+    Err(path.error(message, "flatten less, and no struct into itself"))
+}

@@ -1,0 +1,221 @@
+//! Checked JSON data, as the values that templates read.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use serde_json::Value as Json;
+
+use crate::base::names::fold;
+use crate::dynamic::declaration::Declaration;
+use crate::dynamic::model::{Definition, Field, Function, Type, Types, Union};
+use crate::runtime::data::{PromptData, Untrusted, run_call};
+use crate::runtime::{Map, Placement, Record, Scratch, Value, Variant};
+use crate::types::shape::{Form, InJson, Shape, Spread, Tagging};
+use crate::types::visible::split_index;
+
+pub(super) enum Data<'j> {
+    Plain(Value<'j>),
+    Json(&'j Json),
+    Untrusted(Untrusted<Box<Data<'j>>>),
+    List(Vec<Data<'j>>),
+    Map(Box<MapData<'j>>),
+    Struct(Fields<'j>),
+    Prompt(&'j Declaration, Fields<'j>),
+    Variant(Box<VariantData<'j>>),
+    /// A schema's default, which is read once for all its uses.
+    Shared(Rc<Data<'j>>),
+    /// Stands for a field that serde left out, and that `json` leaves out too.
+    Omitted(Box<Data<'j>>),
+}
+
+pub(super) const ABSENT: Data<'static> = Data::Plain(Value::Absent);
+
+/// The fields of a prompt, a struct or a variant.
+pub struct Fields<'j> {
+    pub(super) layout: Rc<Layout<'j>>,
+    /// Sorted by index. Absent fields take no room, since a short list of `{}` can stand for very
+    /// many of them.
+    pub(super) values: Vec<(usize, Data<'j>)>,
+    /// Set for a prompt.
+    pub(super) calls: Option<Rc<Calls<'j>>>,
+}
+
+/// What all the values of one definition share.
+pub(super) struct Layout<'j> {
+    pub definition: &'j Definition,
+    names: Vec<&'j str>,
+    is_unit_enum: Vec<bool>,
+    /// The fields that have a key in the data, by each folded spelling.
+    spellings: HashMap<String, usize>,
+    /// The flattened fields. Those that take every key that is left come last.
+    pub flattened: Vec<usize>,
+}
+
+/// The application's functions, for one prompt.
+pub(super) struct Calls<'j> {
+    pub functions: &'j [Function],
+    /// One for each function, if they have no code.
+    pub placeholders: Vec<Data<'j>>,
+    /// The first function for which a placeholder stood in, in any prompt of the data.
+    pub not_run: Rc<Cell<Option<&'j str>>>,
+}
+
+pub(super) struct MapData<'j> {
+    pub entries: Vec<(&'j str, Data<'j>)>,
+    pub positions: HashMap<&'j str, usize>,
+}
+
+pub(super) struct VariantData<'j> {
+    pub union: &'j Union,
+    pub index: usize,
+    pub fields: Fields<'j>,
+}
+
+impl<'j> Layout<'j> {
+    pub fn new(types: &'j Types, definition: &'j Definition) -> Self {
+        let fields = || definition.fields.iter().enumerate();
+        let keyed = || fields().filter(|(_, field)| field.spread != Spread::Flatten);
+        let keys = keyed().map(|(at, field)| (field.key.clone(), at));
+        let spellings = keys.chain(keyed().map(|(at, field)| (fold(&field.name).collect(), at)));
+        let takes_all = |&at: &usize| {
+            let leaves = types.flattened(&definition.fields[at..=at]).unwrap_or_default();
+            leaves.iter().any(|(leaf, _)| {
+                let ty = types.present(&leaf.ty).0;
+                leaf.spread == Spread::Flatten && matches!(ty, Type::Map(..) | Type::Json)
+            })
+        };
+        let flattened = fields().filter(|(_, field)| field.spread == Spread::Flatten);
+        let mut flattened = Vec::from_iter(flattened.map(|(at, _)| at));
+        flattened.sort_by_cached_key(takes_all);
+        let is_unit_enum = |field: &Field| matches!(types.present(&field.ty).0, Type::Enum { .. });
+        Self {
+            definition,
+            names: definition.fields.iter().map(|field| &*field.name).collect(),
+            is_unit_enum: definition.fields.iter().map(is_unit_enum).collect(),
+            spellings: spellings.collect(),
+            flattened,
+        }
+    }
+
+    /// The field that a key of the data names.
+    pub fn find(&self, key: &str) -> Option<usize> {
+        self.spellings.get(&String::from_iter(fold(key))).copied()
+    }
+}
+
+impl<'j> Fields<'j> {
+    fn get(&self, index: usize) -> Option<&Data<'j>> {
+        let found = self.values.binary_search_by_key(&index, |value| value.0);
+        found.ok().map(|at| &self.values[at].1)
+    }
+
+    /// The first function that a render called and that has no code here.
+    pub fn function_not_run(&self) -> Option<&str> {
+        self.calls.as_ref()?.not_run.get()
+    }
+}
+
+impl PromptData for Data<'_> {
+    /// Never read: the check takes the shape from the declaration.
+    const SHAPE: Shape<'static> = Shape::Unknown;
+
+    fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
+        match self {
+            Self::Plain(value) => *value,
+            Self::Json(json) => json.prompt_value(scratch),
+            Self::Untrusted(data) => data.prompt_value(scratch),
+            Self::List(items) => Value::List(items),
+            Self::Map(map) => Value::Map(&**map),
+            Self::Struct(fields) => Value::Record(fields),
+            Self::Variant(variant) => Value::Variant(&**variant),
+            Self::Shared(data) => data.prompt_value(scratch),
+            Self::Omitted(data) => data.prompt_value(scratch),
+            // A nested default was checked by the build, or when its manifest was read.
+            Self::Prompt(prompt, fields) => {
+                let template = scratch
+                    .replacement(prompt.id)
+                    .or_else(|| Some(prompt.default_template().ok()?));
+                template.map_or(Value::Absent, |template| template.nested(fields, scratch))
+            }
+        }
+    }
+}
+
+impl Record for Fields<'_> {
+    fn names(&self) -> &[&str] {
+        &self.layout.names
+    }
+
+    fn field<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a> {
+        let (own, inner) = split_index(index, self.layout.names.len());
+        let value = self.get(own).map_or(Value::Absent, |data| data.prompt_value(scratch));
+        inner.map_or(value, |inner| value.spread_field(inner, scratch))
+    }
+
+    fn placement(&self, index: usize) -> Placement {
+        let Some(field) = self.layout.definition.fields.get(index) else { return Placement::PLAIN };
+        Placement {
+            is_flattened: field.spread == Spread::Flatten,
+            is_in_json: match field.in_json {
+                InJson::Always => true,
+                InJson::Sometimes => !matches!(self.get(index), None | Some(Data::Omitted(_))),
+                InJson::Never => false,
+            },
+            is_unit_enum: self.layout.is_unit_enum[index],
+            ..Placement::PLAIN
+        }
+    }
+
+    fn call<'a>(&'a self, index: usize, arguments: &[Value<'a>], scratch: &'a Scratch) -> Value<'a> {
+        let Some(calls) = &self.calls else { return Value::Absent };
+        match calls.functions.get(index) {
+            Some(Function { code: Some(code), .. }) => run_call(*code, arguments, scratch),
+            Some(Function { name, .. }) => {
+                calls.not_run.update(|first| first.or(Some(name)));
+                calls.placeholders.get(index).map_or(Value::Absent, |data| data.prompt_value(scratch))
+            }
+            None => Value::Absent,
+        }
+    }
+}
+
+impl Map for MapData<'_> {
+    fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn lookup<'a>(&'a self, key: &str, scratch: &'a Scratch) -> Option<Value<'a>> {
+        Some(self.entries[*self.positions.get(key)?].1.prompt_value(scratch))
+    }
+
+    fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
+        scratch.collect(self.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch))))
+    }
+}
+
+impl Variant for VariantData<'_> {
+    fn name(&self) -> &str {
+        &self.union.names[self.index]
+    }
+
+    fn form(&self) -> Form {
+        match self.union.variants[self.index].form {
+            // Its one field is the content key, which holds a struct of the named fields.
+            Form::Named if self.union.content.is_some() && !self.is_untagged() => Form::Unnamed,
+            form => form,
+        }
+    }
+
+    fn data(&self) -> &dyn Record {
+        &self.fields
+    }
+
+    fn tagging(&self) -> Tagging<'_> {
+        self.union.tagging()
+    }
+
+    fn is_untagged(&self) -> bool {
+        self.union.variants[self.index].untagged
+    }
+}
