@@ -5,6 +5,23 @@ pub fn fold(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
 }
 
+/// The key of a field whose name may have punctuation that a template cannot write: `top-label` is
+/// read as `top_label`.
+pub fn field_key(name: &str) -> impl Iterator<Item = char> {
+    name.split(|c: char| c.is_ascii() && !continues_name(c)).flat_map(fold)
+}
+
+/// Whether two names have the same [`field_key`].
+pub(crate) fn same_field(left: &str, right: &str) -> bool {
+    fn ascii_key(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    }
+    match left.is_ascii() && right.is_ascii() {
+        true => ascii_key(left).eq(ascii_key(right)),
+        false => field_key(left).eq(field_key(right)),
+    }
+}
+
 /// Whether `c` can start a name.
 pub fn starts_name(c: char) -> bool {
     c == '_' || c.is_alphabetic()
@@ -91,14 +108,14 @@ pub fn nearest<'c>(wanted: &str, candidates: impl IntoIterator<Item = &'c str>) 
 }
 
 /// Longer names get no suggestions, which bounds the work in const evaluation.
-const LONGEST: usize = 64;
+const MAX_SUGGESTED: usize = 64;
 
 /// How far `candidate` is from `wanted` (less is closer), if it is close enough to suggest: a few
 /// edits away, or one name begins or ends with the other.
 pub(crate) const fn likeness(wanted: &str, candidate: &str) -> Option<usize> {
     let (a, b) = (wanted.as_bytes(), candidate.as_bytes());
     let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    if long.len() > LONGEST || short.is_empty() {
+    if long.len() > MAX_SUGGESTED || short.is_empty() {
         return None;
     }
     let allowed = if a.len() < 6 { 1 } else { a.len() / 3 };
@@ -111,7 +128,7 @@ pub(crate) const fn likeness(wanted: &str, candidate: &str) -> Option<usize> {
     }
     let is_affix = long.split_at(short.len()).0.eq_ignore_ascii_case(short)
         || long.split_at(extra).1.eq_ignore_ascii_case(short);
-    if short.len() >= 3 && is_affix { Some(LONGEST + extra) } else { None }
+    if short.len() >= 3 && is_affix { Some(MAX_SUGGESTED + extra) } else { None }
 }
 
 /// Insertions, deletions, substitutions and swaps of neighbours, ignoring ASCII case.
@@ -119,7 +136,7 @@ const fn edit_distance(a: &[u8], b: &[u8]) -> usize {
     const fn min(x: usize, y: usize) -> usize {
         if x < y { x } else { y }
     }
-    let mut rows = [[0; LONGEST + 1]; 3];
+    let mut rows = [[0; MAX_SUGGESTED + 1]; 3];
     let mut i = 0;
     while i <= a.len() {
         let (row, above, two_above) = (i % 3, (i + 2) % 3, (i + 1) % 3);

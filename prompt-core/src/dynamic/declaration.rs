@@ -13,6 +13,7 @@ use crate::base::limits::Limits;
 use crate::base::options::{Options, Syntax};
 use crate::interpret::validate::validate;
 use crate::interpret::validated::Validated;
+use crate::types::footprint::Footprint;
 use crate::types::holds_untrusted;
 use crate::types::shape::{Link, Shape};
 use crate::types::spec::{Function, Overridable, Spec};
@@ -36,8 +37,8 @@ pub struct Declaration {
     /// The prompts that its fields hold, or that its functions return.
     pub nested: Vec<Arc<Declaration>>,
     pub(super) types: Types,
-    /// For each field, whether the default uses it. A manifest's is known once that is checked.
-    pub(super) used: OnceLock<Vec<bool>>,
+    /// What the default sends. A manifest's is known once that is checked.
+    pub(super) footprint: OnceLock<Footprint>,
     pub(super) holds_untrusted: bool,
     /// For each function, the JSON that stands in for its result where it cannot run.
     #[cfg(feature = "json")]
@@ -60,7 +61,7 @@ impl Declaration {
             partials: Vec::new(),
             nested,
             types,
-            used: OnceLock::new(),
+            footprint: OnceLock::new(),
             holds_untrusted: false,
             #[cfg(feature = "json")]
             placeholders: OnceLock::new(),
@@ -101,7 +102,7 @@ impl Declaration {
             body: &self.body,
             partials: &partials,
             root,
-            used: self.used.get().map_or(&[], Vec::as_slice),
+            footprint: self.footprint.get().map_or(Footprint::NONE, Footprint::borrowed),
             functions,
         };
         validate(&spec, label, body, limits)

@@ -43,7 +43,7 @@ pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
                 format!("{}; or else {REWRITE}", first.help().unwrap_or_default()),
             )
         })?;
-        prompt.used.get_or_init(|| default.used().to_vec());
+        prompt.footprint.get_or_init(|| default.footprint().clone());
         checked += default.expanded_bytes;
         if checked > bytes.len() + MAX_EXPANSION {
             let limit = size_in_words(MAX_EXPANSION);

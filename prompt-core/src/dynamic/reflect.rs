@@ -34,7 +34,7 @@ fn reflect_inside(
         overrides: spec.overrides,
         body: spec.body.to_owned(),
         partials: partials.collect(),
-        used: spec.used.to_vec().into(),
+        footprint: spec.footprint.owned().into(),
         ..Declaration::new(spec.name, reflector.types, reflector.nested)
     });
     known.push(Arc::clone(&declaration));

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::PromptData;
 use crate::runtime::message::Role;
 use crate::runtime::{Scratch, Value};
-use crate::types::shape::{Shape, Variants};
+use crate::types::shape::{ROLE, Shape};
 
 macro_rules! scalars {
     ($($($type:ty),+ => $shape:expr, |$this:ident, $scratch:pat_param| $value:expr;)+) => {$($(
@@ -25,8 +26,6 @@ macro_rules! scalars {
     )+)+};
 }
 
-const ROLE: Variants<'static> = Variants { name: "Role", variants: Role::NAMES, is_role: true };
-
 scalars! {
     bool => Shape::Bool, |flag, _| Value::Bool(*flag);
     str, String => Shape::Text, |text, _| Value::Text(text);
@@ -38,6 +37,10 @@ scalars! {
     u128 => Shape::Int, |int, _| Value::integer(false, *int);
     u64 => Shape::Int, |int, _| Value::integer(false, u128::from(*int));
     usize => Shape::Int, |int, _| Value::integer(false, *int as u128);
+    NonZero<i8>, NonZero<i16>, NonZero<i32>, NonZero<i64>, NonZero<i128>, NonZero<isize>
+        => Shape::Int, |int, _| Value::from_i128(int.get() as _);
+    NonZero<u8>, NonZero<u16>, NonZero<u32>, NonZero<u64>, NonZero<u128>, NonZero<usize>
+        => Shape::Int, |int, _| Value::integer(false, int.get() as _);
     f32 => Shape::Float, |float, _| Value::Float(widen(*float));
     f64 => Shape::Float, |float, _| Value::Float(*float);
     Role => Shape::Enum(&ROLE), |role, _| Value::Text(role.as_str());

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Proof, Returns, Signature, functions};
+use super::{Keeps, Proof, Returns, Signature, functions};
 use crate::runtime::{JsonStyle, Scratch, Style, Value, to_json, write_value};
 use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, FENCED, INT, JSON, LIST, MAP, STRUCT, TEXT, TEXTUAL};
@@ -10,14 +10,18 @@ use crate::types::class::{ABSENT, ANY, FENCED, INT, JSON, LIST, MAP, STRUCT, TEX
 pub(super) const MEASURE: Signature =
     Signature::new(&[TEXTUAL | LIST | MAP | FENCED], Returns::Always(Rule::Int))
         .passing_absence()
-        .concealing()
+        .keeping(Keeps::Nothing)
         .proving(Proof::Truth);
 
-pub(super) const JOINING: Signature =
-    Signature::text(&[LIST | JSON, TEXTUAL]).relating(Rule::Joinable).passing_absence();
+pub(super) const JOINING: Signature = Signature::text(&[LIST | JSON, TEXTUAL])
+    .relating(Rule::Joinable)
+    .keeping(Keeps::Items)
+    .passing_absence();
 
-pub(super) const SERIALIZING: Signature =
-    Signature::text(&[ANY & !ABSENT]).relating(Rule::Serialize).passing_absence();
+pub(super) const SERIALIZING: Signature = Signature::text(&[ANY & !ABSENT])
+    .relating(Rule::Serialize)
+    .keeping(Keeps::Structure)
+    .passing_absence();
 
 /// The number of items or entries. JSON scalars have none.
 #[inline]
@@ -33,7 +37,7 @@ pub(super) fn count(value: Value<'_>) -> usize {
 /// The item at a position from the start, or the value of a key.
 #[inline]
 pub(super) fn index<'a>(of: Value<'a>, key: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
-    match (of, key) {
+    match (of, key.or_name()) {
         (Value::Map(map), Value::Text(key)) => Value::lookup(map, key, scratch),
         (_, Value::Int(at)) => match (of.list(scratch), usize::try_from(at)) {
             (Some(list), Ok(at)) => list.item(at, scratch),
@@ -59,13 +63,13 @@ pub(super) fn join<'a>(
 
 functions! {
     /// The number of items, or of bytes in text.
-    BYTE_LENGTH: MEASURE, |arguments, _| Value::from_count(match arguments.subject() {
+    BYTE_LENGTH: MEASURE, |arguments, _| Value::from_count(match arguments.subject().or_name() {
         Value::Text(text) | Value::Untrusted(text) => text.len(),
         other => count(other),
     });
 
     /// An item by position, or a value by key.
-    INDEX: Signature::new(&[LIST | MAP | STRUCT | JSON, INT | TEXTUAL], Returns::OfAll(Rule::Index))
+    INDEX: Signature::new(&[LIST | MAP | STRUCT | JSON, INT | TEXTUAL], Returns::Item { from_end: false })
         .passing_absence(),
     |pair, scratch| index(pair.at(0), pair.at(1), scratch);
 
@@ -86,7 +90,7 @@ functions! {
     |arguments, scratch| {
         let end = arguments.at(2).size().unwrap_or(usize::MAX);
         let start = arguments.at(1).size().unwrap_or(0).min(end);
-        match (arguments.subject(), arguments.subject().list(scratch)) {
+        match (arguments.subject().or_name(), arguments.subject().list(scratch)) {
             (Value::Text(text), _) => {
                 Value::Text(&text[text.floor_char_boundary(start)..text.floor_char_boundary(end)])
             }

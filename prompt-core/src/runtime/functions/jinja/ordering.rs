@@ -3,12 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use super::built;
 use crate::runtime::functions::{Arguments, Signature, functions};
 use crate::runtime::{JsonStyle, Scratch, Value, compare_numbers, to_json};
 use crate::types::class::{BOOL, LIST};
 
-const BY_KEYS: Signature = built(&[LIST, LIST, BOOL]);
+const BY_KEYS: Signature = Signature::supplied(&[LIST, LIST, BOOL]);
 
 /// Has a total order, which values lack (NaN, unlike JSON), and compares without a budget.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +71,7 @@ impl<'a> Keying<'a> {
                 Key::List(value.each(scratch).map(|item| self.key(item, depth + 1)).collect())
             }
             number if number.number().is_some() => Key::Number(Numeric(number)),
-            _ => Key::Json(read(to_json(value, JsonStyle::Compact, scratch))),
+            _ => Key::Json(read(to_json(value, JsonStyle::Sorted, scratch))),
         }
     }
 }
