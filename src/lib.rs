@@ -62,9 +62,9 @@ pub use prompt::{Prompt, Template};
 pub use prompt_core::base::diagnostic::{Diagnostic, DiagnosticKind, RenderError, ValidationError};
 pub use prompt_core::base::limits::Limits;
 pub use prompt_core::base::options::Syntax;
-pub use prompt_core::dynamic::{FieldInfo, FunctionInfo};
 #[cfg(feature = "json")]
 pub use prompt_core::dynamic::{DataError, DataMistake};
+pub use prompt_core::dynamic::{FieldInfo, FunctionInfo};
 pub use prompt_core::runtime::data::{PromptData, Untrusted};
 #[cfg(feature = "json")]
 pub use prompt_core::runtime::message::AnthropicMessages;

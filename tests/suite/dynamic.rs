@@ -101,8 +101,6 @@ fn each_mistake_in_data_has_its_path() {
             "tasks[2]: write an object with the keys state",
         ]
     );
-    let twice = json!({ "Goal": "a", "goal": "b", "count": 1, "tasks": [], "extra": 1 });
-    assert_eq!(mistakes(&twice), ["goal: remove one; case and underscores do not count"]);
 }
 
 #[test]
@@ -221,4 +219,104 @@ fn a_sample_is_valid_wherever_a_value_exists() {
     schema["required"] = json!(["maybe"]);
     let error = read(&schema).unwrap().validate("-").unwrap().dry_run().unwrap_err();
     assert_eq!(error.diagnostics()[0].message(), "the dry run has no sample for the field `maybe`");
+}
+
+fn of_schema(schema: &Value) -> DynamicPrompt {
+    DynamicPrompt::from_json_schema("s", schema.to_string(), Syntax::Jinja).unwrap()
+}
+
+#[track_caller]
+fn render(schema: &Value, body: &str, data: Value) -> String {
+    of_schema(schema)
+        .validate(body)
+        .unwrap()
+        .render(&data)
+        .unwrap_or_else(|error| error.to_string())
+}
+
+#[test]
+fn a_name_with_a_hyphen_is_read_with_an_underscore() {
+    let object = |names: &[&str]| {
+        let properties =
+            Value::from_iter(names.iter().map(|&name| (name, json!({ "type": "integer" }))));
+        json!({ "required": names, "properties": properties })
+    };
+    let alone = object(&["top-label"]);
+    for key in ["top-label", "top_label"] {
+        assert_eq!(render(&alone, "{{ top_label }}", json!({ key: 1 })), "1");
+    }
+    let both = object(&["top-label", "top_label"]);
+    let inside = json!({ "required": ["a", "b"], "properties": { "a": alone, "b": both } });
+    let data = json!({ "a": { "top-label": 1 }, "b": { "top-label": 2, "top_label": 3 } });
+    let body = "{{ a.top_label }}{{ a['top-label'] }}{{ b['top-label'] }}{{ b.top_label }}";
+    assert_eq!(render(&inside, body, data), "1123");
+    assert!(of_schema(&object(&["top-label", "top.label"])).validate("{{ top_label }}").is_err());
+}
+
+#[test]
+fn a_default_stands_in_for_a_missing_key() {
+    let schema = json!({
+        "properties": {
+            "tone": { "type": "string", "default": "calm" },
+            "limit": { "type": ["integer", "null"], "default": 3 },
+            "style": { "$ref": "#/$defs/Style" },
+            "wrong": { "type": "integer", "default": "three" },
+            "next": { "$ref": "#", "default": {} },
+        },
+        "$defs": { "Style": { "default": {}, "properties": { "width": { "type": "integer", "default": 80 } } } },
+    });
+    let body =
+        "{{ tone }} {{ limit or '-' }} {{ style.width }} {{ wrong or '-' }} {{ next is none }}";
+    assert_eq!(render(&schema, body, json!({})).to_lowercase(), "calm 3 80 - true");
+    let given = json!({ "tone": "loud", "limit": null, "style": { "width": 1 }, "wrong": 2 });
+    assert_eq!(render(&schema, body, given).to_lowercase(), "loud - 1 2 true");
+    // What was written when the field was optional still works.
+    let guarded = "{% if tone is defined and tone is not none %}{{ tone|default('x') }}{% endif %}";
+    assert_eq!(render(&schema, guarded, json!({ "tone": null })), "calm");
+    let go = DynamicPrompt::from_json_schema("s", schema.to_string(), Syntax::Go).unwrap();
+    go.validate("{{if ne .Tone nil}}{{or .Tone `x`}}{{end}}").unwrap();
+    assert!(of_schema(&schema).validate("{{ wrong }}").is_err());
+}
+
+#[test]
+fn a_null_among_the_names_of_a_choice_makes_it_optional() {
+    let choices = json!([{ "enum": ["a", null] }, { "enum": ["b"] }]);
+    let schema = json!({ "required": ["x"], "properties": { "x": { "anyOf": choices } } });
+    assert_eq!(of_schema(&schema).fields()[0].type_name(), "optional one of a, b");
+    assert_eq!(render(&schema, "{{ x or '-' }}", json!({ "x": null })), "-");
+}
+
+#[test]
+fn extra_keys_are_refused_only_if_the_schema_says_so() {
+    let text = json!({ "type": "string" });
+    let mut schema = json!({ "required": ["goal"], "properties": { "goal": text, "note": text } });
+    let extra = json!({ "goal": "g", "GOAL": 1, "goals": 2, "notes": 3 });
+    assert_eq!(render(&schema, "{{ goal }}", extra.clone()), "g");
+    assert!(render(&schema, "{{ goal }}", json!({ "gaol": "g" })).contains("did you mean `goal`?"));
+    schema["additionalProperties"] = json!(false);
+    let refusal = render(&schema, "{{ goal }}", extra);
+    assert!(refusal.contains("GOAL: this is the same field as `goal`"), "{refusal}");
+    assert!(refusal.contains("did you mean `note`?"), "{refusal}");
+}
+
+#[test]
+fn a_one_of_is_an_enum_only_when_it_is_marked() {
+    let pet = |kind: &str, field: &str| {
+        let properties = json!({ "kind": { "const": kind }, "v": { "const": "1" }, field: { "type": "integer" } });
+        json!({ "title": kind.to_uppercase(), "properties": properties, "required": ["kind", field] })
+    };
+    let choices = json!([{ "$ref": "#/$defs/Cat" }, pet("dog", "tricks"), { "type": "null" }]);
+    let mut schema = json!({
+        "required": ["pet"], "properties": { "pet": { "oneOf": choices } }, "$defs": { "Cat": pet("cat", "lives") },
+    });
+    assert_eq!(of_schema(&schema).fields()[0].type_name(), "optional JSON");
+    schema["properties"]["pet"]["x-prompt"] = json!("enum");
+    assert_eq!(of_schema(&schema).fields()[0].type_name(), "optional one of cat, dog");
+    let data = json!({ "pet": { "lives": 9, "kind": "cat", "v": "1" } });
+    let text = render(&schema, "{% if pet %}{{ pet }} {{ pet|tojson }}{% endif %}", data);
+    assert_eq!(text, r#"cat {"kind": "cat", "lives": 9, "v": "1"}"#);
+
+    schema["properties"]["pet"]["oneOf"] = json!([{ "type": "string" }]);
+    let error = DynamicPrompt::from_json_schema("s", schema.to_string(), Syntax::Go).unwrap_err();
+    assert!(error.to_string().contains("pet[0]: this choice has no name"), "{error}");
 }

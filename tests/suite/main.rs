@@ -9,6 +9,7 @@ mod encodings;
 mod enums;
 mod everyday;
 mod following_serde;
+mod format_2;
 mod jinja;
 mod layers;
 mod limits;

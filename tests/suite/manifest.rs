@@ -82,6 +82,7 @@ fn everything() -> (Everything, Value) {
 
 #[test]
 fn format_1_opens_whole() {
+    catalog![Everything].assert_manifest("tests/suite/fixtures/manifest-format-1.json");
     let saved_on_windows = format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"));
     for manifest in [FORMAT_1, &saved_on_windows] {
         let catalog = Catalog::from_manifest(manifest).unwrap();
@@ -164,7 +165,7 @@ fn a_damaged_manifest_is_refused_with_its_cause() {
     };
     let first_type = "/prompts/quote/types/0/fields/0/type";
     for (manifest, cause) in [
-        (changed("/format", json!(2)), "format version 2"),
+        (changed("/format", json!(3)), "format version 3"),
         ("{}".to_owned(), "not a manifest"),
         (FORMAT_1[..200].to_owned(), "cannot be read"),
         (FORMAT_1.replacen('\n', "\n<<<<<<< HEAD\n", 1), "at line 2 column 1"),

@@ -48,7 +48,8 @@ pub(super) fn settle_fields(fields: &mut [Field], path: &Path<'_>) -> Result<(),
 /// Refuses what shows only in all the types of a prompt together.
 pub(super) fn check_types(types: &Types, path: &Path<'_>) -> Result<(), DataError> {
     if types.unions.iter().map(|union| union.variants.len()).sum::<usize>() > MAX_VARIANTS {
-        let message = format!("the enums with data have more than {MAX_VARIANTS} variants together");
+        let message =
+            format!("the enums with data have more than {MAX_VARIANTS} variants together");
         return Err(path.error(message, "describe only the data that the template reads"));
     }
     for union in &types.unions {

@@ -106,7 +106,8 @@ impl FunctionInfo {
 
     /// All of its type, as in `numbered(text: text, from: integer) -> text`.
     pub fn signature(&self) -> String {
-        let parameters = Vec::from_iter(self.parameters().map(|(name, ty)| format!("{name}: {ty}")));
+        let parameters =
+            Vec::from_iter(self.parameters().map(|(name, ty)| format!("{name}: {ty}")));
         format!("{}({}) -> {}", self.name, parameters.join(", "), self.result)
     }
 }
@@ -151,13 +152,15 @@ impl<'d> Listing<'d> {
     }
 
     fn words(&mut self, ty: &Type) -> String {
-        let words = if self.bytes > MAX_BYTES { "…".into() } else { self.declaration.in_words(ty) };
+        let words =
+            if self.bytes > MAX_BYTES { "…".into() } else { self.declaration.in_words(ty) };
         self.bytes += words.len();
         words
     }
 
     fn function(&mut self, function: &'d Function) -> FunctionInfo {
-        let parameters = function.parameters.iter().map(|(name, ty)| (name.clone(), self.words(ty)));
+        let parameters =
+            function.parameters.iter().map(|(name, ty)| (name.clone(), self.words(ty)));
         let (parameters, result) = (parameters.collect(), self.words(&function.result));
         self.inside(&function.result, &format!("{}()", function.name), 0);
         let (name, description) = (function.name.clone(), function.description.clone());

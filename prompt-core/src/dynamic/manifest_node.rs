@@ -25,7 +25,11 @@ impl<'j> Node<'j, '_> {
         read(self.0).ok_or_else(|| self.1.error(message(), REWRITE))
     }
 
-    fn optional<T>(&self, wanted: &str, read: impl FnOnce(&'j Json) -> Option<T>) -> Result<Option<T>> {
+    fn optional<T>(
+        &self,
+        wanted: &str,
+        read: impl FnOnce(&'j Json) -> Option<T>,
+    ) -> Result<Option<T>> {
         (!self.0.is_null()).then(|| self.expect(wanted, read)).transpose()
     }
 
@@ -57,13 +61,17 @@ impl<'j> Node<'j, '_> {
     }
 
     pub fn keys(&self) -> Result<impl Iterator<Item = &'j String>> {
-        Ok(self.optional("an object", Json::as_object)?.into_iter().flat_map(|object| object.keys()))
+        Ok(self
+            .optional("an object", Json::as_object)?
+            .into_iter()
+            .flat_map(|object| object.keys()))
     }
 
     pub fn each<T>(&self, mut read: impl FnMut(&Node<'j, '_>) -> Result<T>) -> Result<Vec<T>> {
-        let items = self.optional(&format!("a list of at most {MAX_DEFINITIONS} items"), |json| {
-            json.as_array().filter(|items| items.len() <= MAX_DEFINITIONS)
-        })?;
+        let items = self
+            .optional(&format!("a list of at most {MAX_DEFINITIONS} items"), |json| {
+                json.as_array().filter(|items| items.len() <= MAX_DEFINITIONS)
+            })?;
         let items = items.into_iter().flatten().enumerate();
         items.map(|(at, item)| read(&Node(item, self.1.index(at)))).collect()
     }

@@ -15,7 +15,6 @@ use crate::base::diagnostic::quoted;
 use crate::base::limits::size_in_words;
 use crate::base::names::{is_prompt_name, prompt_key};
 use crate::base::options::{Options, Syntax};
-use crate::base::source::normalize;
 use crate::types::shape::{Form, InJson, Required, Spread};
 use crate::types::spec::Overridable;
 
@@ -187,12 +186,12 @@ impl<'j> Entry<'j, '_> {
         let tag = node.key("tag").optional_text()?;
         let content = node.key("content").optional_text()?.filter(|_| tag.is_some());
         let variants = node.key("variants").each(|node| self.variant(node, content.is_some()))?;
-        let (names, variants): (Vec<_>, _) = variants.into_iter().unzip();
+        let names = variants.iter().map(|variant| variant.definition.name.clone()).collect();
         let (name, description) = (node.key("name").text()?, node.key("description").text()?);
-        Ok(Union { name, description, tag, content, names: names.into(), variants })
+        Ok(Union { name, description, tag, content, names, variants })
     }
 
-    fn variant(&mut self, node: &Node<'j, '_>, has_content_key: bool) -> Result<(String, Variant)> {
+    fn variant(&mut self, node: &Node<'j, '_>, has_content_key: bool) -> Result<Variant> {
         let mut definition = self.definition(node)?;
         let form = node.key("form").one_of(&[Form::Unit, Form::Unnamed, Form::Named], form_name)?;
         let untagged = node.key("untagged").flag()?;
@@ -202,15 +201,14 @@ impl<'j> Entry<'j, '_> {
             (Form::Unnamed | Form::Named, true, [content]) => content.spread = Spread::No,
             _ => return Err(node.1.error("these fields do not fit the variant's form", REWRITE)),
         }
-        let name = definition.name.clone();
-        definition.name = node.key("type_name").optional_text()?.unwrap_or(definition.name);
-        Ok((name, Variant { form, untagged, definition }))
+        Ok(Variant { form, untagged, definition })
     }
 
     fn function(&mut self, node: &Node<'j, '_>) -> Result<Function> {
         let parameters = node.key("parameters").each(|node| {
             let ty = self.ty(&node.key("type"), 0)?;
-            node.key("type").expect("a type that a template can pass", |_| can_pass(&ty).then_some(()))?;
+            node.key("type")
+                .expect("a type that a template can pass", |_| can_pass(&ty).then_some(()))?;
             Ok((node.key("name").text()?, ty))
         })?;
         let (name, description) = (node.key("name").text()?, node.key("description").text()?);
@@ -240,14 +238,18 @@ impl<'j> Entry<'j, '_> {
                 let values = self.ty(&node.key("values"), depth + 1)?;
                 Type::Map(Keys::Enum(node.key("keys").texts()?), Box::new(values))
             }
-            "data_enum" => Type::Union(node.expect("the index of an enum", |json| index(enums, json))?),
+            "data_enum" => {
+                Type::Union(node.expect("the index of an enum", |json| index(enums, json))?)
+            }
             "tuple" => Type::Tuple(node.each(|part| self.ty(part, depth + 1))?),
             "enum" => Type::Enum {
                 name: node.key("name").text()?,
                 variants: node.key("variants").texts()?.into(),
                 is_role: false,
             },
-            "struct" => Type::Struct(node.expect("the index of a type", |json| index(types, json))?),
+            "struct" => {
+                Type::Struct(node.expect("the index of a type", |json| index(types, json))?)
+            }
             "newtype" => {
                 let wanted = "the index of a type with one field";
                 Type::Newtype(node.expect(wanted, |json| index(types, json).filter(wraps_one))?)

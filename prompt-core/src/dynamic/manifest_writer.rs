@@ -107,22 +107,22 @@ impl Declaration {
     }
 
     fn union_entry(&self, union: &Union) -> Json {
-        let variant = |(name, variant): (&String, &Variant)| {
+        let variant = |variant: &Variant| {
             let mut entry = self.definition_entry(&variant.definition);
-            let type_name = &variant.definition.name;
-            entry["name"] = json!(name);
             entry["form"] = json!((variant.form != Form::Unit).then(|| form_name(variant.form)));
             entry["untagged"] = json!(variant.untagged);
-            with(sparse(entry), "type_name", (type_name != name).then_some(&**type_name))
+            sparse(entry)
         };
-        let variants = Json::from_iter(union.names.iter().zip(&union.variants).map(variant));
+        let variants = Json::from_iter(union.variants.iter().map(variant));
         let Union { name, description, tag, content, .. } = union;
-        let entry = sparse(json!({ "name": name, "description": description, "variants": variants }));
+        let entry =
+            sparse(json!({ "name": name, "description": description, "variants": variants }));
         with(with(entry, "tag", tag.as_deref()), "content", content.as_deref())
     }
 
     fn function_entry(&self, function: &Function) -> Json {
-        let parameter = |(name, ty): &(String, Type)| json!({ "name": name, "type": self.type_entry(ty) });
+        let parameter =
+            |(name, ty): &(String, Type)| json!({ "name": name, "type": self.type_entry(ty) });
         sparse(json!({
             "name": function.name,
             "description": function.description,
@@ -142,14 +142,18 @@ impl Declaration {
             Type::Untrusted(ty) if **ty == Type::Json => return json!("untrusted"),
             Type::Enum { is_role: true, .. } => return json!("role"),
             Type::Untrusted(ty) => ("untrusted", inner(ty)),
-            Type::Enum { name, variants, .. } => ("enum", json!({ "name": name, "variants": **variants })),
+            Type::Enum { name, variants, .. } => {
+                ("enum", json!({ "name": name, "variants": **variants }))
+            }
             Type::Union(at) => ("data_enum", json!(at)),
             Type::Optional(ty) => ("optional", inner(ty)),
             Type::List(ty) => ("list", inner(ty)),
             Type::Map(Keys::Text, ty) => ("map", inner(ty)),
             Type::Map(Keys::Int, ty) => ("integer_map", inner(ty)),
             Type::Map(Keys::Ordered, ty) => ("ordered_map", inner(ty)),
-            Type::Map(Keys::Enum(keys), ty) => ("enum_map", json!({ "keys": keys, "values": inner(ty) })),
+            Type::Map(Keys::Enum(keys), ty) => {
+                ("enum_map", json!({ "keys": keys, "values": inner(ty) }))
+            }
             Type::Tuple(parts) => ("tuple", parts.iter().map(inner).collect()),
             Type::Struct(at) => ("struct", json!(at)),
             Type::Newtype(at) => ("newtype", json!(at)),

@@ -27,11 +27,15 @@ mod schema_writer;
 mod shapes;
 mod words;
 
-pub use self::{declaration::Declaration, fields::{FieldInfo, FunctionInfo}, reflect::reflect};
 #[cfg(feature = "json")]
 pub use self::{
     data::Fields,
-manifest_reader::{read_manifest, upgrade_manifest},
+    manifest_reader::{read_manifest, upgrade_manifest},
     manifest_writer::write_manifest,
     mistakes::{DataError, DataMistake},
+};
+pub use self::{
+    declaration::Declaration,
+    fields::{FieldInfo, FunctionInfo},
+    reflect::reflect,
 };

@@ -82,7 +82,11 @@ pub(super) enum Type {
     Json,
     /// With the type that the text is made from if that holds a prompt; any other reads as JSON.
     Untrusted(Box<Type>),
-    Enum { name: String, variants: Arc<[String]>, is_role: bool },
+    Enum {
+        name: String,
+        variants: Arc<[String]>,
+        is_role: bool,
+    },
     /// An index into the unions.
     Union(usize),
     Optional(Box<Type>),

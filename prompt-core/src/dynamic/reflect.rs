@@ -1,5 +1,6 @@
 //! From the constants of a derived prompt to a declaration.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -139,7 +140,7 @@ impl<'k> Reflector<'k> {
             description: function.description.to_owned(),
             parameters: parameters.map(|one| (one.name.to_owned(), self.ty(&one.shape))).collect(),
             result: self.ty(&function.result),
-            code: function.code.and_then(|code| code.downcast_ref().copied()),
+            code: function.code.and_then(|code| <dyn Any>::downcast_ref(code).copied()),
         }
     }
 
@@ -166,7 +167,15 @@ impl<'k> Reflector<'k> {
             }
             Shape::Optional(inner) => Type::Optional(Box::new(self.ty(inner))),
             Shape::List(inner) => Type::List(Box::new(self.ty(inner))),
-            Shape::Map(inner) => Type::Map(Keys::Text, Box::new(self.ty(inner))),
+            Shape::Map(values, keys) => {
+                let keys = match keys.map(|keys| keys.unwrapped().0) {
+                    None => Keys::Ordered,
+                    Some(Shape::Int) => Keys::Int,
+                    Some(Shape::Enum(names)) => Keys::Enum(owned(names.variants)),
+                    Some(_) => Keys::Text,
+                };
+                Type::Map(keys, Box::new(self.ty(values)))
+            }
             Shape::Tuple(parts) => Type::Tuple(parts.iter().map(|part| self.ty(part)).collect()),
             Shape::Struct(link) => Type::Struct(self.define(link)),
             Shape::Newtype(link) => Type::Newtype(self.define(link)),
@@ -183,7 +192,7 @@ impl<'k> Reflector<'k> {
 }
 
 #[cfg(feature = "json")]
-fn example(literal: &crate::types::shape::Example<'_>) -> serde_json::Value {
+fn example(literal: &shape::Example<'_>) -> serde_json::Value {
     use crate::types::shape::Example;
     match *literal {
         Example::Bool(flag) => flag.into(),

@@ -150,9 +150,9 @@ impl Sampler {
         }
         match (types.unwrapped(ty), place.merged_as) {
             (Type::Optional(_), _) if !self.may_fill(place) => Some(Json::Null),
-            (Type::Optional(ty), _) => {
-                Some(self.value(ty, Place { can_omit: true, depth: place.depth + 1, ..place }).into())
-            }
+            (Type::Optional(ty), _) => Some(
+                self.value(ty, Place { can_omit: true, depth: place.depth + 1, ..place }).into(),
+            ),
             (ty @ Type::Union(at), _) => self.union(ty, &types.unions[*at], place),
             (ty, Some(key)) => self.merged(key, ty, place),
             (Type::List(ty), _) => Some(self.items(ty, MAX_ITEMS, place).into()),
@@ -228,7 +228,8 @@ impl Sampler {
             (Type::Json, false) => json!({}),
             (Type::Enum { is_role: true, .. }, _) => json!(["user", "assistant"][turn % 2]),
             (Type::Enum { variants, .. }, is_full) => {
-                let name = if is_full { variants.iter().cycle().nth(turn) } else { variants.last() };
+                let name =
+                    if is_full { variants.iter().cycle().nth(turn) } else { variants.last() };
                 self.bytes += name?.len();
                 json!(name)
             }
@@ -273,7 +274,13 @@ impl Sampler {
     }
 
     /// Whether `json` reads back as meant; `None` once that has taken too long.
-    fn fits(&mut self, ty: &Type, json: &Json, variant: Option<usize>, place: Place<'_>) -> Option<bool> {
+    fn fits(
+        &mut self,
+        ty: &Type,
+        json: &Json,
+        variant: Option<usize>,
+        place: Place<'_>,
+    ) -> Option<bool> {
         (self.check_work < MAX_CHECK_WORK).then(|| {
             let mut reader = Reader::new(place.prompt);
             let fits = reader.fits(ty, json, place.depth, variant);
@@ -292,7 +299,13 @@ impl Sampler {
         }
         let is_tracked = self.is_full && levels == 0;
         let mut shown = if is_tracked { *self.shown.entry(place.site).or_default() } else { count };
-        let first = if shown < count { shown } else if self.is_full { place.turn } else { count - 1 };
+        let first = if shown < count {
+            shown
+        } else if self.is_full {
+            place.turn
+        } else {
+            count - 1
+        };
         let (mut made, had_more) = (None, self.has_more);
         self.open.push(address);
         for at in (first..first + count).map(|at| at % count) {
@@ -311,10 +324,18 @@ impl Sampler {
         made
     }
 
-    fn variant<'d>(&mut self, ty: &'d Type, union: &'d Union, at: usize, place: Place<'d>) -> Option<Json> {
+    fn variant<'d>(
+        &mut self,
+        ty: &'d Type,
+        union: &'d Union,
+        at: usize,
+        place: Place<'d>,
+    ) -> Option<Json> {
         let (variant, name) = (&union.variants[at], &union.names[at]);
-        let (definition, tag) = (&variant.definition, union.tag.as_ref().filter(|_| !variant.untagged));
-        (self.values, self.bytes) = (self.values + 1, self.bytes + name.len() + tag.map_or(0, String::len));
+        let (definition, tag) =
+            (&variant.definition, union.tag.as_ref().filter(|_| !variant.untagged));
+        (self.values, self.bytes) =
+            (self.values + 1, self.bytes + name.len() + tag.map_or(0, String::len));
         let merged_as = if variant.untagged { place.merged_as } else { tag.map(|_| "value") };
         let mut data = match &definition.fields[..] {
             [payload] if payload.spread == Spread::Payload => {

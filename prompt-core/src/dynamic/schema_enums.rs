@@ -57,7 +57,8 @@ pub(super) fn find_tag<'j>(schema: &'j Json, choices: &[(&'j Json, &str)]) -> Op
         return Some(declared);
     }
     let objects = choices.iter().map(|choice| choice.0);
-    let objects = objects.filter(|one| one["properties"].is_object() && one[EXTENSION] != "untagged");
+    let objects =
+        objects.filter(|one| one["properties"].is_object() && one[EXTENSION] != "untagged");
     let objects = Vec::from_iter(objects);
     let is_tag = |key: &&str| {
         let mut seen = foldhash::HashSet::default();

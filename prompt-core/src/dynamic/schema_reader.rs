@@ -12,8 +12,8 @@ use super::model::{Definition, Field, Keys, Type, Types, Union, Variant};
 use super::schema_enums::{self, Choice, ChoiceData, allows_absence, is_null, names};
 use super::schema_writer::{EXTENSION, FLATTENED, IN_JSON, ORDER};
 use crate::base::diagnostic::quoted;
-use crate::base::options::{Options, Syntax};
 use crate::base::limits::size_in_words;
+use crate::base::options::{Options, Syntax};
 use crate::types::shape::{Form, InJson, Spread};
 
 const MAX_BYTES: usize = 4 << 20;
@@ -130,7 +130,8 @@ fn owned(names: Vec<&str>) -> Vec<String> {
 impl<'j> Reader<'j> {
     fn check_room(&self, path: &Path<'_>) -> Result<(), DataError> {
         if self.types.definitions.len() + self.types.unions.len() >= MAX_DEFINITIONS {
-            let message = format!("the schema has more than {MAX_DEFINITIONS} objects and references");
+            let message =
+                format!("the schema has more than {MAX_DEFINITIONS} objects and references");
             return Err(path.error(message, READ_LESS));
         }
         Ok(())
@@ -198,7 +199,12 @@ impl<'j> Reader<'j> {
         let required: foldhash::HashSet<&str> = list("required").filter_map(Json::as_str).collect();
         let mut fields = Vec::new();
         for (key, property) in object("properties").filter(|(key, _)| Some(key.as_str()) != tag) {
-            fields.push(self.field(key, property, required.contains(key.as_str()), &path.key(key))?);
+            fields.push(self.field(
+                key,
+                property,
+                required.contains(key.as_str()),
+                &path.key(key),
+            )?);
         }
         for (key, property) in object(FLATTENED) {
             let field = self.field(key, property, true, &path.key(key))?;
@@ -264,7 +270,12 @@ impl<'j> Reader<'j> {
         Ok(if choices.iter().any(allows_absence) { optional(ty) } else { ty })
     }
 
-    fn fill_union(&mut self, at: usize, schema: &'j Json, path: &Path<'_>) -> Result<(), DataError> {
+    fn fill_union(
+        &mut self,
+        at: usize,
+        schema: &'j Json,
+        path: &Path<'_>,
+    ) -> Result<(), DataError> {
         let mut resolved = Vec::new();
         for choice in choices(schema).into_iter().flatten() {
             resolved.push(match choice["$ref"].as_str() {
@@ -289,7 +300,12 @@ impl<'j> Reader<'j> {
         Ok(())
     }
 
-    fn variant(&mut self, choice: &Choice<'j>, tag: Option<&str>, path: &Path<'_>) -> Result<Variant, DataError> {
+    fn variant(
+        &mut self,
+        choice: &Choice<'j>,
+        tag: Option<&str>,
+        path: &Path<'_>,
+    ) -> Result<Variant, DataError> {
         let Choice { name, description, untagged, .. } = *choice;
         let (form, mut definition) = match choice.data {
             ChoiceData::Named(Json::Object(schema)) => {
@@ -411,7 +427,7 @@ impl<'j> Reader<'j> {
             ("object", _) => match values {
                 Some(values) => {
                     let values = self.ty(values, name, &path.key("additionalProperties"))?;
-Type::Map(map_keys(schema), Box::new(values))
+                    Type::Map(map_keys(schema), Box::new(values))
                 }
                 None => Type::Json,
             },

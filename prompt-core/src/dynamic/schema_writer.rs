@@ -121,12 +121,18 @@ impl Declaration {
         // Untagged variants may overlap, which `oneOf` forbids.
         let overlaps = union.variants.iter().any(|variant| variant.untagged);
         let kind = if overlaps { "anyOf" } else { "oneOf" };
-        let schema = json!({ "title": union.name, EXTENSION: "enum", kind: Json::from_iter(choices) });
+        let schema =
+            json!({ "title": union.name, EXTENSION: "enum", kind: Json::from_iter(choices) });
         described(schema, &union.description)
     }
 
     /// A variant whose name is a key around its data, or is not written at all.
-    fn plain_variant_schema<'d>(&'d self, name: &str, variant: &Variant, all: &mut Referred<'d>) -> Json {
+    fn plain_variant_schema<'d>(
+        &'d self,
+        name: &str,
+        variant: &Variant,
+        all: &mut Referred<'d>,
+    ) -> Json {
         let definition = &variant.definition;
         let mut data = match variant.form {
             Form::Unit if !variant.untagged => return json!({ "const": name }),
@@ -143,13 +149,20 @@ impl Declaration {
         json!({ "type": "object", "properties": properties, "required": [name], "additionalProperties": false })
     }
 
-    fn tagged_schema<'d>(&'d self, tag: &str, name: &str, variant: &Variant, all: &mut Referred<'d>) -> Json {
+    fn tagged_schema<'d>(
+        &'d self,
+        tag: &str,
+        name: &str,
+        variant: &Variant,
+        all: &mut Referred<'d>,
+    ) -> Json {
         let mut schema = match &variant.definition.fields[..] {
             [payload] if payload.spread == Spread::Payload => {
                 let is_merged = is_merged(self.types.present(&payload.ty).0);
                 let spread = if is_merged { Spread::Flatten } else { Spread::No };
                 let fields = vec![Field { spread, ..payload.clone() }];
-                let mut schema = self.object_schema(&Definition { fields, ..Definition::default() }, all);
+                let mut schema =
+                    self.object_schema(&Definition { fields, ..Definition::default() }, all);
                 schema[PAYLOAD] = self.schema_of(&payload.ty, all);
                 schema
             }
@@ -218,7 +231,9 @@ impl Declaration {
 fn map_schema(keys: &Keys, values: Json) -> Json {
     let mut schema = match keys {
         Keys::Text => json!({}),
-        Keys::Int => json!({ EXTENSION: "integer-keys", "propertyNames": { "pattern": "^-?[0-9]+$" } }),
+        Keys::Int => {
+            json!({ EXTENSION: "integer-keys", "propertyNames": { "pattern": "^-?[0-9]+$" } })
+        }
         Keys::Enum(names) => json!({ EXTENSION: "enum-keys", "propertyNames": { "enum": names } }),
         Keys::Ordered => json!({ EXTENSION: "ordered" }),
     };

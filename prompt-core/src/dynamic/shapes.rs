@@ -110,7 +110,8 @@ impl<'s, 'f> Shaper<'s, 'f> {
             Type::Union(at) => Shape::Union(&self.unions[*at]),
             Type::Optional(ty) => Shape::Optional(inner(ty)),
             Type::List(ty) => Shape::List(inner(ty)),
-            Type::Map(_, ty) => Shape::Map(inner(ty)),
+            // The check does not ask how a map is ordered.
+            Type::Map(_, ty) => Shape::Map(inner(ty), None),
             Type::Tuple(parts) => {
                 Shape::Tuple(arena.alloc_slice_fill_iter(parts.iter().map(|part| self.shape(part))))
             }

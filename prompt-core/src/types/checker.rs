@@ -58,7 +58,7 @@ impl<'c, 's> Checker<'c, 's> {
                 Shape::Enum(variants) => break Kind::Enum(variants),
                 Shape::Union(union) => break Kind::Enum(&union.names),
                 Shape::List(item) => break Kind::List(Inner::Shape(item)),
-                Shape::Map(value) => break Kind::Map(Inner::Shape(value)),
+                Shape::Map(value, _) => break Kind::Map(Inner::Shape(value)),
                 Shape::Tuple(parts) => break Kind::Tuple(Parts::Shapes(parts)),
                 Shape::Struct(link) => break Kind::Struct(*link),
                 Shape::Prompt(link) if self.struct_holds_untrusted(*link) => break Kind::Sealed,

@@ -164,7 +164,7 @@ impl<'s> Search<'_, '_, 's> {
         match *shape {
             Shape::Untrusted(_) if matches!(self.goal, Goal::Untrusted(_)) => is_found = true,
             Shape::Untrusted(inner) | Shape::Optional(inner) => is_found = self.visit(inner),
-            Shape::List(inner) | Shape::Map(inner) => is_found = self.visit(inner),
+            Shape::List(inner) | Shape::Map(inner, _) => is_found = self.visit(inner),
             Shape::Tuple(parts) => {
                 while !is_found && at < parts.len() {
                     (is_found, at) = (self.visit(&parts[at]), at + 1);

@@ -35,8 +35,9 @@ pub enum Shape<'s> {
     Optional(&'s Shape<'s>),
     /// A sequence or a set.
     List(&'s Shape<'s>),
-    /// A map with text keys.
-    Map(&'s Shape<'s>),
+    /// A map: its values, and the type that its keys are sorted as, unless it has its own order.
+    /// Templates see every key as text.
+    Map(&'s Shape<'s>, Option<&'s Shape<'s>>),
     /// A tuple.
     Tuple(&'s [Shape<'s>]),
     /// A struct with named fields.

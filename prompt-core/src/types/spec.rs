@@ -63,6 +63,8 @@ pub struct Function<'s> {
     pub parameters: &'s [Parameter<'s>],
     /// Any shape. It is already untrusted if a parameter is.
     pub result: Shape<'s>,
+    /// Its `runtime::data::Call`, a type that this floor cannot name. A manifest has none.
+    pub code: Option<&'s (dyn std::any::Any + Sync)>,
 }
 
 /// One parameter of a [`Function`].

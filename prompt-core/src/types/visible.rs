@@ -81,7 +81,7 @@ pub const fn check_flattened(owner: Link<'_>, own: usize, by_serde: bool) {
     let field = &owner.get().fields[own];
     match field.shape.unwrapped().0 {
         Shape::Struct(_) | Shape::Unknown => {}
-        Shape::Map(_) | Shape::Json | Shape::Enum(_) | Shape::Union(_) if by_serde => {}
+        Shape::Map(..) | Shape::Json | Shape::Enum(_) | Shape::Union(_) if by_serde => {}
         _ => fail(&[
             "`",
             field.name,
@@ -108,6 +108,32 @@ pub const fn check_flattened(owner: Link<'_>, own: usize, by_serde: bool) {
             ]);
         }
         next = owner.visible_after(Some(visible.index));
+    }
+}
+
+/// Whether a key has a character such as `-`, which only a subscript can write: `a['top-label']`.
+const fn has_sign(key: &str) -> bool {
+    let mut bytes = key.as_bytes();
+    while let [byte, rest @ ..] = bytes {
+        if byte.is_ascii() && !byte.is_ascii_alphanumeric() {
+            return true;
+        }
+        bytes = rest;
+    }
+    false
+}
+
+/// Whether `name` is `key`, apart from underscores and the case of ASCII letters.
+const fn folds_to(name: &str, key: &str) -> bool {
+    let (mut name, mut key) = (name.as_bytes(), key.as_bytes());
+    loop {
+        match (name, key) {
+            ([b'_', rest @ ..], _) => name = rest,
+            ([a, name_rest @ ..], [b, key_rest @ ..]) if a.eq_ignore_ascii_case(b) => {
+                (name, key) = (name_rest, key_rest);
+            }
+            _ => return name.is_empty() && key.is_empty(),
+        }
     }
 }
 
@@ -159,6 +185,7 @@ impl<'s> Link<'s> {
             },
             None => (0, None),
         };
+        let has_sign = matches!(key, Some(key) if has_sign(key));
         let mut is_resuming = previous.is_some();
         while own < fields.len() {
             let field = &fields[own];
@@ -168,7 +195,7 @@ impl<'s> Link<'s> {
             };
             let is_named = spread.is_none() || matches!(field.spread, Spread::Payload);
             let is_wanted = match key {
-                Some(key) => same(key, field.key),
+                Some(key) => same(key, field.key) || has_sign && folds_to(field.name, key),
                 None => true,
             };
             if is_wanted && is_named && !is_resuming {

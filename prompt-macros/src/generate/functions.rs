@@ -49,7 +49,7 @@ fn parameters(function: &Function) -> TokenStream {
 }
 
 fn signature(function: &Function) -> TokenStream {
-    let Function { name, key, description, conditions, .. } = function;
+    let (Function { name, key, description, conditions, .. }, code) = (function, code(function));
     let (parameters, result) = (parameters(function), without_lifetimes(&function.result));
     quote! {
         #(#conditions)*
@@ -59,19 +59,24 @@ fn signature(function: &Function) -> TokenStream {
             description: #description,
             parameters: #parameters,
             result: __tp::result_shape::<#result>(#parameters),
+            code: __tp::Some(&const { let code: __tp::Call = #code; code }),
         }
     }
 }
 
 fn call(function: &Function) -> TokenStream {
-    let Function { ident, conditions, .. } = function;
+    let (conditions, code) = (&function.conditions, code(function));
+    quote!(#(#conditions)* #code)
+}
+
+fn code(function: &Function) -> TokenStream {
+    let ident = &function.ident;
     let arguments = function.parameters.iter().enumerate().map(|(position, (_, ty))| {
         let (span, ty) = (located_at(ty.span()), without_lifetimes(ty));
         quote_spanned!(span=> __tp::argument::<#ty>(__arguments, #position, __scratch))
     });
     let (parameters, result) = (parameters(function), without_lifetimes(&function.result));
     quote! {
-        #(#conditions)*
         |__arguments, __scratch| {
             __tp::result_value::<#result>(Self::#ident(#(#arguments),*), #parameters, __scratch)
         }

@@ -93,7 +93,8 @@ impl<'j> Entries<'j> {
     pub fn report(mut self, prompt: &Declaration, path: &Path<'_>, mistakes: &mut Mistakes) {
         let is_open = self.layouts.iter().any(|layout| layout.definition.is_open);
         let fields = self.layouts.iter().flat_map(|layout| &layout.definition.fields);
-        let names = fields.filter(|field| field.spread != Spread::Flatten).map(|field| &*field.name);
+        let names =
+            fields.filter(|field| field.spread != Spread::Flatten).map(|field| &*field.name);
         for &(key, _) in &self.rest {
             if !mistakes.wants_more() {
                 break;
@@ -120,7 +121,8 @@ impl<'j> Entries<'j> {
         path: &Path<'_>,
     ) -> DataMistake {
         let mut layouts = self.layouts.iter();
-        if let Some(same) = layouts.find_map(|layout| layout.definition.fields.get(layout.find(key)?))
+        if let Some(same) =
+            layouts.find_map(|layout| layout.definition.fields.get(layout.find(key)?))
         {
             let message = format!("this is the same field as `{}`", quoted(&same.name));
             return path.key(key).mistake(message, "remove one; case and underscores do not count");
@@ -155,7 +157,8 @@ pub(super) fn no_variant(
     let help = match (&union.tag, json.and_then(Json::as_str), entries) {
         (Some(tag), ..) => match entries.iter().find(|entry| entry.0 == tag) {
             Some((_, name)) => {
-                let message = format!("expected {}, found {}", one_of(&union.names), in_words(name));
+                let message =
+                    format!("expected {}, found {}", one_of(&union.names), in_words(name));
                 return path.key(tag).mistake(message, suggest_name(&union.names, name.as_str()));
             }
             None => format!("name the variant, as in {{\"{tag}\": \"{}\"}}", union.names[tagged]),

@@ -4,6 +4,7 @@ mod entries;
 mod reader;
 mod scalars;
 mod values;
+mod variants;
 
 pub(super) use entries::{empty_value, is_merged};
 pub(super) use reader::{MAX_DEPTH, Reader};

@@ -7,15 +7,15 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::entries::{Entries, Entry, empty_value, listed, no_variant};
+use super::entries::{Entries, Entry, empty_value, listed};
 use super::scalars::{bad_key, find_name, mismatch, rank, scalar};
-use super::values::{ABSENT, Calls, Data, Fields, Layout, MapData, VariantData};
+use super::values::{Calls, Data, Fields, Layout, MapData};
 use crate::dynamic::declaration::Declaration;
 use crate::dynamic::mistakes::{DataError, Mistakes, Path, in_words};
-use crate::dynamic::model::{Definition, Field, Keys, Type, Union};
+use crate::dynamic::model::{Definition, Field, Keys, Type};
 use crate::runtime::Value;
 use crate::runtime::data::Untrusted;
-use crate::types::shape::{Form, InJson, Spread};
+use crate::types::shape::{InJson, Spread};
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
 pub(in crate::dynamic) const MAX_DEPTH: usize = 128;
@@ -28,8 +28,8 @@ const MAX_WASTED_PER_VALUE: usize = 100;
 type Placeholders<'j> = fn(&'j Declaration) -> Vec<(&'j Type, &'j Json)>;
 
 pub(in crate::dynamic) struct Reader<'j> {
-    prompt: &'j Declaration,
-    mistakes: Mistakes,
+    pub(super) prompt: &'j Declaration,
+    pub(super) mistakes: Mistakes,
     layouts: HashMap<*const Definition, Rc<Layout<'j>>>,
     /// `None` for a default that is being read, or that does not fit.
     defaults: HashMap<*const Field, Option<Rc<Data<'j>>>>,
@@ -46,7 +46,17 @@ impl<'j> Reader<'j> {
     pub fn new(prompt: &'j Declaration) -> Self {
         let (mistakes, layouts, defaults, calls, not_run) = Default::default();
         let placeholders: Placeholders<'j> = |_| Vec::new();
-        Self { prompt, mistakes, layouts, defaults, calls, placeholders, not_run, work: 0, wasted: 0 }
+        Self {
+            prompt,
+            mistakes,
+            layouts,
+            defaults,
+            calls,
+            placeholders,
+            not_run,
+            work: 0,
+            wasted: 0,
+        }
     }
 
     /// The data of the prompt.
@@ -66,7 +76,13 @@ impl<'j> Reader<'j> {
 
     /// Whether `json` is a value of `ty` when it stands `depth` levels down, and if that is an enum
     /// with data, of the given `variant`.
-    pub fn fits(&mut self, ty: &'j Type, json: &'j Json, depth: usize, variant: Option<usize>) -> bool {
+    pub fn fits(
+        &mut self,
+        ty: &'j Type,
+        json: &'j Json,
+        depth: usize,
+        variant: Option<usize>,
+    ) -> bool {
         match (self.value(ty, json, &Path::at_depth(depth)), variant) {
             (Data::Variant(read), Some(wanted)) if read.index != wanted => false,
             _ => self.mistakes.is_empty(),
@@ -78,12 +94,12 @@ impl<'j> Reader<'j> {
         self.default(field, &Path::ROOT).is_some()
     }
 
-    fn has_wasted_too_much(&self) -> bool {
+    pub(super) fn has_wasted_too_much(&self) -> bool {
         self.wasted > MAX_WASTED + MAX_WASTED_PER_VALUE * (self.work - self.wasted)
     }
 
     /// What `read` gives, unless it finds a mistake, which is then not reported.
-    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    pub(super) fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         if self.has_wasted_too_much() {
             return None;
         }
@@ -106,11 +122,11 @@ impl<'j> Reader<'j> {
         path.depth <= MAX_DEPTH && self.mistakes.wants_more()
     }
 
-    fn value(&mut self, ty: &'j Type, json: &'j Json, path: &Path<'_>) -> Data<'j> {
+    pub(super) fn value(&mut self, ty: &'j Type, json: &'j Json, path: &Path<'_>) -> Data<'j> {
         let (prompt, types) = (self.prompt, &self.prompt.types);
         let (ty, is_optional) = types.present(ty);
         if !self.can_go_on(path) || is_optional && json.is_null() {
-            return ABSENT;
+            return Data::ABSENT;
         } else if let Some(value) = scalar(ty, json, self.mistakes.is_silent) {
             return Data::Plain(value);
         }
@@ -120,7 +136,9 @@ impl<'j> Reader<'j> {
                 Type::Json => Data::Json(json),
                 _ => self.value(ty, json, &path.deeper()),
             }))),
-            (Type::List(item), Json::Array(items)) => self.items(std::iter::repeat(&**item), items, path),
+            (Type::List(item), Json::Array(items)) => {
+                self.items(std::iter::repeat(&**item), items, path)
+            }
             (Type::Tuple(parts), Json::Array(items)) if parts.len() == items.len() => {
                 self.items(parts.iter(), items, path)
             }
@@ -135,7 +153,7 @@ impl<'j> Reader<'j> {
             (Type::Union(at), _) => self.variant(&types.unions[*at], json, path),
             _ => {
                 self.mistakes.add(|| mismatch(prompt, ty, json, path));
-                ABSENT
+                Data::ABSENT
             }
         }
     }
@@ -153,21 +171,33 @@ impl<'j> Reader<'j> {
         Data::List(list)
     }
 
-    fn map(&mut self, keys: &Keys, ty: &'j Type, mut given: Vec<Entry<'j>>, path: &Path<'_>) -> Data<'j> {
+    fn map(
+        &mut self,
+        keys: &Keys,
+        ty: &'j Type,
+        mut given: Vec<Entry<'j>>,
+        path: &Path<'_>,
+    ) -> Data<'j> {
         given.sort_by_cached_key(|entry| rank(keys, entry.0));
         let mut map = Box::new(MapData { entries: Vec::new(), positions: HashMap::default() });
         for (key, json) in given {
             if rank(keys, key).is_none() {
                 self.mistakes.add(|| bad_key(keys, key, path));
             } else if map.positions.insert(key, map.entries.len()).is_some() {
-                self.mistakes.add(|| path.key(key).mistake("this key is given twice", "remove one"));
+                self.mistakes
+                    .add(|| path.key(key).mistake("this key is given twice", "remove one"));
             }
             map.entries.push((key, self.value(ty, json, &path.key(key))));
         }
         Data::Map(map)
     }
 
-    fn prompt_fields(&mut self, prompt: &'j Declaration, json: &'j Json, path: &Path<'_>) -> Fields<'j> {
+    fn prompt_fields(
+        &mut self,
+        prompt: &'j Declaration,
+        json: &'j Json,
+        path: &Path<'_>,
+    ) -> Fields<'j> {
         let outer = replace(&mut self.prompt, prompt);
         let fields = self.object(&prompt.types.definitions[0], json, path);
         self.prompt = outer;
@@ -186,13 +216,22 @@ impl<'j> Reader<'j> {
     }
 
     /// Fields of `definition` that have these values.
-    fn fields(&mut self, definition: &'j Definition, values: Vec<(usize, Data<'j>)>) -> Fields<'j> {
+    pub(super) fn fields(
+        &mut self,
+        definition: &'j Definition,
+        values: Vec<(usize, Data<'j>)>,
+    ) -> Fields<'j> {
         let new = || Rc::new(Layout::new(&self.prompt.types, definition));
         let layout = Rc::clone(self.layouts.entry(definition).or_insert_with(new));
         Fields { layout, values, calls: None }
     }
 
-    fn object(&mut self, definition: &'j Definition, json: &'j Json, path: &Path<'_>) -> Fields<'j> {
+    pub(super) fn object(
+        &mut self,
+        definition: &'j Definition,
+        json: &'j Json,
+        path: &Path<'_>,
+    ) -> Fields<'j> {
         let Json::Object(object) = json else {
             self.mistakes.add(|| {
                 let fields = self.prompt.types.flattened(&definition.fields).unwrap_or_default();
@@ -208,7 +247,7 @@ impl<'j> Reader<'j> {
         fields
     }
 
-    fn take_fields(
+    pub(super) fn take_fields(
         &mut self,
         definition: &'j Definition,
         entries: &mut Entries<'j>,
@@ -237,7 +276,12 @@ impl<'j> Reader<'j> {
         read
     }
 
-    fn not_given(&mut self, field: &'j Field, entries: &mut Entries<'j>, path: &Path<'_>) -> Option<Data<'j>> {
+    fn not_given(
+        &mut self,
+        field: &'j Field,
+        entries: &mut Entries<'j>,
+        path: &Path<'_>,
+    ) -> Option<Data<'j>> {
         let types = &self.prompt.types;
         if let Some(default) = self.default(field, path) {
             return Some(Data::Shared(default));
@@ -266,18 +310,28 @@ impl<'j> Reader<'j> {
     }
 
     /// A value whose entries stand among others. One that has no entries stands under `key`.
-    fn merged(&mut self, key: &'j str, ty: &'j Type, entries: &mut Entries<'j>, path: &Path<'_>) -> Data<'j> {
+    pub(super) fn merged(
+        &mut self,
+        key: &'j str,
+        ty: &'j Type,
+        entries: &mut Entries<'j>,
+        path: &Path<'_>,
+    ) -> Data<'j> {
         let types = &self.prompt.types;
         let (ty, is_optional) = types.present(ty);
         if !self.can_go_on(path) {
-            return ABSENT;
+            return Data::ABSENT;
         } else if is_optional && !matches!(ty, Type::Optional(_)) {
             return self.merged_option(key, ty, entries, path);
         }
         let is_strict = self.mistakes.is_silent;
         let found = match ty {
-            Type::Struct(at) => Some(Data::Struct(self.take_fields(&types.definitions[*at], entries, path))),
-            Type::Map(keys, ty) => Some(self.map(keys, ty, std::mem::take(&mut entries.rest), path)),
+            Type::Struct(at) => {
+                Some(Data::Struct(self.take_fields(&types.definitions[*at], entries, path)))
+            }
+            Type::Map(keys, ty) => {
+                Some(self.map(keys, ty, std::mem::take(&mut entries.rest), path))
+            }
             Type::Json => Some(self.map(&Keys::Text, ty, std::mem::take(&mut entries.rest), path)),
             Type::Union(at) => Some(self.merged_variant(key, &types.unions[*at], entries, path)),
             Type::Enum { variants, .. } => entries.take(|(name, json)| {
@@ -291,145 +345,33 @@ impl<'j> Reader<'j> {
         };
         found.unwrap_or_else(|| {
             entries.missing.push((key, ty));
-            ABSENT
+            Data::ABSENT
         })
     }
 
     /// An optional value is there if it takes any of the entries.
-    fn merged_option(&mut self, key: &'j str, ty: &'j Type, entries: &mut Entries<'j>, path: &Path<'_>) -> Data<'j> {
-        let (mut tried, work, wasted) = (entries.clone(), self.work, self.wasted);
-        let fresh = self.mistakes.fresh();
-        let outer = replace(&mut self.mistakes, fresh);
-        let data = if self.has_wasted_too_much() { ABSENT } else { self.merged(key, ty, &mut tried, path) };
-        let found = replace(&mut self.mistakes, outer);
-        if tried.rest.len() == entries.rest.len() {
-            self.wasted = wasted + (self.work - work);
-            return ABSENT;
-        }
-        self.mistakes.append(found);
-        *entries = tried;
-        data
-    }
-
-    /// The data of a variant, standing alone.
-    fn content(&mut self, union: &'j Union, index: usize, json: &'j Json, path: &Path<'_>) -> Data<'j> {
-        let (variant, definition) = (&union.variants[index], &union.variants[index].definition);
-        let fields = match variant.form {
-            Form::Named => self.object(definition, json, path),
-            Form::Unnamed => {
-                let value = self.value(&definition.fields[0].ty, json, path);
-                self.fields(definition, vec![(0, value)])
-            }
-            Form::Unit => {
-                if !json.is_null() {
-                    self.mistakes.add(|| path.mistake("this variant has no data", "write null"));
-                }
-                self.fields(definition, Vec::new())
-            }
-        };
-        Data::Variant(Box::new(VariantData { union, index, fields }))
-    }
-
-    /// The data of a variant, standing among other entries.
-    fn merged_content(
+    fn merged_option(
         &mut self,
-        (key, union, index): (&'j str, &'j Union, usize),
+        key: &'j str,
+        ty: &'j Type,
         entries: &mut Entries<'j>,
         path: &Path<'_>,
     ) -> Data<'j> {
-        let definition = &union.variants[index].definition;
-        let fields = match &definition.fields[..] {
-            [payload] if payload.spread == Spread::Payload => {
-                let value = self.merged(key, &payload.ty, entries, &path.deeper());
-                self.fields(definition, vec![(0, value)])
-            }
-            _ => self.take_fields(definition, entries, path),
+        let (mut tried, work, wasted) = (entries.clone(), self.work, self.wasted);
+        let fresh = self.mistakes.fresh();
+        let outer = replace(&mut self.mistakes, fresh);
+        let data = if self.has_wasted_too_much() {
+            Data::ABSENT
+        } else {
+            self.merged(key, ty, &mut tried, path)
         };
-        Data::Variant(Box::new(VariantData { union, index, fields }))
-    }
-
-    /// The variant that `entries` name, if they name one.
-    fn tagged(&mut self, union: &'j Union, entries: &mut Entries<'j>, path: &Path<'_>) -> Option<Data<'j>> {
-        self.work += entries.rest.len();
-        let (index, json) = entries.take_variant(union, self.mistakes.is_silent)?;
-        Some(match union.tag {
-            Some(_) => self.merged_content(("value", union, index), entries, path),
-            None => self.content(union, index, json, &path.key(&union.names[index])),
-        })
-    }
-
-    /// The variant that `json` names, if it names one.
-    fn named_variant(&mut self, union: &'j Union, json: &'j Json, path: &Path<'_>) -> Option<Data<'j>> {
-        match json {
-            Json::String(name) if union.tag.is_none() => {
-                let index = find_name(&union.names, name, self.mistakes.is_silent)?;
-                let variant = &union.variants[index];
-                let is_bare = variant.form == Form::Unit && !variant.untagged;
-                is_bare.then(|| self.content(union, index, &Json::Null, path))
-            }
-            Json::Object(object) if union.tag.is_some() || object.len() == 1 => {
-                let (mut entries, start) = (Entries::new(object), self.mistakes.len());
-                let data = self.tagged(union, &mut entries, path)?;
-                self.mistakes.insert_at(start, |mistakes| entries.report(self.prompt, path, mistakes));
-                Some(data)
-            }
-            _ => None,
+        let found = replace(&mut self.mistakes, outer);
+        if tried.rest.len() == entries.rest.len() {
+            self.wasted = wasted + (self.work - work);
+            return Data::ABSENT;
         }
-    }
-
-    fn variant(&mut self, union: &'j Union, json: &'j Json, path: &Path<'_>) -> Data<'j> {
-        let untagged = || (0..union.variants.len()).filter(|&at| union.variants[at].untagged);
-        let has_untagged = untagged().next().is_some();
-        if has_untagged {
-            if let Some(data) = self.attempt(|this| this.named_variant(union, json, path)) {
-                return data;
-            }
-            for index in untagged() {
-                let read = |this: &mut Self| Some(this.content(union, index, json, &path.deeper()));
-                if let Some(data) = self.attempt(read) {
-                    return data;
-                }
-            }
-        }
-        // A second reading of a named variant is only for its mistakes.
-        if !(has_untagged && self.mistakes.is_silent)
-            && let Some(data) = self.named_variant(union, json, path)
-        {
-            return data;
-        }
-        let entries = json.as_object().map(|object| Entries::new(object).rest).unwrap_or_default();
-        // An untagged variant may be named, since an earlier one can take all its values.
-        if let [(name, json)] = entries[..]
-            && let Some(index) = untagged().find(|&at| union.names[at] == name)
-            && !self.has_wasted_too_much()
-        {
-            return self.content(union, index, json, &path.key(name));
-        }
-        self.mistakes.add(|| no_variant(union, Some(json), &entries, path));
-        ABSENT
-    }
-
-    fn merged_variant(&mut self, key: &'j str, union: &'j Union, entries: &mut Entries<'j>, path: &Path<'_>) -> Data<'j> {
-        if let Some(data) = self.tagged(union, entries, path) {
-            return data;
-        }
-        // The entries of other fields are still there, so the variant that takes the most wins.
-        let mut best: Option<(Data<'j>, Entries<'j>)> = None;
-        for index in (0..union.variants.len()).filter(|&at| union.variants[at].untagged) {
-            let to_beat = best.as_ref().map_or(usize::MAX, |best| best.1.rest.len());
-            let read = self.attempt(|this| {
-                let mut tried = entries.clone();
-                let data = this.merged_content((key, union, index), &mut tried, path);
-                let is_whole = tried.missing.len() == entries.missing.len();
-                (is_whole && tried.rest.len() < to_beat).then_some((data, tried))
-            });
-            best = read.or(best);
-        }
-        let Some((data, rest)) = best else {
-            self.mistakes.add(|| no_variant(union, None, &entries.rest, path));
-            return ABSENT;
-        };
-        *entries = rest;
+        self.mistakes.append(found);
+        *entries = tried;
         data
     }
 }

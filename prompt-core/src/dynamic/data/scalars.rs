@@ -70,7 +70,12 @@ pub(super) fn bad_key(keys: &Keys, key: &str, path: &Path<'_>) -> DataMistake {
     path.key(key).mistake("this map has no such key", help)
 }
 
-pub(super) fn mismatch(prompt: &Declaration, ty: &Type, json: &Json, path: &Path<'_>) -> DataMistake {
+pub(super) fn mismatch(
+    prompt: &Declaration,
+    ty: &Type,
+    json: &Json,
+    path: &Path<'_>,
+) -> DataMistake {
     let help = match (ty, json) {
         (_, Json::Null) => "give it a value; only an optional field can be null".to_owned(),
         (Type::Text, Json::Number(_) | Json::Bool(_)) => "put it in quotes".to_owned(),

@@ -29,7 +29,9 @@ pub(super) enum Data<'j> {
     Omitted(Box<Data<'j>>),
 }
 
-pub(super) const ABSENT: Data<'static> = Data::Plain(Value::Absent);
+impl Data<'_> {
+    pub const ABSENT: Self = Self::Plain(Value::Absent);
+}
 
 /// The fields of a prompt, a struct or a variant.
 pub struct Fields<'j> {
@@ -167,13 +169,21 @@ impl Record for Fields<'_> {
         }
     }
 
-    fn call<'a>(&'a self, index: usize, arguments: &[Value<'a>], scratch: &'a Scratch) -> Value<'a> {
+    fn call<'a>(
+        &'a self,
+        index: usize,
+        arguments: &[Value<'a>],
+        scratch: &'a Scratch,
+    ) -> Value<'a> {
         let Some(calls) = &self.calls else { return Value::Absent };
         match calls.functions.get(index) {
             Some(Function { code: Some(code), .. }) => run_call(*code, arguments, scratch),
             Some(Function { name, .. }) => {
                 calls.not_run.update(|first| first.or(Some(name)));
-                calls.placeholders.get(index).map_or(Value::Absent, |data| data.prompt_value(scratch))
+                calls
+                    .placeholders
+                    .get(index)
+                    .map_or(Value::Absent, |data| data.prompt_value(scratch))
             }
             None => Value::Absent,
         }

@@ -34,10 +34,12 @@ pub fn call<'a, F: Functions + ?Sized>(
     arguments: &[Value<'a>],
     scratch: &'a Scratch,
 ) -> Value<'a> {
-    match F::CALLS.get(index) {
-        Some(call) if scratch.budget.charge(STEPS_PER_CALL) => call(arguments, scratch),
-        _ => Value::Absent,
-    }
+    F::CALLS.get(index).map_or(Value::Absent, |&call| run_call(call, arguments, scratch))
+}
+
+#[inline]
+pub(crate) fn run_call<'a>(call: Call, arguments: &[Value<'a>], scratch: &'a Scratch) -> Value<'a> {
+    if scratch.budget.charge(STEPS_PER_CALL) { call(arguments, scratch) } else { Value::Absent }
 }
 
 /// Whether a result is fenced: if it could carry the text of an untrusted argument. A boolean or a

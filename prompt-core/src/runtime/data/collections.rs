@@ -147,7 +147,7 @@ fn sorted<'a>(items: &[Value<'a>], scratch: &'a Scratch) -> &'a [Value<'a>] {
 
 /// Each map comes with the bounds that its lookup needs, and the function that orders its entries.
 macro_rules! maps {
-    ($($(#[$condition:meta])* [$($generics:tt)*] $type:ty, $entries:ident;)+) => {$(
+    ($($(#[$condition:meta])* [$($generics:tt)*] $type:ty, $entries:ident, $keys:expr;)+) => {$(
         $(#[$condition])*
         impl<V: PromptData, $($generics)*> Map for $type {
             #[inline]
@@ -167,7 +167,7 @@ macro_rules! maps {
 
         $(#[$condition])*
         impl<V: PromptData, $($generics)*> PromptData for $type {
-            const SHAPE: Shape<'static> = Shape::Map(&V::SHAPE);
+            const SHAPE: Shape<'static> = Shape::Map(&V::SHAPE, $keys);
 
             #[inline]
             fn prompt_value<'a>(&'a self, _: &'a Scratch) -> Value<'a> {
@@ -178,8 +178,9 @@ macro_rules! maps {
 }
 
 maps! {
-    [K: MapKey<Lookup: Ord> + Ord] BTreeMap<K, V>, listed_entries;
-    [K: MapKey<Lookup: Hash + Eq> + Hash + Eq, S: BuildHasher] HashMap<K, V, S>, sorted_entries;
+    [K: MapKey<Lookup: Ord> + Ord] BTreeMap<K, V>, listed_entries, Some(&K::SHAPE);
+    [K: MapKey<Lookup: Hash + Eq> + Hash + Eq, S: BuildHasher] HashMap<K, V, S>, sorted_entries,
+        Some(&K::SHAPE);
     #[cfg(feature = "indexmap")]
-    [K: MapKey<Lookup: Hash + Eq>, S: BuildHasher] indexmap::IndexMap<K, V, S>, listed_entries;
+    [K: MapKey<Lookup: Hash + Eq>, S: BuildHasher] indexmap::IndexMap<K, V, S>, listed_entries, None;
 }

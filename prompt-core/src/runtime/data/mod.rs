@@ -16,6 +16,8 @@ mod serialized;
 mod serializer;
 mod untrusted;
 
+#[cfg(feature = "json")]
+pub(crate) use calls::run_call;
 pub use calls::{Argument, Call, Functions, argument, call, result_shape, result_value};
 pub use computed::{Returned, computed, shape_of};
 pub use foreign::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
