@@ -12,14 +12,14 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// Text without control characters. A name from a manifest or a schema can hold any.
-pub fn harmless(text: String) -> String {
+pub(crate) fn harmless(text: String) -> String {
     if text.chars().all(|c| visible(c) == c) {
         return text;
     }
     text.chars().map(visible).collect()
 }
 
-/// Keeps escape sequences, line breaks and direction overrides out of terminals and logs.
+/// Keeps escape sequences and direction overrides in a template out of terminals and logs.
 pub fn visible(c: char) -> char {
     match c {
         '\t' | '\n' => ' ',
