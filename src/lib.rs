@@ -2,7 +2,7 @@
 //! template meets the same check at run time.
 //!
 //! ```
-//! use typed_prompt::{Prompt, PromptData, functions};
+//! use typed_prompt::{Prompt, PromptData};
 //!
 //! #[derive(PromptData)]
 //! struct Task {
@@ -70,4 +70,4 @@ pub use prompt_core::runtime::data::{PromptData, Untrusted};
 pub use prompt_core::runtime::message::AnthropicMessages;
 pub use prompt_core::runtime::message::{Message, Messages, Role};
 pub use prompt_core::types::spec::Overridable;
-pub use prompt_macros::{Prompt, PromptData};
+pub use prompt_macros::{Prompt, PromptData, functions};

@@ -82,8 +82,14 @@ test('a field is inserted with the loops and guards that it lacks at the cursor'
     'tasks[].owner': 'optional text',
     env: 'map of text',
   };
-  const fields = Object.entries(types).map(([path, type]) => ({ path, type }));
+  const fields = Object.entries(types).map(([path, type]) => ({ path, type, conditions: [] }));
+  fields.push(
+    { path: 'step', type: 'one of Edit, Done', conditions: [] },
+    { path: 'step.file-name', type: 'text', conditions: [{ path: 'step', variant: 'Edit' }] },
+  );
   for (const [syntax, before, path, expected] of [
+    ['go', '', 'step.file-name', '{{if eq .Step "Edit"}}{{.Step.FileName}}{{end}}'],
+    ['jinja', '', 'step.file-name', '{% if step == "Edit" %}{{ step.file_name }}{% endif %}'],
     ['go', '', 'user_id', '{{.UserId}}'],
     ['angle', '<<range .Tasks>><<if .Owner>><<end>>', 'user_id', '<<$.UserId>>'],
     ['angle', '<<range .Tasks>><<else>>', 'user_id', '<<.UserId>>'],

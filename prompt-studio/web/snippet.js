@@ -4,7 +4,13 @@ import { tags } from './highlight.js';
 /** @typedef {{name: string, path: string | null}} Binding A name, and the field it stands for. */
 
 /** @param {string} path */
-const fold = (path) => path.replaceAll('_', '').toLowerCase();
+const fold = (path) => path.replaceAll(/[^\p{L}\p{M}\p{N}.[\]]/gu, '').toLowerCase();
+
+/**
+ * A step of a path as a template can write it: `top-label` is read as `top_label`.
+ * @param {string} step
+ */
+const writable = (step) => step.replaceAll(/[^\p{L}\p{M}\p{N}.]/gu, '_');
 
 /** @param {string} name */
 const pascal = (name) => name.replace(/(?:^|_)(\p{L})/gu, (_, letter) => letter.toUpperCase());
@@ -98,6 +104,13 @@ export function snippet(field, fields, syntax, before) {
     [value, mayBeAbsent] = [jinja ? 'item' : '', false];
     setType(type.replace(/^(list|map) of /, ''));
   };
+  const requirePresence = () => {
+    if (mayBeAbsent) open(jinja ? `if ${value} is defined` : `if ne ${here()} nil`, 'endif');
+    mayBeAbsent = false;
+  };
+  /** @param {Field} other */
+  const leadsHere = (other) =>
+    other.conditions.every(({ variant }, at) => variant === field.conditions[at]?.variant);
 
   for (const [step] of field.path.matchAll(/\[\d*\]|\.?[^.[]+/g)) {
     path += step;
@@ -108,15 +121,21 @@ export function snippet(field, fields, syntax, before) {
       value = jinja ? value + step : `(index ${here()} ${position})`;
       setType(tuplePart(type, position));
     } else {
-      value += jinja ? step : `.${pascal(step.replace('.', ''))}`;
-      setType(fields.find((other) => other.path === path)?.type ?? '');
+      value += jinja ? writable(step) : `.${pascal(writable(step).replace('.', ''))}`;
+      setType(fields.find((other) => other.path === path && leadsHere(other))?.type ?? '');
     }
     const binding = bindings.findLast((other) => other.path === fold(path));
     if (binding) [value, opening, closing, mayBeAbsent] = [binding.name, '', '', false];
+    const condition = field.conditions.find((other) => other.path === path);
+    if (condition) {
+      requirePresence();
+      const name = JSON.stringify(condition.variant);
+      open(jinja ? `if ${value} == ${name}` : `if eq ${here()} ${name}`, 'endif');
+    }
   }
 
   while (/^(list|map) of /.test(type)) enterLoop();
-  if (mayBeAbsent) open(jinja ? `if ${value} is defined` : `if ne ${here()} nil`, 'endif');
+  requirePresence();
   const json = jinja ? `${value}|tojson` : `json ${here()}`;
   return opening + print(type === 'struct' || type.startsWith('(') ? json : here()) + closing;
 }

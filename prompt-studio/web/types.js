@@ -3,9 +3,19 @@
 /** @typedef {'angle' | 'go' | 'jinja'} Syntax */
 /** @typedef {'default' | 'custom' | 'outdated' | 'broken' | 'locked'} Status */
 /** @typedef {{id: string, can_view: boolean, can_edit: boolean, sandbox: boolean}} User */
-/** @typedef {{path: string, type: string, description: string, required: boolean}} Field */
+/** @typedef {{path: string, variant: string}} Condition The variant that an enum must be. */
 /** @typedef {{path: string, message: string, help: string | null}} Mistake */
 /** @typedef {{role: string, content: string, cache: boolean}} Message */
+
+/**
+ * @typedef {object} Field
+ * @property {string} path Fields of different variants can share one.
+ * @property {string} type
+ * @property {string} description
+ * @property {boolean} required
+ * @property {boolean} always_required
+ * @property {Condition[]} conditions Outermost first.
+ */
 
 /**
  * @typedef {object} Diagnostic
@@ -36,6 +46,7 @@
  * @typedef {Summary & {
  *   default: string,
  *   fields: Field[],
+ *   functions: {name: string, signature: string, description: string}[],
  *   partials: {name: string, body: string}[],
  *   sample_data: object,
  *   diagnostics: Diagnostic[],

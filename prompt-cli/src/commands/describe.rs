@@ -26,12 +26,35 @@ pub fn fields(args: &Fields) -> Result<Outcome> {
         Output::exact().write(schema + "\n")?;
         return Ok(Outcome::Fine);
     }
-    let row = |field: &FieldInfo| {
-        let required = if field.is_required() { " (required)" } else { "" };
-        [field.path(), &format!("{}{required}", field.type_name()), field.description()]
-            .map(visible)
+    let row =
+        |field: &FieldInfo| [field.path(), &type_in_full(field), field.description()].map(visible);
+    table(["FIELD", "TYPE", "DESCRIPTION"], prompt.fields().iter().map(row))?;
+    let functions = prompt.functions();
+    if functions.is_empty() {
+        return Ok(Outcome::Fine);
+    }
+    let rows = functions.iter().flat_map(|function| {
+        let own = [&function.signature(), function.description()].map(visible);
+        let inside = function.result_fields().iter().map(|field| {
+            [&format!("  {}: {}", field.path(), type_in_full(field)), field.description()]
+                .map(visible)
+        });
+        [own].into_iter().chain(inside)
+    });
+    Output::styled().write("\n")?;
+    table(["FUNCTION", "DESCRIPTION"], rows)
+}
+
+/// The type, with what a template must do about the field.
+fn type_in_full(field: &FieldInfo) -> String {
+    let required = match (field.is_required(), field.is_always_required()) {
+        (_, true) => " (always required)",
+        (true, false) => " (required)",
+        (false, false) => "",
     };
-    table(["FIELD", "TYPE", "DESCRIPTION"], prompt.fields().iter().map(row))
+    let variants = Vec::from_iter(field.conditions().map(|(_, variant)| variant)).join(" > ");
+    let variants = if variants.is_empty() { variants } else { format!(" (in {variants})") };
+    format!("{}{required}{variants}", field.type_name())
 }
 
 fn table<const N: usize>(
@@ -39,11 +62,11 @@ fn table<const N: usize>(
     rows: impl Iterator<Item = [String; N]>,
 ) -> Result<Outcome> {
     /// One long enum must not push every description off the screen.
-    const WIDEST: usize = 48;
+    const MAX_WIDTH: usize = 48;
     let rows = Vec::from_iter([headings.map(str::to_owned)].into_iter().chain(rows));
     let widths: [usize; N] = std::array::from_fn(|column| {
         let widths = rows.iter().map(|row| row[column].chars().count());
-        widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+        widths.filter(|&width| width <= MAX_WIDTH).max().unwrap_or(0)
     });
     let mut text = String::new();
     for (index, row) in rows.iter().enumerate() {

@@ -83,7 +83,7 @@ pub fn run(args: &Diff) -> Result<Outcome> {
     summary.checked = (database.is_some() || !folders.is_empty()).then_some(checked);
     report.finish(&summary)?;
 
-    // With the overrides at hand there is no need to guess.
+    // Verdicts on real overrides are exact, so they replace the forecast.
     let faults = if summary.checked.is_some() { summary.broken } else { summary.can_break };
     Ok(if faults == 0 { Outcome::Fine } else { Outcome::Findings })
 }

@@ -72,7 +72,11 @@ impl<'j> Node<'j, '_> {
             .optional(&format!("a list of at most {MAX_DEFINITIONS} items"), |json| {
                 json.as_array().filter(|items| items.len() <= MAX_DEFINITIONS)
             })?;
-        let items = items.into_iter().flatten().enumerate();
-        items.map(|(at, item)| read(&Node(item, self.1.index(at)))).collect()
+        // Types recurse through here, and a plain loop takes less stack than iterator adapters.
+        let mut all = Vec::new();
+        for (at, item) in items.map_or(&[][..], Vec::as_slice).iter().enumerate() {
+            all.push(read(&Node(item, self.1.index(at)))?);
+        }
+        Ok(all)
     }
 }

@@ -221,45 +221,56 @@ impl<'j> Entry<'j, '_> {
         let Some(kind) = object.and_then(|object| object.keys().next()) else {
             return node.expect(&format!("a type, nested at most {MAX_DEPTH} deep"), scalar);
         };
-        let (types, enums, node) = (&self.json["types"], &self.json["enums"], &node.key(kind));
+        let node = &node.key(kind);
+        let wrap: fn(Box<Type>) -> Type = match kind.as_str() {
+            "optional" => Type::Optional,
+            "untrusted" => Type::Untrusted,
+            "list" => Type::List,
+            "map" => |values| Type::Map(Keys::Text, values),
+            "integer_map" => |values| Type::Map(Keys::Int, values),
+            "ordered_map" => |values| Type::Map(Keys::Ordered, values),
+            "enum_map" => return self.enum_map(node, depth),
+            "tuple" => return node.each(|part| self.ty(part, depth + 1)).map(Type::Tuple),
+            "prompt" => return self.nested_prompt(node),
+            _ => return self.named_type(kind, node),
+        };
+        self.ty(node, depth + 1).map(|inner| wrap(Box::new(inner)))
+    }
+
+    fn enum_map(&mut self, node: &Node<'j, '_>, depth: usize) -> Result<Type> {
+        let values = Box::new(self.ty(&node.key("values"), depth + 1)?);
+        Ok(Type::Map(Keys::Enum(node.key("keys").texts()?), values))
+    }
+
+    fn nested_prompt(&mut self, node: &Node<'j, '_>) -> Result<Type> {
+        let name = node.expect("a name", Json::as_str)?;
+        self.reader.prompt(name, self.depth + 1, &node.1)?;
+        let (nested, height) = self.reader.known[name].clone();
+        self.height = self.height.max(height + 1);
+        Ok(Type::Prompt(intern(&mut self.nested, nested, |a, b| a.id == b.id)))
+    }
+
+    fn named_type(&self, kind: &str, node: &Node<'j, '_>) -> Result<Type> {
+        let (types, enums) = (&self.json["types"], &self.json["enums"]);
         let index = |list: &Json, json: &Json| {
             usize::try_from(json.as_u64()?).ok().filter(|&at| list.get(at).is_some())
         };
         let wraps_one = |at: &usize| types[*at]["fields"].as_array().is_some_and(|f| f.len() == 1);
-        let mut inner = || self.ty(node, depth + 1).map(Box::new);
-        Ok(match kind.as_str() {
-            "optional" => Type::Optional(inner()?),
-            "untrusted" => Type::Untrusted(inner()?),
-            "list" => Type::List(inner()?),
-            "map" => Type::Map(Keys::Text, inner()?),
-            "integer_map" => Type::Map(Keys::Int, inner()?),
-            "ordered_map" => Type::Map(Keys::Ordered, inner()?),
-            "enum_map" => {
-                let values = self.ty(&node.key("values"), depth + 1)?;
-                Type::Map(Keys::Enum(node.key("keys").texts()?), Box::new(values))
-            }
-            "data_enum" => {
-                Type::Union(node.expect("the index of an enum", |json| index(enums, json))?)
-            }
-            "tuple" => Type::Tuple(node.each(|part| self.ty(part, depth + 1))?),
+        Ok(match kind {
             "enum" => Type::Enum {
                 name: node.key("name").text()?,
                 variants: node.key("variants").texts()?.into(),
                 is_role: false,
             },
+            "data_enum" => {
+                Type::Union(node.expect("the index of an enum", |json| index(enums, json))?)
+            }
             "struct" => {
                 Type::Struct(node.expect("the index of a type", |json| index(types, json))?)
             }
             "newtype" => {
                 let wanted = "the index of a type with one field";
                 Type::Newtype(node.expect(wanted, |json| index(types, json).filter(wraps_one))?)
-            }
-            "prompt" => {
-                let name = node.expect("a name", Json::as_str)?;
-                self.reader.prompt(name, self.depth + 1, &node.1)?;
-                let (nested, height) = self.reader.known[name].clone();
-                self.height = self.height.max(height + 1);
-                Type::Prompt(intern(&mut self.nested, nested, |a, b| a.id == b.id))
             }
             _ => return Err(node.1.error("there is no such type", REWRITE)),
         })

@@ -85,6 +85,7 @@ pub struct Detail {
     /// The compiled template.
     pub default: String,
     pub fields: Vec<Field>,
+    pub functions: Vec<Function>,
     pub partials: Vec<Partial>,
     /// The data of a preview that is given none.
     #[schema(value_type = Object)]
@@ -105,6 +106,27 @@ pub struct Field {
     pub description: String,
     /// Whether a template must print it.
     pub required: bool,
+    /// Whether a template must print it whole and unchanged, on every path.
+    pub always_required: bool,
+    /// For a field of a variant: what each enum around it must be, outermost first.
+    pub conditions: Vec<Condition>,
+}
+
+/// The variant that an enum must be for a field to exist.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Condition {
+    /// The enum's path, such as `steps[]`.
+    pub path: String,
+    pub variant: String,
+}
+
+/// A function of the application that templates may call.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Function {
+    pub name: String,
+    /// Such as `numbered(text: text, from: integer) -> text`.
+    pub signature: String,
+    pub description: String,
 }
 
 /// A file that templates may include.

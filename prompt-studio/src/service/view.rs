@@ -6,7 +6,9 @@ use std::sync::Arc;
 use typed_prompt::{DynamicPrompt, Layer, Notice, NoticeKind, Overridable, Prompter};
 use typed_prompt_store::Row;
 
-use super::model::{Detail, Diagnostic, Field, Merge, Partial, Revision, Status, Summary, Time};
+use super::model::{
+    Condition, Detail, Diagnostic, Field, Function, Merge, Partial, Revision, Status, Summary, Time,
+};
 use super::{Scope, Service};
 use crate::error::Result;
 use crate::{Caller, Privilege};
@@ -95,6 +97,16 @@ impl Scope {
             type_name: field.type_name().to_owned(),
             description: field.description().to_owned(),
             required: field.is_required(),
+            always_required: field.is_always_required(),
+            conditions: Vec::from_iter(field.conditions().map(|(path, variant)| Condition {
+                path: path.to_owned(),
+                variant: variant.to_owned(),
+            })),
+        });
+        let functions = prompt.functions().into_iter().map(|function| Function {
+            name: function.name().to_owned(),
+            signature: function.signature(),
+            description: function.description().to_owned(),
         });
         let partials = (prompt.partials())
             .map(|(name, body)| Partial { name: name.to_owned(), body: body.to_owned() });
@@ -102,6 +114,7 @@ impl Scope {
             summary: summary(prompt, row, errors.is_some(), &self.service.overrides.snapshot()),
             default: prompt.default_body().to_owned(),
             fields: fields.collect(),
+            functions: functions.collect(),
             partials: partials.collect(),
             sample_data: prompt.sample_data(),
             diagnostics: errors.unwrap_or_default(),

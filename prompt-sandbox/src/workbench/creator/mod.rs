@@ -124,7 +124,11 @@ impl Creator {
         let template = self.target.as_ref().map(|prompt| {
             let fields = prompt.fields().into_iter().map(|field| FieldFacts {
                 path: field.path().to_owned(),
-                kind: field.type_name().to_owned(),
+                kind: field
+                    .conditions()
+                    .fold(field.type_name().to_owned(), |kind, (path, variant)| {
+                        format!("{kind}, if {path} is {variant}")
+                    }),
                 required: field.is_required(),
                 description: field.description().replace('\n', " "),
             });

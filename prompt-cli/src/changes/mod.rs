@@ -1,0 +1,8 @@
+//! What differs between two catalogs, and whether it can break an override.
+
+mod catalogs;
+mod change;
+mod fields;
+
+pub use catalogs::between;
+pub use change::Change;
