@@ -10,7 +10,7 @@ pub use prompt_core::base::options::{Options, Syntax};
 pub use prompt_core::runtime::data::serialized_with;
 pub use prompt_core::runtime::data::{
     Adapter, Argument, AsItself, AsJson, AsText, Call, Functions, InList, InOption, InPointer,
-    MapKey, OwnedKey, argument, call, computed, result_shape, result_value, shape_of,
+    MapKey, OwnedKey, Returned, argument, computed, result_shape,
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{
@@ -21,7 +21,7 @@ pub use prompt_core::types::shape::{
     Definition, Example, Field, Form, InJson, Link, Required, Shape, Spread, Tagging, Union,
     Variant as VariantShape, Variants,
 };
-pub use prompt_core::types::spec::{Function, Overridable, Parameter, Spec};
+pub use prompt_core::types::spec::{Code, Function, Overridable, Parameter, Spec};
 pub use prompt_core::types::visible::{check_flattened, split_index};
 pub use prompt_core::types::{
     Rule, Step, Verdict, contains_itself, example_fits, report, require_distinct_names,
@@ -78,17 +78,20 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
     ),
     footprint: Footprint::NONE,
     functions: &[],
+    code: None,
 };
 
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
-    if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
-        return replacement.nested(prompt, scratch);
-    }
-    let mut text = P::__capacity().buffer();
-    write(prompt, &mut text, scratch);
-    P::__capacity().learn(text.len());
-    scratch.capture(&mut text, 0)
+    scratch.once(prompt, |prompt, scratch| {
+        if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
+            return replacement.nested(prompt, scratch);
+        }
+        let mut text = P::__capacity().buffer();
+        write(prompt, &mut text, scratch);
+        P::__capacity().learn(text.len());
+        scratch.capture(&mut text, 0)
+    })
 }
 
 /// A compiled prompt whose template is too long to be worth turning into code.

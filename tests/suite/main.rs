@@ -3,6 +3,7 @@
 mod allocations;
 mod bad_input;
 mod computed;
+mod conversions;
 mod data;
 mod dynamic;
 mod encodings;
@@ -10,6 +11,7 @@ mod enums;
 mod everyday;
 mod following_serde;
 mod format_2;
+mod functions;
 mod jinja;
 mod layers;
 mod limits;

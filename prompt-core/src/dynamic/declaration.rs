@@ -13,6 +13,7 @@ use crate::base::limits::Limits;
 use crate::base::options::{Options, Syntax};
 use crate::interpret::validate::validate;
 use crate::interpret::validated::Validated;
+use crate::runtime::data::Dispatch;
 use crate::types::footprint::Footprint;
 use crate::types::holds_untrusted;
 use crate::types::shape::{Link, Shape};
@@ -37,6 +38,9 @@ pub struct Declaration {
     /// The prompts that its fields hold, or that its functions return.
     pub nested: Vec<Arc<Declaration>>,
     pub(super) types: Types,
+    /// Runs the functions. Only a catalog that is made from Rust types has it.
+    #[cfg_attr(not(feature = "json"), expect(dead_code))]
+    pub(super) dispatch: Option<Dispatch>,
     /// What the default sends. A manifest's is known once that is checked.
     pub(super) footprint: OnceLock<Footprint>,
     pub(super) holds_untrusted: bool,
@@ -61,6 +65,7 @@ impl Declaration {
             partials: Vec::new(),
             nested,
             types,
+            dispatch: None,
             footprint: OnceLock::new(),
             holds_untrusted: false,
             #[cfg(feature = "json")]
@@ -104,6 +109,7 @@ impl Declaration {
             root,
             footprint: self.footprint.get().map_or(Footprint::NONE, Footprint::borrowed),
             functions,
+            code: None,
         };
         validate(&spec, label, body, limits)
     }

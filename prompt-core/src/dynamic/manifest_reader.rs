@@ -213,7 +213,7 @@ impl<'j> Entry<'j, '_> {
         })?;
         let (name, description) = (node.key("name").text()?, node.key("description").text()?);
         let result = self.ty(&node.key("result"), 0)?;
-        Ok(Function { name, description, parameters, result, code: None })
+        Ok(Function { name, description, parameters, result })
     }
 
     fn ty(&mut self, node: &Node<'j, '_>, depth: usize) -> Result<Type> {

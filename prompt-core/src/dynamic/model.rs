@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use crate::base::names::{field_key, fold};
-use crate::runtime::data::Call;
 use crate::types::shape::{Form, InJson, Required, Spread, Tagging};
 
 /// The named types of one prompt, and its functions.
@@ -68,9 +67,6 @@ pub(super) struct Function {
     pub description: String,
     pub parameters: Vec<(String, Type)>,
     pub result: Type,
-    /// Only the running application has it.
-    #[cfg_attr(not(feature = "json"), expect(dead_code))]
-    pub code: Option<Call>,
 }
 
 #[derive(Clone, PartialEq)]

@@ -35,6 +35,7 @@ fn reflect_inside(
         overrides: spec.overrides,
         body: spec.body.to_owned(),
         partials: partials.collect(),
+        dispatch: spec.code.and_then(|code| <dyn Any>::downcast_ref(code).copied()),
         footprint: spec.footprint.owned().into(),
         ..Declaration::new(spec.name, reflector.types, reflector.nested)
     });
@@ -140,7 +141,6 @@ impl<'k> Reflector<'k> {
             description: function.description.to_owned(),
             parameters: parameters.map(|one| (one.name.to_owned(), self.ty(&one.shape))).collect(),
             result: self.ty(&function.result),
-            code: function.code.and_then(|code| <dyn Any>::downcast_ref(code).copied()),
         }
     }
 

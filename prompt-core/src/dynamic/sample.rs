@@ -99,7 +99,7 @@ impl Declaration {
     }
 
     fn placeholders(&self) -> Vec<(&Type, &Json)> {
-        let functions = || self.types.functions.iter().filter(|function| function.code.is_none());
+        let functions = || self.types.functions.iter().filter(|_| self.dispatch.is_none());
         let made = self.placeholders.get_or_init(|| {
             let mut sampler = Sampler::new(true);
             let make = |function: &Function| {

@@ -90,7 +90,6 @@ impl<'s, 'f> Shaper<'s, 'f> {
             description: &function.description,
             parameters: self.arena.alloc_slice_fill_iter(function.parameters.iter().map(parameter)),
             result: self.shape(&function.result),
-            code: None,
         }
     }
 

@@ -48,7 +48,12 @@ pub struct Spec<'s> {
     pub footprint: Footprint<&'s [FieldUse]>,
     /// The application's functions, in the order of the indices that `Record::call` takes.
     pub functions: &'s [Function<'s>],
+    /// What runs them: a `runtime::data::Dispatch`, a type that this floor cannot name.
+    pub code: Option<Code<'s>>,
 }
+
+/// The code of an application's functions, with its type erased.
+pub type Code<'s> = &'s (dyn std::any::Any + Sync);
 
 /// A function of the application, from `#[typed_prompt::functions]`.
 #[derive(Clone, Copy)]
@@ -61,10 +66,8 @@ pub struct Function<'s> {
     pub description: &'s str,
     /// The parameters, in Rust's order.
     pub parameters: &'s [Parameter<'s>],
-    /// Any shape. It is already untrusted if a parameter is.
+    /// Any shape. It is already untrusted if a parameter is, unless it is a boolean or a number.
     pub result: Shape<'s>,
-    /// Its `runtime::data::Call`, a type that this floor cannot name. A manifest has none.
-    pub code: Option<&'s (dyn std::any::Any + Sync)>,
 }
 
 /// One parameter of a [`Function`].

@@ -209,8 +209,7 @@ impl<'j> Reader<'j> {
             let mut reader = Reader::new(prompt);
             let results = (self.placeholders)(prompt).into_iter();
             let results = results.map(|(ty, json)| reader.value(ty, json, &Path::ROOT)).collect();
-            let (functions, not_run) = (&prompt.types.functions, Rc::clone(&self.not_run));
-            Rc::new(Calls { functions, placeholders: results, not_run })
+            Rc::new(Calls { prompt, placeholders: results, not_run: Rc::clone(&self.not_run) })
         };
         Rc::clone(self.calls.entry(prompt.id).or_insert_with(new))
     }

@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 
 use crate::base::names::fold;
 use crate::dynamic::declaration::Declaration;
-use crate::dynamic::model::{Definition, Field, Function, Type, Types, Union};
-use crate::runtime::data::{PromptData, Untrusted, run_call};
+use crate::dynamic::model::{Definition, Field, Type, Types, Union};
+use crate::runtime::data::{PromptData, Untrusted};
 use crate::runtime::{Map, Placement, Record, Scratch, Value, Variant};
 use crate::types::shape::{Form, InJson, Shape, Spread, Tagging};
 use crate::types::visible::split_index;
@@ -56,7 +56,7 @@ pub(super) struct Layout<'j> {
 
 /// The application's functions, for one prompt.
 pub(super) struct Calls<'j> {
-    pub functions: &'j [Function],
+    pub prompt: &'j Declaration,
     /// One for each function, if they have no code.
     pub placeholders: Vec<Data<'j>>,
     /// The first function for which a placeholder stood in, in any prompt of the data.
@@ -134,12 +134,13 @@ impl PromptData for Data<'_> {
             Self::Shared(data) => data.prompt_value(scratch),
             Self::Omitted(data) => data.prompt_value(scratch),
             // A nested default was checked by the build, or when its manifest was read.
-            Self::Prompt(prompt, fields) => {
+            Self::Prompt(..) => scratch.once(self, |data, scratch| {
+                let Self::Prompt(prompt, fields) = data else { return Value::Absent };
                 let template = scratch
                     .replacement(prompt.id)
                     .or_else(|| Some(prompt.default_template().ok()?));
                 template.map_or(Value::Absent, |template| template.nested(fields, scratch))
-            }
+            }),
         }
     }
 }
@@ -176,17 +177,11 @@ impl Record for Fields<'_> {
         scratch: &'a Scratch,
     ) -> Value<'a> {
         let Some(calls) = &self.calls else { return Value::Absent };
-        match calls.functions.get(index) {
-            Some(Function { code: Some(code), .. }) => run_call(*code, arguments, scratch),
-            Some(Function { name, .. }) => {
-                calls.not_run.update(|first| first.or(Some(name)));
-                calls
-                    .placeholders
-                    .get(index)
-                    .map_or(Value::Absent, |data| data.prompt_value(scratch))
-            }
-            None => Value::Absent,
+        if let Some(dispatch) = calls.prompt.dispatch {
+            return dispatch(index, arguments, scratch);
         }
+        calls.not_run.update(|first| first.or(Some(&calls.prompt.types.functions[index].name)));
+        calls.placeholders.get(index).map_or(Value::Absent, |data| data.prompt_value(scratch))
     }
 }
 
@@ -200,7 +195,9 @@ impl Map for MapData<'_> {
     }
 
     fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
-        scratch.collect(self.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch))))
+        scratch.once(self, |map, scratch| {
+&scratch.collect(map.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch))))[..]
+})
     }
 }
 

@@ -11,6 +11,9 @@ use super::prompt_data::PromptData;
 use crate::runtime::{Scratch, Value};
 use crate::types::shape::Shape;
 
+/// What it costs to format an address or a time.
+const STEPS_TO_FORMAT: usize = 4;
+
 macro_rules! texts {
     ($($($type:ty),+ => |$this:ident, $scratch:pat_param| $text:expr;)+) => {$($(
         #[diagnostic::do_not_recommend]
@@ -18,9 +21,8 @@ macro_rules! texts {
             const SHAPE: Shape<'static> = Shape::Text;
 
             #[inline]
-            fn prompt_value<'a>(&'a self, $scratch: &'a Scratch) -> Value<'a> {
-                let $this = self;
-                Value::Text($text)
+            fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
+                Value::Text(scratch.once(self, |$this, $scratch| $text))
             }
         }
     )+)+};
@@ -64,7 +66,9 @@ impl<Zone: chrono::TimeZone> PromptData for chrono::DateTime<Zone> {
     const SHAPE: Shape<'static> = Shape::Text;
 
     fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
-        Value::Text(scratch.copy(&self.to_rfc3339_opts(chrono::SecondsFormat::AutoSi, true)))
+        Value::Text(scratch.once(self, |time, scratch| {
+            scratch.copy(&time.to_rfc3339_opts(chrono::SecondsFormat::AutoSi, true))
+        }))
     }
 }
 
@@ -109,6 +113,7 @@ fn clock(time: time::Time) -> String {
 }
 
 fn displayed(value: impl Display, scratch: &Scratch) -> &str {
+    scratch.budget.charge(STEPS_TO_FORMAT);
     scratch.build(|out| write!(out, "{value}"))
 }
 

@@ -8,7 +8,7 @@ use serde_json::Error;
 
 use super::json::number_value;
 use super::scalars::widen;
-use crate::runtime::{JsonScalar, Map, Scratch, Value};
+use crate::runtime::{Buffer, JsonScalar, Map, Scratch, Value};
 
 /// `Serialize` recurses on the thread's stack.
 const MAX_DEPTH: usize = 128;
@@ -51,14 +51,16 @@ impl<'a> ValueSerializer<'a> {
 
     fn open(self, variant: Option<&'static str>) -> Result<Container<'a>, Error> {
         let inside = if variant.is_some() { self.inside()? } else { self }.inside()?;
-        let (entries, key) = (Vec::new(), "");
+        let (entries, key) = (Buffer::new(&self.scratch.budget), "");
         Ok(Container { inside, variant, entries, key, unsorted_from: 0, kind: Kind::Other })
     }
 
     fn object(self, entries: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> Value<'a> {
         let (scratch, entries) = (self.scratch, &*self.scratch.collect(entries));
         let by_key = scratch.collect(0..entries.len());
-        by_key.sort_by_key(|&at| entries[at].0);
+        if scratch.budget.sort(by_key.len()) {
+            by_key.sort_unstable_by_key(|&at| (entries[at].0, at));
+        }
         Value::Map(scratch.keep(Object { entries, by_key }))
     }
 }
@@ -181,7 +183,7 @@ pub struct Container<'a> {
     /// The variant whose data this is.
     variant: Option<&'static str>,
     /// A list's items have empty keys.
-    entries: Vec<(&'a str, Value<'a>)>,
+    entries: Buffer<'a, (&'a str, Value<'a>)>,
     /// The key whose value comes next.
     key: &'a str,
     /// The entries from here on came from a map, and are still to be sorted.
@@ -211,7 +213,9 @@ impl<'a> Container<'a> {
     }
 
     fn sort_map_entries(&mut self) {
-        self.entries[self.unsorted_from..].sort_by_key(|entry| entry.0);
+        // An entry that the budget refused is missing.
+        let unsorted = self.entries.get_mut(self.unsorted_from..).unwrap_or_default();
+        unsorted.sort_by_key(|entry| entry.0);
     }
 
     fn list(self) -> Built<'a> {
