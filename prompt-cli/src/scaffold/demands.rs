@@ -319,7 +319,7 @@ impl<'t> Places<'t> {
                 arena.alloc_slice_fill_iter(parts.iter().map(|&part| self.shape(part, arena))),
             ),
             Chosen::List(item) => Shape::List(inner(item)),
-            Chosen::Map(item) => Shape::Map(inner(item)),
+            Chosen::Map(item) => Shape::Map(inner(item), None),
         };
         if self.is_optional(id) { Shape::Optional(arena.alloc(shape)) } else { shape }
     }

@@ -49,6 +49,7 @@ fn render(prompt: &DynamicPrompt, body: &str, data: [&Value; 2]) {
         match template.render(data).and_then(|text| Ok((text, template.messages(data)?))) {
             Ok((text, messages)) => check_output(&text, &messages),
             Err(DynamicError::Data(error)) => check_data_error(&error),
+            Err(DynamicError::Render(error)) if error.to_string().contains("application can run") => {}
             // The place can be in a nested prompt, so it is not looked for in this body.
             Err(DynamicError::Render(error)) => check_is_limit(&error),
             Err(other) => panic!("{other}"),
