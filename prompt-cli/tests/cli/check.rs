@@ -101,7 +101,7 @@ fn a_schema_gives_the_fields() {
 #[test]
 fn wrong_use_exits_2_and_starts_no_report() {
     let sandbox = Sandbox::new();
-    let newer = sandbox.read("prompts.lock.json").replace("\"format\": 1", "\"format\": 2");
+    let newer = sandbox.read("prompts.lock.json").replace("\"format\": 2", "\"format\": 3");
     sandbox.write("newer.json", newer).write("deep.json", "[".repeat(100_000));
     sandbox.write("big.json", " ".repeat(5 << 20)).write("plan.tmpl", "<<.Goal>>");
     for (args, message) in [
@@ -109,7 +109,7 @@ fn wrong_use_exits_2_and_starts_no_report() {
         ("check plan.tmpl missing --format json", "cannot read missing"),
         ("check -", "--prompt NAME"),
         ("check plan.tmpl --syntax go", "--fields"),
-        ("check plan.tmpl --manifest newer.json", "newer.json: the manifest is format version 2"),
+        ("check plan.tmpl --manifest newer.json", "newer.json: the manifest is format version 3"),
         ("check plan.tmpl --manifest deep.json", "128 deep"),
         ("check plan.tmpl --fields deep.json", "128 deep"),
         ("check plan.tmpl --fields big.json", "larger than 4 MiB"),
