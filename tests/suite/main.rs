@@ -16,6 +16,7 @@ mod jinja;
 mod layers;
 mod limits;
 mod manifest;
+mod narrowing;
 mod outside;
 mod overrides;
 mod scratch;
@@ -24,3 +25,4 @@ mod table;
 mod ui;
 #[cfg(all(feature = "watch", unix))]
 mod watching;
+mod weakening;

@@ -55,6 +55,9 @@ pub struct Spec<'s> {
 /// The code of an application's functions, with its type erased.
 pub type Code<'s> = &'s (dyn std::any::Any + Sync);
 
+/// A template can give arguments to only this many parameters of a [`Function`].
+pub const MAX_PARAMETERS: usize = 16;
+
 /// A function of the application, from `#[typed_prompt::functions]`.
 #[derive(Clone, Copy)]
 pub struct Function<'s> {

@@ -322,7 +322,8 @@ impl Generator {
         (code + "}", constructors, true)
     }
 
-    /// Declares one more type, and a prompt that writes it as JSON.
+    /// Declares one more type, and a prompt that writes it as JSON. The array is there because
+    /// the type may be optional.
     fn declare(&mut self) -> Type {
         let name = format!("Type{}", self.number());
         let itself: Rc<std::cell::OnceCell<Maker>> = Rc::default();
@@ -339,7 +340,7 @@ impl Generator {
         self.code += &format!(
             "#[derive(PromptData, Serialize)] #[prompt(serde)] {code}\n\
              #[derive(Prompt)] #[prompt(source = \"<<json .V>>\\n<<prettyJson .V>>\")]\n\
-             struct Show{name} {{ v: {name} }}\n"
+             struct Show{name} {{ v: [{name}; 1] }}\n"
         );
         let ty = Type::new(name, has_no_map, move |rng, depth| {
             let (path, body) = &constructors[rng.usize(..constructors.len())];
@@ -369,7 +370,7 @@ fn module(seed: u64, rng: Rng, as_data: bool) -> String {
                 true => format!("show_as_data({seed}, catalog![Show{code}], &it.v)"),
                 false => format!("show({seed}, it.render(), &it.v)"),
             };
-            run += &format!("let it = Show{code} {{ v: {value} }}; {show};\n");
+            run += &format!("let it = Show{code} {{ v: [{value}] }}; {show};\n");
         }
     }
     format!("mod seed{seed} {{\nuse super::*;\n{}pub fn run() {{\n{run}}}\n}}\n", generator.code)
