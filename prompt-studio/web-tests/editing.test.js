@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
 import { snippet } from '../web/snippet.js';
 import { ADMIN, holdAnswer, manifest, parts, setUp, shows } from './harness.js';
@@ -89,6 +90,22 @@ for (const catalog of ['demo', 'fixture']) {
     }
   });
 }
+
+test('the fields of variants are marked, and what they insert passes the check', async (t) => {
+  const fixture = new URL('../../tests/suite/fixtures/manifest-format-2.json', import.meta.url);
+  const { api, open } = await setUp(t, { manifest: JSON.parse(await readFile(fixture, 'utf8')) });
+  const { fields, syntax, prompt } = await api('GET', 'run');
+  const inserted = fields.map((field) => snippet(field, fields, syntax, prompt)).join('\n');
+  const { diagnostics } = await api('POST', 'run/validate', { prompt: prompt + inserted });
+  assert.deepEqual(diagnostics, [], inserted);
+
+  const ui = await open('run');
+  await ui.tab('Fields').click();
+  await ui.page.getByText('size(text: untrusted text) -> integer').waitFor();
+  await ui.editor.fill('<<range .Steps>>');
+  await ui.field('steps[].value in Shell').click();
+  await shows(ui.editor, '<<range .Steps>><<if eq . "Shell">><<.Value>><<end>>');
+});
 
 test('a late answer does not replace a newer one', async (t) => {
   const { open } = await setUp(t, { manifest: await manifest() });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 use typed_prompt::{
-    Catalog, DynamicError, DynamicPrompt, Prompt, PromptData, Syntax, Untrusted, catalog,
+    Catalog, DynamicError, DynamicPrompt, Overrides, Prompt, PromptData, Syntax, Untrusted, catalog,
 };
 
 use crate::bad_input::on_small_stack;
@@ -400,4 +400,44 @@ fn deep_and_ambiguous_variants_stop_at_a_limit() {
         assert!(nested(63, json!(1)).is_ok());
         assert!(nested(63, json!("1")).unwrap_err().contains("too many variants"));
     });
+}
+
+#[test]
+fn variants_narrow_without_their_rust_types() {
+    let body = "<<.Goal>><<range .Steps>> <<if eq . \"Edit\">><<.Path>><<else if eq . \"Shell\">><<.Value>>\
+        <<else if eq . \"Move\">><<index .Value 1>><<else if eq . \"Ask\">><<.TokensOut>>\
+        <<else if eq . \"Done\">>done<<else>><<unreachable .>><<end>><<end>>\
+        <<range .Logs>><<range .Events>> <<.Type>><<or .Text ``>><<or .Cached 0>><<end>><<end>>";
+    let (typed, data) = run();
+    let expected = "ship a.rs ls -1 1 done saidhi0 used2 ended0 other0";
+    assert_eq!(Run::validate(body).unwrap().render(&typed).unwrap(), expected);
+    for prompt in copies() {
+        assert_eq!(prompt.validate(body).unwrap().render(&data).unwrap(), expected);
+        let error = prompt.validate(body.replace("\"Done\"", "\"Edit\"")).unwrap_err();
+        assert!(error.to_string().contains("Done"), "{error}");
+    }
+}
+
+#[test]
+fn only_a_catalog_of_rust_types_runs_functions() {
+    let (body, data) = ("<<.Goal>> <<numbered .Repo 2>> <<size .Goal>>", run().1);
+    let [typed, opened, _] = copies();
+    assert_eq!(typed.validate(body).unwrap().render(&data).unwrap(), "ship 2. r 4");
+    for wrong in ["<<.Goal>><<numbered 1>>", "<<.Goal>><<upper (size .Goal)>>"] {
+        assert_eq!(opened.validate(wrong).unwrap_err(), Run::validate(wrong).unwrap_err());
+    }
+
+    let template = opened.validate(body).unwrap();
+    template.dry_run().unwrap();
+    for error in [template.render(&data).unwrap_err(), template.messages(&data).unwrap_err()] {
+        assert!(error.to_string().contains("`numbered`, which only the application can run"));
+    }
+    let prompter = Overrides::builder(catalog![Run]).build().unwrap().snapshot();
+    let preview = prompter.preview(&template, &data).unwrap();
+    assert_eq!(
+        preview[0].content(),
+        "ship [numbered(…) is not run here] [size(…) is not run here]"
+    );
+    let not_reached = opened.validate("<<.Goal>><<if not .Repo>><<size .Goal>><<end>>").unwrap();
+    assert_eq!(not_reached.render(&data).unwrap(), "ship");
 }

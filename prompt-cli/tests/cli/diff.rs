@@ -65,7 +65,6 @@ mod before {
     use typed_prompt::{Prompt, PromptData};
 
     #[derive(PromptData)]
-    #[expect(dead_code)]
     pub enum Mood {
         Calm,
         Loud,
@@ -96,7 +95,6 @@ mod after {
     use typed_prompt::{Prompt, PromptData};
 
     #[derive(PromptData)]
-    #[expect(dead_code)]
     pub enum More {
         Shy,
         Calm,
@@ -104,7 +102,6 @@ mod after {
     }
 
     #[derive(PromptData)]
-    #[expect(dead_code)]
     pub enum Fewer {
         Calm,
     }
@@ -218,4 +215,35 @@ can break  run: the function `size` was removed
         "variant_added steps Move true",
     ];
     assert_eq!(changes[..5], expected);
+}
+
+#[test]
+fn the_overrides_that_a_variant_or_a_function_breaks_are_named() {
+    let sandbox = Sandbox::new();
+    let covered = ["Edit", "Shell", "Move", "Ask", "Done"]
+        .map(|name| format!("<<if eq . {name:?}>>a<<else>>"));
+    let exhaustive = format!("{}<<unreachable .>>{}", covered.concat(), "<<end>>".repeat(5));
+    for (folder, body) in [
+        ("covers", format!("<<range .Steps>>{exhaustive}<<end>>")),
+        ("reads", "<<range .Steps>><<if eq . \"Edit\">><<.Path>><<end>><<end>>".to_owned()),
+        ("calls", "<<numbered .Repo>>".to_owned()),
+    ] {
+        sandbox.write(&format!("{folder}/run.tmpl"), format!("<<.Goal>>{body}"));
+    }
+    sandbox.write("old", with_variants(|_| {}));
+    let broken_by = |edit: fn(&mut serde_json::Value)| {
+        sandbox.write("new", with_variants(edit));
+        let folders = "--overrides covers --overrides reads --overrides calls";
+        let run = sandbox.run(&format!("diff old new {folders} --format json")).exits(1);
+        run.column("findings", &["verdict", "file"])
+    };
+    let added = broken_by(|run| {
+        run["enums"][0]["variants"].as_array_mut().unwrap().push(json!({ "name": "Wait" }));
+    });
+    assert_eq!(added, ["broken covers/run.tmpl"]);
+    let renamed =
+        broken_by(|run| run["enums"][0]["variants"][0]["fields"][0]["name"] = json!("file"));
+    assert_eq!(renamed, ["broken reads/run.tmpl"]);
+    let changed = broken_by(|run| run["functions"][0]["parameters"][0]["type"] = json!("integer"));
+    assert_eq!(changed, ["broken calls/run.tmpl"]);
 }

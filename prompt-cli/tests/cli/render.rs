@@ -59,3 +59,13 @@ fn a_failure_prints_no_text() {
     sandbox.run("render plan --data missing.json").stops(2, "cannot read missing.json");
     sandbox.write("d.ini", "").run("render plan --data d.ini").stops(2, "--data-format");
 }
+
+#[test]
+fn a_function_of_the_application_is_checked_but_not_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("prompts.lock.json", crate::diff::with_variants(|_| {}));
+    sandbox.run("render run").exits(0).prints(r#"{"Shell":"[Shell 2]"}"#);
+    let body = "<<.Goal>><<numbered .Goal>>";
+    sandbox.pipe(body, "check - --prompt run").exits(0);
+    sandbox.pipe(body, "render - --prompt run").stops(1, "only the application can run");
+}

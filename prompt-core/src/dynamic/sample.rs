@@ -247,7 +247,12 @@ impl Sampler {
             // The prompt's own fields are all kept, so that an error can name the one at fault.
             match (value.or((place.depth == 0).then_some(Json::Null)), merged_as) {
                 (None, _) => return false,
-                (Some(Json::Object(entries)), Some(_)) => object.extend(entries),
+                // Two flattened maps make the same keys, and the first is the one to read them.
+                (Some(Json::Object(entries)), Some(_)) => {
+                    for (key, value) in entries {
+                        object.entry(key).or_insert(value);
+                    }
+                }
                 (Some(_), Some(_)) => {}
                 (Some(value), None) => object.extend([(field.name.clone(), value)]),
             }

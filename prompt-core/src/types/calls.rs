@@ -69,7 +69,7 @@ impl<'s> Checker<'_, 's> {
             },
             Shape::Unknown => true,
             // No Rust function has such a parameter.
-            Shape::Enum(_) | Shape::Union(_) | Shape::Map(_) | Shape::Tuple(_) => false,
+            Shape::Enum(_) | Shape::Union(_) | Shape::Map(..) | Shape::Tuple(_) => false,
             Shape::Struct(_) | Shape::Newtype(_) | Shape::Prompt(_) => false,
         }
     }

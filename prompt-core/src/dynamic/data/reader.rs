@@ -329,7 +329,8 @@ impl<'j> Reader<'j> {
                 Some(Data::Struct(self.take_fields(&types.definitions[*at], entries, path)))
             }
             Type::Map(keys, ty) => {
-                Some(self.map(keys, ty, std::mem::take(&mut entries.rest), path))
+                let own = entries.rest.extract_if(.., |entry| rank(keys, entry.0).is_some());
+                Some(self.map(keys, ty, own.collect(), path))
             }
             Type::Json => Some(self.map(&Keys::Text, ty, std::mem::take(&mut entries.rest), path)),
             Type::Union(at) => Some(self.merged_variant(key, &types.unions[*at], entries, path)),

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::base::names::fold;
 use crate::dynamic::declaration::Declaration;
-use crate::dynamic::model::{Definition, Field, Type, Types, Union};
+use crate::dynamic::model::{Definition, Field, Keys, Type, Types, Union};
 use crate::runtime::data::{PromptData, Untrusted};
 use crate::runtime::{Map, Placement, Record, Scratch, Value, Variant};
 use crate::types::shape::{Form, InJson, Shape, Spread, Tagging};
@@ -50,7 +50,7 @@ pub(super) struct Layout<'j> {
     is_unit_enum: Vec<bool>,
     /// The fields that have a key in the data, by each folded spelling.
     spellings: HashMap<String, usize>,
-    /// The flattened fields. Those that take every key that is left come last.
+    /// The flattened fields. Those that can take more kinds of keys come later.
     pub flattened: Vec<usize>,
 }
 
@@ -80,16 +80,21 @@ impl<'j> Layout<'j> {
         let keyed = || fields().filter(|(_, field)| field.spread != Spread::Flatten);
         let keys = keyed().map(|(at, field)| (field.key.clone(), at));
         let spellings = keys.chain(keyed().map(|(at, field)| (fold(&field.name).collect(), at)));
-        let takes_all = |&at: &usize| {
+        let breadth = |&at: &usize| {
             let leaves = types.flattened(&definition.fields[at..=at]).unwrap_or_default();
-            leaves.iter().any(|(leaf, _)| {
-                let ty = types.present(&leaf.ty).0;
-                leaf.spread == Spread::Flatten && matches!(ty, Type::Map(..) | Type::Json)
-            })
+            let leaves = leaves.into_iter().filter(|(leaf, _)| leaf.spread == Spread::Flatten);
+            let breadths = leaves.map(|(leaf, _)| match types.present(&leaf.ty).0 {
+                Type::Map(Keys::Text | Keys::Ordered, _) | Type::Json => 3,
+                Type::Map(Keys::Int | Keys::Enum(_), _) => 2,
+                // Its variants may hold maps.
+                Type::Union(_) => 1,
+                _ => 0,
+            });
+            breadths.max().unwrap_or(0)
         };
         let flattened = fields().filter(|(_, field)| field.spread == Spread::Flatten);
         let mut flattened = Vec::from_iter(flattened.map(|(at, _)| at));
-        flattened.sort_by_cached_key(takes_all);
+        flattened.sort_by_cached_key(breadth);
         let is_unit_enum = |field: &Field| matches!(types.present(&field.ty).0, Type::Enum { .. });
         Self {
             definition,

@@ -59,7 +59,9 @@ fn show_as_data(seed: u64, catalog: Catalog, value: &impl Serialize) {
     let schema = DynamicPrompt::from_json_schema("s", prompt.json_schema().to_string(), Syntax::Angle);
     for one in [prompt, &schema.unwrap()] {
         let template = one.validate(prompt.default_body()).unwrap();
-        template.dry_run().unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        if let Err(error) = template.dry_run() {
+            show(seed, error.to_string(), &"a dry run that passes");
+        }
         let data = serde_json::json!({ "v": serde_json::to_value(value).ok() });
         show(seed, template.render(&data).unwrap_or_else(|error| error.to_string()), value);
     }
