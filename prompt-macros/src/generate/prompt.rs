@@ -98,13 +98,16 @@ fn implement(
     let own_type = types::static_self(input);
     let link =
         Describer::new(input).structure(fields, Some(quote!(<#own_type as __tp::Prompt>::__SPEC)));
-    let functions = declaration.functions.as_ref().map_or(quote!((&[], __tp::None)), |owner| {
+    let owner = declaration.functions.as_ref();
+    let (functions, code) = owner.map_or((quote!(&[]), quote!(__tp::None)), |owner| {
         let owner = types::outside_impl(owner.to_token_stream(), input);
-        quote!((<#owner as __tp::Functions>::FUNCTIONS, __tp::Some(<#owner as __tp::Functions>::CODE)))
+        let owner = quote!(<#owner as __tp::Functions>);
+        (quote!(#owner::FUNCTIONS), quote!(__tp::Some(#owner::CODE)))
     });
     let description = quote! {
         const __LINK: __tp::Link<'static> = #link;
-        const __FUNCTIONS: (&[__tp::Function<'static>], ::core::option::Option<__tp::Code<'static>>) = #functions;
+        const __FUNCTIONS: &[__tp::Function<'static>] = #functions;
+        const __CODE: ::core::option::Option<__tp::Code<'static>> = #code;
     };
     let record = record_impl(input, fields, declaration.functions.as_ref());
     let Some(body) = &declaration.body else {
@@ -159,8 +162,8 @@ fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
             partials: &[#(#partials),*],
             root: __LINK,
             footprint: #footprint,
-            functions: __FUNCTIONS.0,
-            code: __FUNCTIONS.1,
+            functions: __FUNCTIONS,
+            code: __CODE,
         }
     }
 }
