@@ -404,9 +404,9 @@ fn deep_and_ambiguous_variants_stop_at_a_limit() {
 
 #[test]
 fn variants_narrow_without_their_rust_types() {
-    let body = "<<.Goal>><<range .Steps>> <<if eq . \"Edit\">><<.Path>><<else if eq . \"Shell\">><<.Value>>\
+    let body = "<<.Goal>><<range $step := .Steps>> <<if eq . \"Edit\">><<.Path>><<else if eq . \"Shell\">><<.Value>>\
         <<else if eq . \"Move\">><<index .Value 1>><<else if eq . \"Ask\">><<.TokensOut>>\
-        <<else if eq . \"Done\">>done<<else>><<unreachable .>><<end>><<end>>\
+        <<else if eq . \"Done\">>done<<else>><<unreachable $step>><<end>><<end>>\
         <<range .Logs>><<range .Events>> <<.Type>><<or .Text ``>><<or .Cached 0>><<end>><<end>>";
     let (typed, data) = run();
     let expected = "ship a.rs ls -1 1 done saidhi0 used2 ended0 other0";

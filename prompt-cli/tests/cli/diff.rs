@@ -222,9 +222,9 @@ fn the_overrides_that_a_variant_or_a_function_breaks_are_named() {
     let sandbox = Sandbox::new();
     let covered = ["Edit", "Shell", "Move", "Ask", "Done"]
         .map(|name| format!("<<if eq . {name:?}>>a<<else>>"));
-    let exhaustive = format!("{}<<unreachable .>>{}", covered.concat(), "<<end>>".repeat(5));
+    let exhaustive = format!("{}<<unreachable $step>>{}", covered.concat(), "<<end>>".repeat(5));
     for (folder, body) in [
-        ("covers", format!("<<range .Steps>>{exhaustive}<<end>>")),
+        ("covers", format!("<<range $step := .Steps>>{exhaustive}<<end>>")),
         ("reads", "<<range .Steps>><<if eq . \"Edit\">><<.Path>><<end>><<end>>".to_owned()),
         ("calls", "<<numbered .Repo>>".to_owned()),
     ] {

@@ -2,6 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::data::Reader;
+use super::declaration::Declaration;
 use super::mistakes::{DataError, Path};
 use super::model::{Field, MAX_FLATTEN_DEPTH, MAX_FLATTENED, Type, Types};
 use crate::base::diagnostic::quoted;
@@ -70,4 +72,24 @@ pub(super) fn check_types(types: &Types, path: &Path<'_>) -> Result<(), DataErro
         quoted(&endless.name)
     );
     Err(path.error(message, "flatten less, and no struct into itself"))
+}
+
+pub(super) fn optional(ty: Type) -> Type {
+    if matches!(ty, Type::Optional(_)) { ty } else { Type::Optional(Box::new(ty)) }
+}
+
+/// Drops each default that does not fit its type, as if the schema had none.
+pub(super) fn drop_invalid_defaults(declaration: &mut Declaration) {
+    let mut reader = Reader::new(declaration);
+    let fields = declaration.types.all_definitions().flat_map(|definition| &definition.fields);
+    let is_valid = Vec::from_iter(fields.map(|field| reader.has_valid_default(field)));
+    drop(reader);
+    let Types { definitions, unions, .. } = &mut declaration.types;
+    let variants = unions.iter_mut().flat_map(|union| &mut union.variants);
+    let definitions = definitions.iter_mut().chain(variants.map(|variant| &mut variant.definition));
+    for (field, is_valid) in definitions.flat_map(|one| &mut one.fields).zip(is_valid) {
+        if let Some((_, false)) = field.default.take_if(|_| !is_valid) {
+            field.ty = optional(field.ty.clone());
+        }
+    }
 }

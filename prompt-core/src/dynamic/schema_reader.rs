@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value as Json};
 
-use super::coherence::{MAX_DEFINITIONS, check_types, settle_fields};
-use super::data;
+use super::coherence::{
+    MAX_DEFINITIONS, check_types, drop_invalid_defaults, optional, settle_fields,
+};
 use super::declaration::Declaration;
 use super::mistakes::{DataError, Path, in_words, parse};
 use super::model::{Definition, Field, Keys, Type, Types, Union, Variant};
@@ -83,26 +84,6 @@ impl Declaration {
         let mut declaration = Self { options, ..Self::new(name, reader.types, Vec::new()) };
         drop_invalid_defaults(&mut declaration);
         Ok(declaration)
-    }
-}
-
-fn optional(ty: Type) -> Type {
-    if matches!(ty, Type::Optional(_)) { ty } else { Type::Optional(Box::new(ty)) }
-}
-
-/// Drops each default that does not fit its type, as if the schema had none.
-fn drop_invalid_defaults(declaration: &mut Declaration) {
-    let mut reader = data::Reader::new(declaration);
-    let fields = declaration.types.all_definitions().flat_map(|definition| &definition.fields);
-    let is_valid = Vec::from_iter(fields.map(|field| reader.has_valid_default(field)));
-    drop(reader);
-    let Types { definitions, unions, .. } = &mut declaration.types;
-    let variants = unions.iter_mut().flat_map(|union| &mut union.variants);
-    let definitions = definitions.iter_mut().chain(variants.map(|variant| &mut variant.definition));
-    for (field, is_valid) in definitions.flat_map(|one| &mut one.fields).zip(is_valid) {
-        if let Some((_, false)) = field.default.take_if(|_| !is_valid) {
-            field.ty = optional(field.ty.clone());
-        }
     }
 }
 
