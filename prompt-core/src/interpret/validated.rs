@@ -27,7 +27,7 @@ pub struct Validated {
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) footprint: Footprint,
     /// The size of the body with its partials and macros expanded.
-    pub(crate) expanded_bytes: usize,
+    pub expanded_bytes: usize,
 }
 
 impl Validated {
