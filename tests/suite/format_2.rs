@@ -441,3 +441,12 @@ fn only_a_catalog_of_rust_types_runs_functions() {
     let not_reached = opened.validate("<<.Goal>><<if not .Repo>><<size .Goal>><<end>>").unwrap();
     assert_eq!(not_reached.render(&data).unwrap(), "ship");
 }
+
+#[test]
+fn two_flattened_maps_have_a_sample() {
+    let map = |name, values| json!({ "name": name, "flatten": true, "type": { "map": values } });
+    let fields = [map("a", "integer"), map("b", "text")];
+    let entry = json!({ "default": ["-"], "types": [{ "name": "Run", "fields": fields }] });
+    let prompt = from_manifest(&json!({ "format": 2, "prompts": { "run": entry } }).to_string());
+    prompt.validate("-").unwrap().dry_run().unwrap();
+}

@@ -70,6 +70,9 @@ struct Sampler {
     full_until: usize,
     bytes: usize,
     check_work: usize,
+    /// How many flattened maps and JSON values were made.
+    merged_maps: usize,
+    omits_merged_maps: bool,
 }
 
 impl Declaration {
@@ -128,7 +131,17 @@ impl Sampler {
 
     fn prompt(&mut self, prompt: &Declaration) -> Json {
         (self.has_more, self.full_until) = (false, self.values + MAX_FULL_VALUES);
-        self.fields(&prompt.types.definitions[0], Place::root(prompt)).into()
+        let (root, shown) = (Place::root(prompt), self.shown.clone());
+        let sample = self.fields(&prompt.types.definitions[0], root).into();
+        // Two flattened maps in one object can take each other's keys, so then all stay empty.
+        if self.merged_maps > 1
+            && !self.omits_merged_maps
+            && self.fits(&Type::Struct(0), &sample, None, root) == Some(false)
+        {
+            (self.shown, self.omits_merged_maps) = (shown, true);
+            return self.prompt(prompt);
+        }
+        sample
     }
 
     /// Whether one part in `parts` of either limit is used up.
@@ -178,6 +191,12 @@ impl Sampler {
     }
 
     fn merged<'d>(&mut self, key: &str, ty: &'d Type, place: Place<'d>) -> Option<Json> {
+        if matches!(ty, Type::Map(..) | Type::Json) {
+            self.merged_maps += 1;
+            if self.omits_merged_maps {
+                return Some(json!({}));
+            }
+        }
         Some(match (ty, self.value(ty, Place { merged_as: None, ..place })?) {
             (Type::Enum { .. }, Json::String(name)) => json!({ name: null }),
             (_, entries) if is_merged(ty) => entries,
@@ -247,12 +266,7 @@ impl Sampler {
             // The prompt's own fields are all kept, so that an error can name the one at fault.
             match (value.or((place.depth == 0).then_some(Json::Null)), merged_as) {
                 (None, _) => return false,
-                // Two flattened maps make the same keys, and the first is the one to read them.
-                (Some(Json::Object(entries)), Some(_)) => {
-                    for (key, value) in entries {
-                        object.entry(key).or_insert(value);
-                    }
-                }
+                (Some(Json::Object(entries)), Some(_)) => object.extend(entries),
                 (Some(_), Some(_)) => {}
                 (Some(value), None) => object.extend([(field.name.clone(), value)]),
             }

@@ -66,6 +66,8 @@ fn show_as_data(seed: u64, catalog: Catalog, value: &impl Serialize) {
         show(seed, template.render(&data).unwrap_or_else(|error| error.to_string()), value);
     }
 }
+#[derive(PromptData, Serialize)]
+struct Blank {}
 fn is_short(value: &impl Serialize) -> bool {
     serde_json::to_string(value).is_ok_and(|text| text.len() < 5)
 }
@@ -128,6 +130,7 @@ struct Generator {
     code: String,
     /// Whether serde's output must hold all of a value, so that it can be read as data.
     is_lossless: bool,
+    has_merged_map: bool,
 }
 
 impl Generator {
@@ -195,6 +198,10 @@ impl Generator {
         let mut merged = match self.unmerged.len() {
             count @ 1.. if self.rng.usize(..5) > 0 => {
                 self.unmerged.swap_remove(self.rng.usize(..count))
+            }
+            // The keys of two maps in one object cannot be told apart.
+            _ if self.is_lossless && std::mem::replace(&mut self.has_merged_map, true) => {
+                Type::new("Blank".to_owned(), true, |_, _| "Blank {}".to_owned())
             }
             _ => self.map(),
         };
@@ -362,7 +369,15 @@ fn unit() -> Body {
 /// A module of types, whose `run` shows some values of each.
 fn module(seed: u64, rng: Rng, as_data: bool) -> String {
     let (declared, unmerged, code) = Default::default();
-    let mut generator = Generator { rng, declared, unmerged, names: 0, code, is_lossless: as_data };
+    let mut generator = Generator {
+        rng,
+        declared,
+        unmerged,
+        names: 0,
+        code,
+        is_lossless: as_data,
+        has_merged_map: false,
+    };
     let mut run = String::new();
     for _ in 0..TYPES_PER_SEED {
         let Type { code, make, .. } = generator.declare();
