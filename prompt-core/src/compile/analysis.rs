@@ -50,6 +50,8 @@ pub struct Analysis<'a> {
     /// The fields that are unused or missing.
     pub unused: Vec<UnusedField>,
     pub(crate) fields: &'a [Field<'a>],
+    /// The size of the body with its partials and macros expanded.
+    pub expanded_bytes: usize,
     pub(crate) sites: &'a [Site],
     pub(crate) problems: Vec<Problem>,
     pub(crate) warnings: Vec<Problem>,

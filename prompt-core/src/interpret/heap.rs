@@ -30,7 +30,16 @@ impl Validated {
     }
 
     fn inventory(&self) -> Inventory {
-        let Self { program, resolved, files, warnings, footprint, trim: _, limits: _ } = self;
+        let Self {
+            program,
+            resolved,
+            files,
+            warnings,
+            footprint,
+            trim: _,
+            limits: _,
+            expanded_bytes: _,
+        } = self;
         let mut all = Inventory::default();
         all.add(program.text.capacity());
         all.vec(&program.partial_starts);

@@ -48,7 +48,12 @@ pub struct Spec<'s> {
     pub footprint: Footprint<&'s [FieldUse]>,
     /// The application's functions, in the order of the indices that `Record::call` takes.
     pub functions: &'s [Function<'s>],
+    /// What runs them: a `runtime::data::Dispatch`, a type that this floor cannot name.
+    pub code: Option<Code<'s>>,
 }
+
+/// The code of an application's functions, with its type erased.
+pub type Code<'s> = &'s (dyn std::any::Any + Sync);
 
 /// A template can give arguments to only this many parameters of a [`Function`].
 pub const MAX_PARAMETERS: usize = 16;

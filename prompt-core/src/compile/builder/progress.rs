@@ -15,7 +15,7 @@ pub(crate) struct Progress {
     pub(super) expression_depth: usize,
     /// The most that the two depths have added up to.
     pub(super) deepest: usize,
-    expanded_bytes: usize,
+    pub expanded_bytes: usize,
     work: usize,
 }
 

@@ -36,18 +36,38 @@ const SCALARS: [(&str, &[&str]); 8] = [
     ("&'static str", &["\"\"", "\"a\\n\\\"<\\u{1}\\u{7f}\\u{2028}\""]),
 ];
 
+const LOSSLESS_SCALARS: [(&str, &[&str]); 4] =
+    [SCALARS[0], SCALARS[2], SCALARS[7], ("f64", &["0.1", "-2.0", "1e16"])];
+
 /// Prints a line for each value: our two texts and serde_json's two, or `null` if serde refuses it.
 const PRELUDE: &str = r#"
 #![allow(warnings)]
 use std::collections::BTreeMap;
 use serde::Serialize;
-use typed_prompt::{Prompt, PromptData};
+use typed_prompt::{Catalog, DynamicPrompt, Prompt, PromptData, Syntax, catalog};
 
 fn show(seed: u64, ours: String, value: &impl Serialize) {
     let theirs = serde_json::to_string(value).ok();
     let theirs = theirs.map(|line| line + "\n" + &serde_json::to_string_pretty(value).unwrap());
     println!("{}", serde_json::json!([seed, ours, theirs]));
 }
+/// The same line, with our texts made from serde_json's output and no Rust type.
+fn show_as_data(seed: u64, catalog: Catalog, value: &impl Serialize) {
+    let copy = Catalog::from_manifest(catalog.manifest()).unwrap();
+    assert_eq!(copy.manifest(), catalog.manifest());
+    let prompt = copy.iter().next().unwrap();
+    let schema = DynamicPrompt::from_json_schema("s", prompt.json_schema().to_string(), Syntax::Angle);
+    for one in [prompt, &schema.unwrap()] {
+        let template = one.validate(prompt.default_body()).unwrap();
+        if let Err(error) = template.dry_run() {
+            show(seed, error.to_string(), &"a dry run that passes");
+        }
+        let data = serde_json::json!({ "v": serde_json::to_value(value).ok() });
+        show(seed, template.render(&data).unwrap_or_else(|error| error.to_string()), value);
+    }
+}
+#[derive(PromptData, Serialize)]
+struct Blank {}
 fn is_short(value: &impl Serialize) -> bool {
     serde_json::to_string(value).is_ok_and(|text| text.len() < 5)
 }
@@ -108,6 +128,9 @@ struct Generator {
     /// Makes each name unique.
     names: usize,
     code: String,
+    /// Whether serde's output must hold all of a value, so that it can be read as data.
+    is_lossless: bool,
+    has_merged_map: bool,
 }
 
 impl Generator {
@@ -163,7 +186,8 @@ impl Generator {
             }
             3..=5 if !self.declared.is_empty() => self.rng.choice(&self.declared).unwrap().clone(),
             _ => {
-                let (code, values) = pick(&mut self.rng, &SCALARS);
+                let scalars = if self.is_lossless { &LOSSLESS_SCALARS[..] } else { &SCALARS };
+                let (code, values) = pick(&mut self.rng, scalars);
                 Type::new(code.to_owned(), true, move |rng, _| pick(rng, values).to_owned())
             }
         }
@@ -174,6 +198,10 @@ impl Generator {
         let mut merged = match self.unmerged.len() {
             count @ 1.. if self.rng.usize(..5) > 0 => {
                 self.unmerged.swap_remove(self.rng.usize(..count))
+            }
+            // The keys of two maps in one object cannot be told apart.
+            _ if self.is_lossless && std::mem::replace(&mut self.has_merged_map, true) => {
+                Type::new("Blank".to_owned(), true, |_, _| "Blank {}".to_owned())
             }
             _ => self.map(),
         };
@@ -193,6 +221,10 @@ impl Generator {
             attributes += match self.rng.usize(..14) {
                 0 => "#[serde(skip)] ",
                 1 => "#[serde(skip_serializing)] ",
+                2..=5 if self.is_lossless => {
+                    ty = ty.optional();
+                    "#[serde(skip_serializing_if = \"Option::is_none\")] "
+                }
                 2 | 3 => "#[serde(skip_serializing_if = \"is_short\")] ",
                 4 if ty.has_no_map => "#[prompt(json)] ",
                 5 if ty.has_no_map => "#[serde(serialize_with = \"wrapped\")] #[prompt(json)] ",
@@ -335,17 +367,27 @@ fn unit() -> Body {
 }
 
 /// A module of types, whose `run` shows some values of each.
-fn module(seed: u64, rng: Rng) -> String {
+fn module(seed: u64, rng: Rng, as_data: bool) -> String {
     let (declared, unmerged, code) = Default::default();
-    let mut generator = Generator { rng, declared, unmerged, names: 0, code };
+    let mut generator = Generator {
+        rng,
+        declared,
+        unmerged,
+        names: 0,
+        code,
+        is_lossless: as_data,
+        has_merged_map: false,
+    };
     let mut run = String::new();
     for _ in 0..TYPES_PER_SEED {
         let Type { code, make, .. } = generator.declare();
         for _ in 0..VALUES_PER_TYPE {
             let value = make(&mut generator.rng, 1);
-            run += &format!(
-                "let it = Show{code} {{ v: [{value}] }}; show({seed}, it.render(), &it.v);\n"
-            );
+            let show = match as_data {
+                true => format!("show_as_data({seed}, catalog![Show{code}], &it.v)"),
+                false => format!("show({seed}, it.render(), &it.v)"),
+            };
+            run += &format!("let it = Show{code} {{ v: [{value}] }}; {show};\n");
         }
     }
     format!("mod seed{seed} {{\nuse super::*;\n{}pub fn run() {{\n{run}}}\n}}\n", generator.code)
@@ -354,12 +396,23 @@ fn module(seed: u64, rng: Rng) -> String {
 #[test]
 #[ignore = "builds a crate"]
 fn json_is_what_serde_json_writes() {
+    compare("serde-types", 40, false);
+}
+
+/// Through a manifest, and through a JSON Schema.
+#[test]
+#[ignore = "builds a crate"]
+fn json_of_json_data_is_what_serde_json_writes() {
+    compare("serde-data", 15, true);
+}
+
+fn compare(name: &str, count: u64, as_data: bool) {
     let (mut compared, mut refused, mut differences) = (0, 0, Vec::new());
-    for batch in Vec::from_iter(seeds(40)).chunks(BATCH) {
-        let modules = String::from_iter(batch.iter().map(|(seed, rng)| module(*seed, rng.clone())));
+    for batch in Vec::from_iter(seeds(count)).chunks(BATCH) {
+        let modules =
+            String::from_iter(batch.iter().map(|(seed, rng)| module(*seed, rng.clone(), as_data)));
         let runs = String::from_iter(batch.iter().map(|(seed, _)| format!("seed{seed}::run();")));
-        let package =
-            Crate::new("serde-types", r#"serde = { version = "1", features = ["derive"] }"#);
+        let package = Crate::new(name, r#"serde = { version = "1", features = ["derive"] }"#);
         package.write("src/main.rs", &format!("{PRELUDE}{modules}fn main() {{ {runs} }}"));
         let Output { stdout, stderr, status } = package.cargo(&["run"]);
         assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
@@ -375,7 +428,7 @@ fn json_is_what_serde_json_writes() {
         }
     }
     println!(
-        "serde types: {compared} values equal, {} differ, {refused} refused by serde",
+        "{name}: {compared} values equal, {} differ, {refused} refused by serde",
         differences.len()
     );
     assert!(differences.is_empty(), "{}", differences[..differences.len().min(5)].join("\n\n"));
