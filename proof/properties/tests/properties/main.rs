@@ -8,6 +8,7 @@ mod go;
 mod jinja_oracle;
 mod messages;
 mod random;
+mod soundness;
 
 use fastrand::Rng;
 

@@ -1,0 +1,155 @@
+//! Runs a template in minijinja.
+//!
+//! minijinja lets a program replace filters and tests, but not operators. So the template is
+//! compiled by minijinja, and each operator in its bytecode becomes a call of a filter.
+
+use std::collections::BTreeMap;
+
+use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions};
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Kwargs, ValueKind};
+use minijinja::{AutoEscape, Environment, Error, Value};
+
+use super::differences::{self, Note, ROLE_MARK, SECTION_MARK, SEPARATOR_END, take_note};
+
+/// How our output compares with minijinja's.
+pub enum Verdict {
+    /// It is the same.
+    Same,
+    /// The template met this documented difference, which the oracle cannot adapt to.
+    Skipped(&'static str),
+    /// minijinja was asked to print something absent.
+    PrintsAbsent,
+    /// What minijinja gave instead: its output, or its error.
+    Differs(String),
+}
+
+/// minijinja, set up to give what the manual says that we give.
+pub struct Oracle {
+    environment: Environment<'static>,
+}
+
+impl Oracle {
+    /// An oracle that can include these partials.
+    pub fn new<'p>(partials: impl Iterator<Item = (&'p str, &'p str)>) -> Self {
+        let mut environment = differences::environment();
+        let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build();
+        environment.set_syntax(syntax.expect("the delimiters are the default"));
+        for (name, text) in partials {
+            environment.add_template_owned(name.to_owned(), text.to_owned()).expect(name);
+        }
+        Self { environment }
+    }
+
+    /// Compiles `body`, and returns a function that judges our output for some data.
+    pub fn judge<'o>(&'o self, body: &'o str) -> impl Fn(&Value, &str) -> Verdict {
+        let compiled = self.compile(body);
+        move |data, ours| {
+            let instructions = match &compiled {
+                Ok(instructions) => instructions,
+                Err(error) => return Verdict::Differs(error.to_string()),
+            };
+            let (mut text, blocks) = (String::new(), BTreeMap::new());
+            let (environment, out) = (&self.environment, &mut machinery::make_string_output(&mut text));
+            let result = machinery::eval(environment, instructions, data.clone(), &blocks, out, AutoEscape::None);
+            match (result.map(drop), take_note()) {
+                (_, Some(Note::PrintsAbsent)) => Verdict::PrintsAbsent,
+                (Ok(()), _) if is_same(ours, &text, body) => Verdict::Same,
+                (_, Some(Note::Unadapted(difference))) => Verdict::Skipped(difference),
+                _ if may_break_before_else(instructions, body) => Verdict::Skipped("`break` and `else` in one template"),
+                (Ok(()), _) => Verdict::Differs(format!("{text:?}")),
+                (Err(error), _) => Verdict::Differs(error.to_string()),
+            }
+        }
+    }
+
+    fn compile<'b>(&self, body: &'b str) -> Result<Instructions<'b>, Error> {
+        let mut generator = CodeGenerator::new("body", body);
+        generator.compile_stmt(&machinery::parse(body, "body", self.environment.syntax().clone())?);
+        let (mut instructions, _) = generator.finish();
+        // Replacements go after this end, so that no jump has to move.
+        let end = instructions.add(Instruction::Jump(u32::MAX));
+        let mut next = end + 1;
+        for at in 0..end {
+            let instruction = instructions.get_mut(at).expect("it is before the end");
+            let Some(replacement) = replacement(instruction) else { continue };
+            *instruction = Instruction::Jump(next);
+            for instruction in replacement.into_iter().chain([Instruction::Jump(at + 1)]) {
+                next = instructions.add(instruction) + 1;
+            }
+        }
+        Ok(instructions)
+    }
+}
+
+fn filter(name: &'static str, arguments: u16) -> Instruction<'static> {
+    const UNCACHED: u8 = !0;
+    Instruction::ApplyFilter(name, Some(arguments), UNCACHED)
+}
+
+fn replacement(instruction: &Instruction<'_>) -> Option<Vec<Instruction<'static>>> {
+    Some(vec![match instruction {
+        &Instruction::PushLoop(flags) => {
+            return Some(vec![filter("items_of_loop", 1), Instruction::PushLoop(flags)]);
+        }
+        &Instruction::UnpackList(names) => {
+            let count = Instruction::LoadConst(names.into());
+            return Some(vec![count, filter("unpacked", 2), Instruction::UnpackList(names)]);
+        }
+        Instruction::LoadConst(constant) => Instruction::LoadConst(without_none(constant)),
+        Instruction::IsUndefined => filter("is_absent", 1),
+        Instruction::GetItem => filter("a[b]", 2),
+        Instruction::Slice => filter("a[b:c:d]", 4),
+        Instruction::Neg => filter("-a", 1),
+        Instruction::Add => filter("a+b", 2),
+        Instruction::Sub => filter("a-b", 2),
+        Instruction::Mul => filter("a*b", 2),
+        Instruction::Div => filter("a/b", 2),
+        Instruction::IntDiv => filter("a//b", 2),
+        Instruction::Rem => filter("a%b", 2),
+        Instruction::Pow => filter("a**b", 2),
+        Instruction::StringConcat => filter("a~b", 2),
+        Instruction::In => filter("(a)in(b)", 2),
+        Instruction::Eq => filter("a==b", 2),
+        Instruction::Ne => filter("a!=b", 2),
+        Instruction::Lt => filter("a<b", 2),
+        Instruction::Lte => filter("a<=b", 2),
+        Instruction::Gt => filter("a>b", 2),
+        Instruction::Gte => filter("a>=b", 2),
+        _ => return None,
+    }])
+}
+
+/// `none` and undefined are one thing, so each literal `none` becomes undefined.
+fn without_none(constant: &Value) -> Value {
+    let items = || constant.try_iter().into_iter().flatten();
+    match constant.kind() {
+        ValueKind::None => Value::UNDEFINED,
+        ValueKind::Seq => items().map(|item| without_none(&item)).collect(),
+        _ if constant.is_kwargs() => Value::from(Kwargs::from_iter(items().map(|name| {
+            (name.to_string(), without_none(&constant.get_item(&name).unwrap_or_default()))
+        }))),
+        _ => constant.clone(),
+    }
+}
+
+fn may_break_before_else(instructions: &Instructions<'_>, body: &str) -> bool {
+    let mut all = (0..).map_while(|at| instructions.get(at));
+    body.contains("break") && all.any(|one| matches!(one, Instruction::PushDidNotIterate))
+}
+
+/// minijinja has no messages or sections, so a template with them is compared without whitespace.
+fn is_same(ours: &str, theirs: &str, body: &str) -> bool {
+    if !body.contains("role") && !body.contains("section") && !body.contains("'all'") {
+        return ours == theirs;
+    }
+    let mut joined = String::new();
+    for message in theirs.split(ROLE_MARK) {
+        let sections = message.split(SECTION_MARK);
+        let sections = sections.map(|section| section.split_once(SEPARATOR_END).unwrap_or(("", section)));
+        for (at, (separator, text)) in sections.filter(|(_, text)| !text.trim().is_empty()).enumerate() {
+            joined.extend([if at == 0 { "" } else { separator }, text]);
+        }
+    }
+    ours.split_whitespace().collect::<String>() == joined.split_whitespace().collect::<String>()
+}
