@@ -5,11 +5,12 @@ use typed_prompt::{
     ValidationError,
 };
 
-const OUTPUT_BYTES: usize = 64 << 10;
+pub const BODY_BYTES: usize = 128 << 10;
+pub const OUTPUT_BYTES: usize = 64 << 10;
 
 /// Small, so that a template that runs away costs little of the fuzzer's time.
 pub const LIMITS: Limits =
-    Limits::new().body_bytes(128 << 10).output_bytes(OUTPUT_BYTES).steps(10_000);
+    Limits::new().body_bytes(BODY_BYTES).output_bytes(OUTPUT_BYTES).steps(10_000);
 
 /// A body and the prompt whose partials it can use.
 #[derive(Clone, Copy)]

@@ -1,20 +1,32 @@
 //! Checks a body against a derived prompt, and renders it if it passes.
 
-use typed_prompt::{Catalog, Diagnostic, DiagnosticKind, DynamicPrompt};
+use properties::sample::Sample;
+use properties::soundness::Subject;
+use typed_prompt::{Catalog, Diagnostic, DiagnosticKind, DynamicPrompt, Prompt};
 
-use crate::fields::{FETCHED, Filled, VALUES};
+use crate::cost::Yardstick;
 use crate::promises::{LIMITS, Source, check_output};
 
-/// A prompt with each set of data.
-pub struct Subject<P> {
+/// The empty set of data, the full one and a mixed one.
+const DATA_SETS: [usize; 3] = [0, 1, 2];
+
+/// A prompt with its data.
+pub struct Target<P> {
     prompt: DynamicPrompt,
-    data: [P; VALUES.len()],
+    subject: Subject<P>,
+    yardstick: Yardstick,
 }
 
-impl<P: Filled> Subject<P> {
+impl<P: Prompt<Static = P> + Sample> Target<P> {
     /// `name` is that of `P` in the catalog.
     pub fn new(catalog: &Catalog, name: &str) -> Self {
-        Self { prompt: catalog.get(name).unwrap().clone(), data: VALUES.each_ref().map(P::new) }
+        let (prompt, subject) = (catalog.get(name).unwrap().clone(), Subject::new(DATA_SETS.len()));
+        let yardstick = Yardstick::measure(prompt.syntax(), subject.data().next().unwrap());
+        Self { prompt, subject, yardstick }
+    }
+
+    pub fn compared_with_minijinja(self) -> Self {
+        Self { subject: self.subject.compared_with_minijinja(&self.prompt), ..self }
     }
 
     /// Whether the body passes the check.
@@ -28,10 +40,10 @@ impl<P: Filled> Subject<P> {
         P::validate_with(body, LIMITS).is_err_and(|error| error.diagnostics().iter().any(is_limit))
     }
 
-    /// As [`Subject::accepts`], and renders a body that passes.
+    /// As [`Target::accepts`], and renders a body that passes.
     pub fn renders(&self, body: &[u8]) -> bool {
         let source = Source { prompt: &self.prompt, body };
-        let template = match P::validate_with(body, LIMITS) {
+        let template = match self.yardstick.check(body, || P::validate_with(body, LIMITS)) {
             Ok(template) => template,
             Err(error) => {
                 source.check_refusal(&error);
@@ -39,7 +51,8 @@ impl<P: Filled> Subject<P> {
             }
         };
         template.warnings().iter().for_each(|warning| source.check_diagnostic(warning));
-        for data in &self.data {
+        for data in self.subject.data() {
+            self.yardstick.render(&template, data);
             const BEFORE: &str = "earlier text \n";
             let mut out = BEFORE.to_owned();
             let result = template.render_into(data, &mut out);
@@ -49,25 +62,14 @@ impl<P: Filled> Subject<P> {
                 source.check_failure(&error);
                 continue;
             }
-            // The fuzzer can learn the marker from comparisons, and write it into the body.
-            if !template.source().contains(|c| FETCHED.contains(c)) {
-                check_fences(text);
-            }
             match template.messages(data) {
                 Ok(messages) => check_output(text, &messages),
                 Err(error) => source.check_failure(&error),
             }
         }
+        if let Err(fault) = self.subject.examine(&template, &DATA_SETS, |_| None) {
+            panic!("{:?}: {}", fault.kind, fault.detail);
+        }
         true
-    }
-}
-
-/// Untrusted text stands between the two lines of a fence.
-fn check_fences(text: &str) {
-    const FENCE: &str = "EXTERNAL_DATA:";
-    for (at, _) in text.match_indices(FETCHED) {
-        let opens = text[..at].rsplit_once(FENCE).is_some_and(|(before, _)| before.ends_with('['));
-        let closes = text[at..].split_once(FENCE).is_some_and(|(inside, _)| inside.ends_with("[/"));
-        assert!(opens && closes, "{text}");
     }
 }

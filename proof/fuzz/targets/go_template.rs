@@ -5,16 +5,17 @@
 use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
-use prompt_fuzz::fields::{Angle, AngleRequiring, Go};
-use prompt_fuzz::grammar::Grammar;
-use prompt_fuzz::templates::Subject;
+use prompt_fuzz::grammar::mutate_template;
+use prompt_fuzz::templates::Target;
+use properties::fields::{Angle, AngleRequiring, Go};
+use properties::grammar::ANGLE;
 use typed_prompt::catalog;
 
-type Subjects = (Subject<Angle>, Subject<AngleRequiring>, Subject<Go>);
+type Targets = (Target<Angle>, Target<AngleRequiring>, Target<Go>);
 
-static SUBJECTS: LazyLock<Subjects> = LazyLock::new(|| {
+static TARGETS: LazyLock<Targets> = LazyLock::new(|| {
     let all = catalog![Angle, AngleRequiring, Go];
-    (Subject::new(&all, "angle"), Subject::new(&all, "angle_requiring"), Subject::new(&all, "go"))
+    (Target::new(&all, "angle"), Target::new(&all, "angle_requiring"), Target::new(&all, "go"))
 });
 
 /// Angles for braces and braces for angles, so that one corpus serves both syntaxes.
@@ -29,7 +30,7 @@ fn swapped(byte: u8) -> u8 {
 }
 
 fuzz_target!(|body: &[u8]| {
-    let (angle, requiring, go) = &*SUBJECTS;
+    let (angle, requiring, go) = &*TARGETS;
     if angle.renders(body) {
         requiring.accepts(body);
     }
@@ -37,7 +38,5 @@ fuzz_target!(|body: &[u8]| {
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
-    static GRAMMAR: LazyLock<Grammar> =
-        LazyLock::new(|| Grammar::new(include_str!("../grammars/go_template")));
-    GRAMMAR.mutate(data, size, most, seed)
+    mutate_template(&ANGLE, data, size, most, seed)
 });

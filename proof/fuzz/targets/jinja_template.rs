@@ -6,24 +6,25 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::LazyLock;
 
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
-use prompt_fuzz::fields::{Jinja, JinjaRequiring, JinjaTrimmed};
-use prompt_fuzz::grammar::Grammar;
-use prompt_fuzz::templates::Subject;
+use prompt_fuzz::grammar::mutate_template;
+use prompt_fuzz::templates::Target;
+use properties::fields::{Jinja, JinjaRequiring, JinjaTrimmed};
+use properties::grammar::JINJA;
 use typed_prompt::catalog;
 
-type Subjects = (Subject<Jinja>, Subject<JinjaRequiring>, Subject<JinjaTrimmed>);
+type Targets = (Target<Jinja>, Target<JinjaRequiring>, Target<JinjaTrimmed>);
 
-static SUBJECTS: LazyLock<Subjects> = LazyLock::new(|| {
+static TARGETS: LazyLock<Targets> = LazyLock::new(|| {
     let all = catalog![Jinja, JinjaRequiring, JinjaTrimmed];
     (
-        Subject::new(&all, "jinja"),
-        Subject::new(&all, "jinja_requiring"),
-        Subject::new(&all, "jinja_trimmed"),
+        Target::new(&all, "jinja").compared_with_minijinja(),
+        Target::new(&all, "jinja_requiring"),
+        Target::new(&all, "jinja_trimmed"),
     )
 });
 
 fuzz_target!(|body: &[u8]| {
-    let (plain, requiring, trimmed) = &*SUBJECTS;
+    let (plain, requiring, trimmed) = &*TARGETS;
     let is_accepted = plain.renders(body);
     if is_accepted {
         requiring.accepts(body);
@@ -39,7 +40,5 @@ fuzz_target!(|body: &[u8]| {
 });
 
 fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
-    static GRAMMAR: LazyLock<Grammar> =
-        LazyLock::new(|| Grammar::new(include_str!("../grammars/jinja_template")));
-    GRAMMAR.mutate(data, size, most, seed)
+    mutate_template(&JINJA, data, size, most, seed)
 });

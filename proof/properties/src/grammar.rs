@@ -73,7 +73,8 @@ impl Grammar {
     /// Writes something of `sort`. A whole template is a `Template`, and any expression an `Any`.
     pub fn generate(&self, sort: &str, rng: &mut Rng) -> Generated {
         let (depth, slip) = (rng.usize(2..6), SLIPS[rng.usize(..SLIPS.len())]);
-        let mut writer = Writer { grammar: self, rng, slip, scope: Vec::new(), parts: Vec::new(), ids: 0 };
+        let mut writer =
+            Writer { grammar: self, rng, slip, scope: Vec::new(), parts: Vec::new(), ids: 0 };
         // The Go style's `.Title` is written as a field of the value `.`.
         let tidy = |text: &str| text.replace("..", ".");
         let text = tidy(&writer.write(sort, depth, None));
@@ -99,11 +100,13 @@ impl Generated {
                 let shorter = self.parts.iter().rev().take_while(|new| new.len() < old.len());
                 shorter.flat_map(move |new| [usize::MAX, 1].map(|times| (old, new, times)))
             });
-            let found = changes.find(|&(old, new, times)| fails(&self.text.replacen(old, new, times)));
+            let found =
+                changes.find(|&(old, new, times)| fails(&self.text.replacen(old, new, times)));
             drop(changes);
             let Some((old, new, times)) = found else { return self.text };
             self.text = self.text.replacen(old, new, times);
-            let changed = Vec::from_iter(self.parts.iter().map(|part| part.replacen(old, new, times)));
+            let changed =
+                Vec::from_iter(self.parts.iter().map(|part| part.replacen(old, new, times)));
             self.parts.extend(changed);
             self.parts.retain(|part| self.text.contains(part));
         }
@@ -144,7 +147,7 @@ impl Writer<'_> {
             return earlier.text.clone();
         }
 
-        let goes_on = depth > 0 && self.rng.u8(..8) >= if is_value { 3 } else { 1 };
+        let goes_on = depth > 0 && self.rng.f32() < if sort == "Body" { 0.85 } else { 0.55 };
         let is_optional = plain != sort;
         let is_shared = is_value && (goes_on || is_optional) && self.rng.u8(..3) == 0;
         let own = sorts.get(sort).filter(|_| !is_shared);
@@ -177,9 +180,11 @@ impl Writer<'_> {
         for piece in pieces {
             let name = piece.trim_start_matches(['+', '.', '*']);
             let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '?');
-            let (sign, key) = (&piece[..piece.len() - name.len()], &piece[..piece.len() - after.len()]);
+            let (sign, key) =
+                (&piece[..piece.len() - name.len()], &piece[..piece.len() - after.len()]);
             let numbered = &key[sign.len()..];
-            let sort = numbered.trim_end_matches(|c: char| c.is_ascii_digit()).replace("Same", same);
+            let sort =
+                numbered.trim_end_matches(|c: char| c.is_ascii_digit()).replace("Same", same);
             let it = || subject.as_ref().expect("`@*` comes before `@It` and `@Use`");
             let text = match (sign, sort.as_str()) {
                 _ if repeated.contains_key(key) => String::clone(&repeated[key]),
@@ -194,7 +199,7 @@ impl Writer<'_> {
                     String::new()
                 }
                 ("*", _) => {
-                    let text = self.write(&sort, depth.saturating_sub(1), None);
+                    let text = self.write(&sort, depth / 2, None);
                     subject = Some(Part { sort: sort.replace('?', ""), text });
                     String::new()
                 }

@@ -99,7 +99,8 @@ impl Sample for Role {
 impl Sample for serde_json::Value {
     fn sample(source: &mut Source) -> Self {
         let list = json!([3, "system", null, [0, 1.5], { "a": "x" }]);
-        let object = json!({ "a": list, "id": 0, "next": { "a": "" }, "owner": null, "title": "12" });
+        let object =
+            json!({ "a": list, "id": 0, "next": { "a": "" }, "owner": null, "title": "12" });
         source.pick_or_zero(&[object.clone(), object, list, json!("ab"), json!(7), json!([])])
     }
 

@@ -49,7 +49,8 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
     /// Makes so many [sets](Source::new) of data.
     pub fn new(sets: usize) -> Self {
         let data = (0..sets).map(|set| P::sample(&mut Source::new(set)));
-        let data = data.map(|prompt| (prompt.for_oracle(), prompt)).map(|(value, prompt)| (prompt, value));
+        let data =
+            data.map(|prompt| (prompt.for_oracle(), prompt)).map(|(value, prompt)| (prompt, value));
         Self { data: data.collect(), oracle: None }
     }
 
@@ -74,7 +75,8 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
         inspect: impl Fn(&str) -> Option<FaultKind>,
     ) -> Result<Vec<Outcome>, Fault> {
         let body = template.source();
-        let judge = self.oracle.as_ref().map(|oracle| oracle.judge(body));
+        let prepared = self.oracle.as_ref().map(|oracle| (oracle, oracle.prepare(body)));
+        let judge = prepared.as_ref().map(|(oracle, body)| oracle.judge(body));
         // A fuzzer can learn these from comparisons, and write them or their escapes into the body.
         let may_spell = |words: &[&str]| {
             let body = body.to_lowercase();
@@ -82,14 +84,19 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
         };
         let outcomes = sets.iter().map(|&set| {
             let (prompt, for_oracle) = &self.data[set];
-            let (Ok(text), Ok(messages)) = (template.render(prompt), template.messages(prompt)) else {
+            let (Ok(text), Ok(messages)) = (template.render(prompt), template.messages(prompt))
+            else {
                 return Ok(Outcome::PastLimit);
             };
-            let fault = |kind, more: &str| Err(Fault { kind, detail: format!("data set {set} gives {text:?}{more}") });
+            let fault = |kind, more: &str| {
+                Err(Fault { kind, detail: format!("data set {set} gives {text:?}{more}") })
+            };
             if has_unfenced_text(&text) && !may_spell(&DISGUISES) {
                 return fault(FaultKind::Unfenced, "");
             }
-            if messages.iter().any(|message| message.role() == Role::System) && !may_spell(&["system"]) {
+            if messages.iter().any(|message| message.role() == Role::System)
+                && !may_spell(&["system"])
+            {
                 return fault(FaultKind::TextPicksRole, "");
             }
             if let Some(kind) = inspect(&text) {
@@ -99,7 +106,9 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
                 None | Some(Verdict::Same) => Ok(Outcome::Checked),
                 Some(Verdict::Skipped(reason)) => Ok(Outcome::NotCompared(reason)),
                 Some(Verdict::PrintsAbsent) => fault(FaultKind::PrintsAbsent, ""),
-                Some(Verdict::Differs(theirs)) => fault(FaultKind::Differs, &format!(", and minijinja {theirs}")),
+                Some(Verdict::Differs(theirs)) => {
+                    fault(FaultKind::Differs, &format!(", and minijinja {theirs}"))
+                }
             }
         });
         outcomes.collect()
@@ -117,7 +126,8 @@ fn has_unfenced_text(mut text: &str) -> bool {
     let is_marked = |outside: &str| {
         let outside = outside.to_lowercase();
         // A tag is hexadecimal too, and one whose fence is empty may rightly be anywhere.
-        let hexadecimal = |disguise: &&str| disguise.starts_with('d') && outside.contains("external_data");
+        let hexadecimal =
+            |disguise: &&str| disguise.starts_with('d') && outside.contains("external_data");
         DISGUISES.iter().any(|disguise| !hexadecimal(disguise) && outside.contains(disguise))
     };
     while let Some((before, rest)) = text.split_once("[EXTERNAL_DATA:") {

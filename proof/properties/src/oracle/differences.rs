@@ -14,7 +14,8 @@ pub const ROLE_MARK: char = '\u{E000}';
 pub const SECTION_MARK: char = '\u{E001}';
 pub const SEPARATOR_END: char = '\u{E002}';
 
-const OPERATORS: &str = "a[b] a[b:c:d] -a a+b a-b a*b a/b a//b a%b a**b a~b (a)in(b) a==b a!=b a<b a<=b a>b a>=b";
+const OPERATORS: &str =
+    "a[b] a[b:c:d] -a a+b a-b a*b a/b a//b a%b a**b a~b (a)in(b) a==b a!=b a<b a<=b a>b a>=b";
 /// Filters whose subject is text. JSON passes as text.
 const OF_TEXT: &str = "capitalize e escape fence indent lines lower replace safe split string title trim truncate upper xml";
 /// Filters whose subject is what a loop would run over.
@@ -22,7 +23,7 @@ const OF_ITEMS: &str = "batch chain groupby join list map max min reject rejecta
 const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float format int is_absent items items_of_loop last length reverse round tojson unpacked urlencode";
 /// Besides those of text, the ones that give an absent result for an absent subject.
 const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs count first float int join last length reverse round sum tojson urlencode";
-const TESTS: &str = "defined undefined none sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";
+const TESTS: &str = "defined undefined none sequence iterable sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";
 
 /// Something that happened during a render, besides its output.
 #[derive(Clone, Copy)]
@@ -59,21 +60,33 @@ static STRICT: LazyLock<Environment<'static>> = LazyLock::new(|| {
 pub fn environment() -> Environment<'static> {
     type Arguments = Rest<ValueOrKwargs>;
     let mut environment = PLAIN.clone();
-    for name in [OPERATORS, OF_TEXT, OF_ITEMS, OTHER_FILTERS].into_iter().flat_map(|names| names.split(' ')) {
-        environment.add_filter(name, move |state: &mut State<'_, '_>, all: Arguments| filter(state, name, all.into_values()));
+    for name in
+        [OPERATORS, OF_TEXT, OF_ITEMS, OTHER_FILTERS].into_iter().flat_map(|names| names.split(' '))
+    {
+        environment.add_filter(name, move |state: &mut State<'_, '_>, all: Arguments| {
+            filter(state, name, all.into_values())
+        });
     }
     for name in TESTS.split(' ') {
-        environment.add_test(name, move |state: &mut State<'_, '_>, all: Arguments| test(state, name, all.into_values()));
+        environment.add_test(name, move |state: &mut State<'_, '_>, all: Arguments| {
+            test(state, name, all.into_values())
+        });
     }
     environment.set_formatter(|out, _, value| Ok(out.write_str(&printed(value))?));
-    environment.add_function("range", |bounds: Rest<Value>| match bounds.get(2).and_then(Value::as_i64) {
-        Some(0) => Ok(empty_list()),
-        _ => settle(Value::from_function(minijinja::functions::range).call(&mut PLAIN.empty_state(), &bounds)),
+    environment.add_function("range", |bounds: Rest<Value>| {
+        match bounds.get(2).and_then(Value::as_i64) {
+            Some(0) => Ok(empty_list()),
+            _ => settle(
+                Value::from_function(minijinja::functions::range)
+                    .call(&mut PLAIN.empty_state(), &bounds),
+            ),
+        }
     });
     environment.add_function("role", |_: Arguments| ROLE_MARK);
     environment.add_function("cache", || "");
     environment.add_function("section", |all: Arguments| {
-        let separator = argument(&[&[Value::UNDEFINED], &*all.into_values()].concat(), 1, "separator");
+        let separator =
+            argument(&[&[Value::UNDEFINED], &*all.into_values()].concat(), 1, "separator");
         format!("{SECTION_MARK}{separator}{SEPARATOR_END}")
     });
     environment
@@ -95,11 +108,19 @@ fn is_collection(value: &Value) -> bool {
 fn are_unlike(left: &Value, right: &Value) -> bool {
     match (left.kind(), right.kind()) {
         (ValueKind::Seq, ValueKind::Seq) => {
-            let mut pairs = left.try_iter().into_iter().flatten().zip(right.try_iter().into_iter().flatten());
+            let mut pairs =
+                left.try_iter().into_iter().flatten().zip(right.try_iter().into_iter().flatten());
             pairs.find(|(a, b)| a != b || are_unlike(a, b)).is_some_and(|(a, b)| are_unlike(&a, &b))
         }
         (ours, theirs) => ours != theirs && !(is_absent(left) && is_absent(right)),
     }
+}
+
+/// A field of something absent is absent.
+fn read_path(item: &Value, path: &str) -> Value {
+    path.split('.').fold(item.clone(), |value, step| {
+        value.get_item(&step.parse::<u32>().map_or(step.into(), Value::from)).unwrap_or_default()
+    })
 }
 
 fn empty_list() -> Value {
@@ -108,7 +129,8 @@ fn empty_list() -> Value {
 
 /// The argument at a position, counting the subject, or else by its name.
 fn argument(all: &[Value], at: usize, name: &str) -> Value {
-    let named = all.last().filter(|last| last.is_kwargs()).and_then(|last| last.get_attr(name).ok());
+    let named =
+        all.last().filter(|last| last.is_kwargs()).and_then(|last| last.get_attr(name).ok());
     all.get(at).filter(|value| !value.is_kwargs()).cloned().or(named).unwrap_or_default()
 }
 
@@ -126,7 +148,14 @@ fn printed(value: &Value) -> String {
 /// Makes a lazy result a list, as all of ours are, and notes a number that minijinja cannot hold.
 fn settle(result: Result<Value, Error>) -> Result<Value, Error> {
     let value = result.inspect_err(|error| {
-        let causes = ["unable to calculate", "overflow", "too large", "too many", "cannot convert number", "out of range"];
+        let causes = [
+            "unable to calculate",
+            "overflow",
+            "too large",
+            "too many",
+            "cannot convert number",
+            "out of range",
+        ];
         if causes.iter().any(|cause| error.to_string().contains(cause)) {
             note(Note::Unadapted("a number that overflows in minijinja"));
         }
@@ -144,10 +173,9 @@ fn plain(state: &mut State<'_, '_>, name: &str, all: &[Value]) -> Result<Value, 
         "map" => Value::from_function(filters::map).call(state, all),
         "select" => Value::from_function(filters::select).call(state, all),
         "reject" => Value::from_function(filters::reject).call(state, all),
-        "selectattr" => Value::from_function(filters::selectattr).call(state, all),
-        "rejectattr" => Value::from_function(filters::rejectattr).call(state, all),
         _ if is_among(name, OPERATORS) => {
-            let operands = Value::from_pairs(["a", "b", "c", "d"].into_iter().zip(all.iter().cloned()));
+            let operands =
+                Value::from_pairs(["a", "b", "c", "d"].into_iter().zip(all.iter().cloned()));
             PLAIN.compile_expression_owned(name.to_owned())?.eval(operands)
         }
         _ => PLAIN.empty_state().apply_filter(name, all),
@@ -169,7 +197,9 @@ fn filter(state: &mut State<'_, '_>, name: &str, mut all: Vec<Value>) -> Result<
     {
         all[0] = text.as_str().into();
         let result = filter(state, name, all)?;
-        return Ok(result.as_str().map_or(result.clone(), |text| Value::from_object(Fenced(text.to_owned()))));
+        return Ok(result
+            .as_str()
+            .map_or(result.clone(), |text| Value::from_object(Fenced(text.to_owned()))));
     }
     if is_among(name, OF_TEXT) {
         all[0] = printed(&subject).into();
@@ -183,7 +213,11 @@ fn filter(state: &mut State<'_, '_>, name: &str, mut all: Vec<Value>) -> Result<
 }
 
 /// The result, where it is not minijinja's. Otherwise this may still change the arguments.
-fn adapted(state: &mut State<'_, '_>, name: &str, all: &mut [Value]) -> Result<Option<Value>, Error> {
+fn adapted(
+    state: &mut State<'_, '_>,
+    name: &str,
+    all: &mut [Value],
+) -> Result<Option<Value>, Error> {
     let (subject, second) = (all[0].clone(), all.get(1).cloned().unwrap_or_default());
     let (text, is_map) = (subject.as_str().unwrap_or_default(), subject.kind() == ValueKind::Map);
     let is_sequence = subject.as_str().is_some() || (is_collection(&subject) && !is_map);
@@ -194,16 +228,22 @@ fn adapted(state: &mut State<'_, '_>, name: &str, all: &mut [Value]) -> Result<O
             let parts = items(&if is_map { empty_list() } else { subject })?.try_iter()?;
             parts.chain(std::iter::repeat(Value::UNDEFINED)).take(second.try_into()?).collect()
         }
-        "a<b" | "a<=b" | "a>b" | "a>=b" | "a==b" | "a!=b" if are_unlike(&subject, &second) => (name == "a!=b").into(),
+        "a<b" | "a<=b" | "a>b" | "a>=b" | "a==b" | "a!=b" if are_unlike(&subject, &second) => {
+            (name == "a!=b").into()
+        }
         "urlencode" => {
             let keys = subject.try_iter().into_iter().flatten();
-            let entries = keys.filter_map(|key| subject.get_item(&key).ok().map(|value| (key, value)));
-            let entries = entries.filter(|(_, value)| !is_absent(value)).map(|(key, value)| (key, printed(&value)));
+            let entries =
+                keys.filter_map(|key| subject.get_item(&key).ok().map(|value| (key, value)));
+            let entries = entries
+                .filter(|(_, value)| !is_absent(value))
+                .map(|(key, value)| (key, printed(&value)));
             all[0] = if is_map { Value::from_pairs(entries) } else { printed(&subject).into() };
             return Ok(None);
         }
         "default" | "d" => {
-            let is_replaced = is_absent(&subject) || (argument(all, 2, "boolean").is_true() && !subject.is_true());
+            let is_replaced = is_absent(&subject)
+                || (argument(all, 2, "boolean").is_true() && !subject.is_true());
             match all.len() {
                 _ if !is_replaced => subject,
                 1 => "".into(),
@@ -211,13 +251,25 @@ fn adapted(state: &mut State<'_, '_>, name: &str, all: &mut [Value]) -> Result<O
             }
         }
         "a==b" | "a!=b" if is_absent(&subject) => (name == "a==b").into(),
+        "(a)in(b)" if second.as_str().is_some() || second.kind() == ValueKind::Map => {
+            all[0] = printed(&subject).into();
+            return Ok(None);
+        }
+        "(a)in(b)" => {
+            all[1] =
+                items(&second)?.try_iter()?.filter(|item| !are_unlike(item, &subject)).collect();
+            return Ok(None);
+        }
         "a/b" | "a//b" | "a%b" if !second.is_true() => Value::UNDEFINED,
         "a~b" => (printed(&subject) + &printed(&second)).into(),
         "a[b:c:d]" if all[3].as_i64() == Some(0) && subject.as_str().is_some() => "".into(),
         "a[b:c:d]" if all[3].as_i64() == Some(0) => empty_list(),
         "a[b:c:d]" | "reverse" if !is_sequence => empty_list(),
         "a[b:c:d]" => {
-            all[1..].iter_mut().filter(|bound| bound.is_undefined()).for_each(|bound| *bound = ().into());
+            all[1..]
+                .iter_mut()
+                .filter(|bound| bound.is_undefined())
+                .for_each(|bound| *bound = ().into());
             return Ok(None);
         }
         "first" | "last" if !is_sequence => Value::UNDEFINED,
@@ -226,6 +278,16 @@ fn adapted(state: &mut State<'_, '_>, name: &str, all: &mut [Value]) -> Result<O
         "batch" | "slice" if second.as_i64().is_some_and(|count| count < 1) => {
             all[1] = 1.into();
             return Ok(None);
+        }
+        "selectattr" | "rejectattr" => {
+            let (mut kept, path) = (Vec::new(), argument(all, 1, "attribute").to_string());
+            for item in subject.try_iter()? {
+                let value = Value::from(vec![read_path(&item, &path)]);
+                if plain(state, &name[..6], &[&[value], &all[2..]].concat())?.is_true() {
+                    kept.push(item);
+                }
+            }
+            kept.into()
         }
         "chain" | "zip" => {
             for list in all {
@@ -240,7 +302,8 @@ fn adapted(state: &mut State<'_, '_>, name: &str, all: &mut [Value]) -> Result<O
         "int" | "float" if !subject.is_number() && subject.kind() != ValueKind::Bool => {
             all[0] = text.trim().into();
             let default = argument(all, 1, "default");
-            let default = plain(state, name, &[if default.is_undefined() { 0.into() } else { default }])?;
+            let default =
+                plain(state, name, &[if default.is_undefined() { 0.into() } else { default }])?;
             plain(state, name, all).unwrap_or(default)
         }
         "tojson" => {
@@ -254,15 +317,22 @@ fn adapted(state: &mut State<'_, '_>, name: &str, all: &mut [Value]) -> Result<O
             String::from_iter(text.chars().take(length.try_into().unwrap_or(usize::MAX))).into()
         }
         "xml" => {
-            let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&apos;")];
-            entities.iter().fold(text.to_owned(), |text, (plain, entity)| text.replace(plain, entity)).into()
+            let entities =
+                [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&apos;")];
+            entities
+                .iter()
+                .fold(text.to_owned(), |text, (plain, entity)| text.replace(plain, entity))
+                .into()
         }
         "fence" => {
             let language = argument(all, 1, "language");
             let language = if language.is_undefined() { String::new() } else { printed(&language) };
             let language = language.split(['`', '\n', '\r']).next().unwrap_or_default();
             let ticks = (3..).map(|count| "`".repeat(count)).find(|ticks| !text.contains(ticks));
-            let (ticks, end) = (ticks.unwrap_or_default(), if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+            let (ticks, end) = (
+                ticks.unwrap_or_default(),
+                if text.is_empty() || text.ends_with('\n') { "" } else { "\n" },
+            );
             format!("{ticks}{language}\n{text}{end}{ticks}").into()
         }
         _ => return Ok(None),
@@ -274,11 +344,15 @@ fn test(state: &mut State<'_, '_>, name: &str, all: Vec<Value>) -> Result<bool, 
     let operator = match name {
         "defined" => return Ok(!is_absent(subject)),
         "undefined" | "none" => return Ok(is_absent(subject)),
+        "sequence" | "iterable" if is_absent(subject) => return Ok(false),
         "sameas" if other.is_undefined() => return Ok(is_absent(subject)),
         "string" if subject.downcast_object_ref::<Fenced>().is_some() => return Ok(true),
         "divisibleby" if !other.is_true() => return Ok(false),
         "lower" | "upper" | "startingwith" | "endingwith" => {
-            return PLAIN.empty_state().perform_test(name, &Vec::from_iter(all.iter().map(|value| printed(value).into())));
+            return PLAIN.empty_state().perform_test(
+                name,
+                &Vec::from_iter(all.iter().map(|value| printed(value).into())),
+            );
         }
         "in" => "(a)in(b)",
         "eq" | "equalto" | "==" => "a==b",

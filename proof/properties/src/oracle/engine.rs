@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions};
+use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions, Token};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, Value};
@@ -41,7 +41,27 @@ impl Oracle {
         Self { environment }
     }
 
-    /// Compiles `body`, and returns a function that judges our output for some data.
+    /// `body` with the same meaning, but no `and` or `or` that minijinja can work out as it
+    /// compiles. Their result could be the operand of an operator that must be replaced.
+    pub fn prepare(&self, body: &str) -> String {
+        let (mut prepared, mut copied) = (String::new(), 0);
+        let tokens = machinery::tokenize(body, false, self.environment.syntax().clone());
+        let mut follows_dot = false;
+        for (token, span) in tokens.map_while(Result::ok) {
+            let addition = match token {
+                Token::Ident("or") if !follows_dot => " __undefined or ",
+                Token::Ident("and") if !follows_dot => " not __undefined and ",
+                _ => "",
+            };
+            follows_dot = matches!(token, Token::Dot);
+            let end = (span.end_offset as usize).max(copied);
+            prepared.extend([&body[copied..end], addition]);
+            copied = end;
+        }
+        prepared + &body[copied..]
+    }
+
+    /// Compiles a [prepared](Self::prepare) body. Returns a judge of our output for some data.
     pub fn judge<'o>(&'o self, body: &'o str) -> impl Fn(&Value, &str) -> Verdict {
         let compiled = self.compile(body);
         move |data, ours| {
@@ -50,13 +70,23 @@ impl Oracle {
                 Err(error) => return Verdict::Differs(error.to_string()),
             };
             let (mut text, blocks) = (String::new(), BTreeMap::new());
-            let (environment, out) = (&self.environment, &mut machinery::make_string_output(&mut text));
-            let result = machinery::eval(environment, instructions, data.clone(), &blocks, out, AutoEscape::None);
+            let (environment, out) =
+                (&self.environment, &mut machinery::make_string_output(&mut text));
+            let result = machinery::eval(
+                environment,
+                instructions,
+                data.clone(),
+                &blocks,
+                out,
+                AutoEscape::None,
+            );
             match (result.map(drop), take_note()) {
                 (_, Some(Note::PrintsAbsent)) => Verdict::PrintsAbsent,
                 (Ok(()), _) if is_same(ours, &text, body) => Verdict::Same,
                 (_, Some(Note::Unadapted(difference))) => Verdict::Skipped(difference),
-                _ if may_break_before_else(instructions, body) => Verdict::Skipped("`break` and `else` in one template"),
+                _ if may_break_before_else(instructions, body) => {
+                    Verdict::Skipped("`break` and `else` in one template")
+                }
                 (Ok(()), _) => Verdict::Differs(format!("{text:?}")),
                 (Err(error), _) => Verdict::Differs(error.to_string()),
             }
@@ -97,6 +127,7 @@ fn replacement(instruction: &Instruction<'_>) -> Option<Vec<Instruction<'static>
             return Some(vec![count, filter("unpacked", 2), Instruction::UnpackList(names)]);
         }
         Instruction::LoadConst(constant) => Instruction::LoadConst(without_none(constant)),
+        &Instruction::BuildTuple(count) => Instruction::BuildList(count),
         Instruction::IsUndefined => filter("is_absent", 1),
         Instruction::GetItem => filter("a[b]", 2),
         Instruction::Slice => filter("a[b:c:d]", 4),
@@ -146,8 +177,11 @@ fn is_same(ours: &str, theirs: &str, body: &str) -> bool {
     let mut joined = String::new();
     for message in theirs.split(ROLE_MARK) {
         let sections = message.split(SECTION_MARK);
-        let sections = sections.map(|section| section.split_once(SEPARATOR_END).unwrap_or(("", section)));
-        for (at, (separator, text)) in sections.filter(|(_, text)| !text.trim().is_empty()).enumerate() {
+        let sections =
+            sections.map(|section| section.split_once(SEPARATOR_END).unwrap_or(("", section)));
+        for (at, (separator, text)) in
+            sections.filter(|(_, text)| !text.trim().is_empty()).enumerate()
+        {
             joined.extend([if at == 0 { "" } else { separator }, text]);
         }
     }
