@@ -20,7 +20,7 @@ const OPERATORS: &str =
 const OF_TEXT: &str = "capitalize e escape fence indent lines lower replace safe split string title trim truncate upper xml";
 /// Filters whose subject is what a loop would run over.
 const OF_ITEMS: &str = "batch chain groupby join list map max min reject rejectattr select selectattr slice sort sum unique zip";
-const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float format int is_absent items items_of_loop last length reverse round tojson unpacked urlencode";
+const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float format int is_absent items items_of_loop last length link reverse round tojson unpacked urlencode";
 /// Besides those of text, the ones that give an absent result for an absent subject.
 const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs count first float int join last length reverse round sum tojson urlencode";
 const TESTS: &str = "defined undefined none sequence iterable sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";
@@ -223,6 +223,16 @@ fn adapted(
     let is_sequence = subject.as_str().is_some() || (is_collection(&subject) && !is_map);
     Ok(Some(match name {
         "is_absent" => is_absent(&subject).into(),
+        "link" => {
+            let name = all[2].to_string().to_lowercase().replace("te", "e");
+            let holds = test(state, name.trim_start_matches("not"), all[..2].to_vec())?;
+            vec![Value::from(holds != name.starts_with("not")), second].into()
+        }
+        "map" if second.is_kwargs() => {
+            let (path, default) = (argument(all, 1, "attribute").to_string(), argument(all, 2, "default"));
+            let values = subject.try_iter()?.map(|item| read_path(&item, &path));
+            values.map(|value| if is_absent(&value) && !default.is_undefined() { default.clone() } else { value }).collect()
+        }
         "items_of_loop" => items(&subject)?,
         "unpacked" => {
             let parts = items(&if is_map { empty_list() } else { subject })?.try_iter()?;
@@ -302,9 +312,9 @@ fn adapted(
         "int" | "float" if !subject.is_number() && subject.kind() != ValueKind::Bool => {
             all[0] = text.trim().into();
             let default = argument(all, 1, "default");
-            let default =
-                plain(state, name, &[if default.is_undefined() { 0.into() } else { default }])?;
-            plain(state, name, all).unwrap_or(default)
+            let default = if default.is_undefined() { 0.into() } else { default };
+            let number = plain(state, name, all).unwrap_or(default);
+            plain(state, name, &[number])?
         }
         "tojson" => {
             let json = plain(state, name, all)?.to_string();

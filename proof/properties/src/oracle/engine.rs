@@ -41,22 +41,32 @@ impl Oracle {
         Self { environment }
     }
 
-    /// `body` with the same meaning, but no `and` or `or` that minijinja can work out as it
-    /// compiles. Their result could be the operand of an operator that must be replaced.
+    /// `body` with the same meaning, written around two habits of minijinja's compiler.
+    ///
+    /// It works out `and` and `or` of literals, and then operators on their results, which must be
+    /// replaced. And a macro with `{% with a = a %}` loses the outer `a`, unless it reads it first.
     pub fn prepare(&self, body: &str) -> String {
-        let (mut prepared, mut copied) = (String::new(), 0);
         let tokens = machinery::tokenize(body, false, self.environment.syntax().clone());
-        let mut follows_dot = false;
-        for (token, span) in tokens.map_while(Result::ok) {
-            let addition = match token {
-                Token::Ident("or") if !follows_dot => " __undefined or ",
-                Token::Ident("and") if !follows_dot => " not __undefined and ",
-                _ => "",
+        let tokens = Vec::from_iter(tokens.map_while(Result::ok));
+        let assigned = String::from_iter(tokens.windows(2).filter_map(|pair| match pair {
+            [(Token::Ident(name), _), (Token::Assign, _)] => Some(format!("{name},")),
+            _ => None,
+        }));
+        let (mut prepared, mut copied, mut opens_macro) = (String::new(), 0, false);
+        for ((earlier, span), (token, _)) in tokens.iter().zip(tokens.iter().skip(1)) {
+            let addition = match (earlier, token) {
+                (Token::Dot | Token::Pipe, _) => continue,
+                (Token::BlockStart, Token::Ident(keyword)) => {
+                    opens_macro = *keyword == "macro";
+                    continue;
+                }
+                (_, Token::Ident("or")) => " or __undefined ".to_owned(),
+                (_, Token::Ident("and")) => " and not __undefined ".to_owned(),
+                (_, Token::BlockEnd) if opens_macro => format!(" %}}{{% if [{assigned}] %}}{{% endif "),
+                _ => continue,
             };
-            follows_dot = matches!(token, Token::Dot);
-            let end = (span.end_offset as usize).max(copied);
-            prepared.extend([&body[copied..end], addition]);
-            copied = end;
+            prepared.extend([&body[copied..span.end_offset as usize], &addition]);
+            copied = span.end_offset as usize;
         }
         prepared + &body[copied..]
     }
@@ -125,6 +135,11 @@ fn replacement(instruction: &Instruction<'_>) -> Option<Vec<Instruction<'static>
         &Instruction::UnpackList(names) => {
             let count = Instruction::LoadConst(names.into());
             return Some(vec![count, filter("unpacked", 2), Instruction::UnpackList(names)]);
+        }
+        // A link of a chain such as `a < b < c` leaves its result on top of its right operand.
+        Instruction::CompareAndPreserve(operator) => {
+            let operator = Instruction::LoadConst(format!("{operator:?}").into());
+            return Some(vec![operator, filter("link", 3), Instruction::UnpackList(2)]);
         }
         Instruction::LoadConst(constant) => Instruction::LoadConst(without_none(constant)),
         &Instruction::BuildTuple(count) => Instruction::BuildList(count),
