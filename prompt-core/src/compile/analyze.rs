@@ -12,7 +12,23 @@ pub fn analyze<'a>(
     input: &Input<'a>,
     partials: &mut dyn Partials,
 ) -> Analysis<'a> {
+    lower(Builder::new(&arena.0, input, partials), input)
+}
+
+/// As [`analyze`], with each operand [audited](super::ir::Expr::Audited).
+#[cfg(feature = "audit")]
+pub(crate) fn analyze_for_audit<'a>(
+    arena: &'a Arena,
+    input: &Input<'a>,
+    partials: &mut dyn Partials,
+) -> Analysis<'a> {
     let mut builder = Builder::new(&arena.0, input, partials);
+    builder.is_audited = true;
+    lower(builder, input)
+}
+
+#[inline]
+fn lower<'a>(mut builder: Builder<'a, '_>, input: &Input<'a>) -> Analysis<'a> {
     match input.options.syntax {
         _ if input.body.text.trim_start().is_empty() => {
             let (message, help) = ("the template is blank", "write the prompt's text");

@@ -144,6 +144,16 @@ pub enum Expr {
     Collect(Box<Collect>),
     /// What a block prints, as text.
     Capture(Block),
+    /// A value that is held against its type. Only an audit makes these.
+    Audited(Box<Audited>),
+}
+
+/// See [`Expr::Audited`].
+#[cfg_attr(not(feature = "audit"), allow(dead_code))]
+pub struct Audited {
+    pub(crate) value: Expr,
+    pub(crate) step: StepId,
+    pub(crate) span: Span,
 }
 
 /// See [`Expr::Collect`].

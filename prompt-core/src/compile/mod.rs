@@ -11,4 +11,6 @@ mod partials;
 
 pub use analysis::{Analysis, Arena, Input, UnusedField};
 pub use analyze::analyze;
+#[cfg(feature = "audit")]
+pub(crate) use analyze::analyze_for_audit;
 pub use partials::{NoPartial, Partials};

@@ -27,7 +27,13 @@ enum Flow {
     Overrun,
 }
 
+/// Is shown the value of each [`Expr::Audited`].
+#[cfg(feature = "audit")]
+pub(super) type Auditor<'m> = &'m dyn Fn(&crate::compile::ir::Audited, Value<'_>);
+
 struct Machine<'a, 'm> {
+    #[cfg(feature = "audit")]
+    auditor: Auditor<'m>,
     fields: &'a [PrintedField],
     resolved: &'a [u32],
     scratch: &'a Scratch,
@@ -43,6 +49,7 @@ pub(crate) fn run<'a>(
     out: &mut String,
     layout: &mut Layout,
     scratch: &'a Scratch,
+    #[cfg(feature = "audit")] auditor: Auditor<'_>,
 ) -> Result<(), Overrun> {
     let (mut few, mut many);
     let slots: &mut [Value<'a>] = if program.slots <= INLINE_SLOTS {
@@ -63,7 +70,16 @@ pub(crate) fn run<'a>(
         layout,
     };
     let fields = &program.fields;
-    let mut machine = Machine { fields, resolved, scratch, slots, printer, overrun: None };
+    let mut machine = Machine {
+        #[cfg(feature = "audit")]
+        auditor,
+        fields,
+        resolved,
+        scratch,
+        slots,
+        printer,
+        overrun: None,
+    };
     machine.block(&program.body);
     machine.check_budget(None);
     machine.printer.out.finish();
@@ -249,6 +265,12 @@ impl<'a> Machine<'a, '_> {
             }
             Expr::List(items) => self.list(items),
             Expr::Collect(collect) => self.collect(collect),
+            Expr::Audited(audited) => {
+                let value = self.value(&audited.value);
+                #[cfg(feature = "audit")]
+                (self.auditor)(audited, value);
+                value
+            }
             Expr::Capture(block) => {
                 // An overrun inside is recorded, and the next check ends the render.
                 let start = self.printer.out.position();

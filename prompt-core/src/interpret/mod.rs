@@ -1,5 +1,7 @@
 //! The run-time back end: checking a body, and running it.
 
+#[cfg(feature = "audit")]
+pub mod audit;
 mod machine;
 pub mod replacements;
 pub mod validate;

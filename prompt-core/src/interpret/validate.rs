@@ -86,7 +86,7 @@ fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'_>) -
 }
 
 /// An override may use the partials of its default, and never reads a file.
-struct Embedded<'s>(&'s [(&'s str, &'s str)]);
+pub(super) struct Embedded<'s>(pub &'s [(&'s str, &'s str)]);
 
 impl Partials for Embedded<'_> {
     fn load(&mut self, name: &str) -> Result<String, NoPartial> {

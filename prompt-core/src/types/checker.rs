@@ -14,7 +14,7 @@ const MAX_WRAPPERS: usize = 64;
 /// How many answers of [`Checker::struct_holds_untrusted`] are remembered.
 const REMEMBERED: usize = 32;
 
-pub(super) struct Checker<'c, 's> {
+pub(crate) struct Checker<'c, 's> {
     pub steps: &'c [Step<'s>],
     pub rows: &'c mut [Row<'s>],
     /// The work that is left. A few steps can name very large types, so all work that follows the

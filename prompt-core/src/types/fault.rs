@@ -34,7 +34,7 @@ pub(super) type Typed<'s> = Result<Ty<'s>, Fault<'s>>;
 
 /// Why a step is refused.
 #[derive(Clone, Copy)]
-pub(super) enum Fault<'s> {
+pub(crate) enum Fault<'s> {
     NoField,
     Foreign,
     NotWhole,

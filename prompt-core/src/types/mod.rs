@@ -39,6 +39,11 @@ mod wording;
 
 pub use step::{Rule, Step, StepId};
 pub(crate) use wording::spelled;
+#[cfg(feature = "audit")]
+pub(crate) use {
+    checker::Checker,
+    ty::{Kind, Ty},
+};
 #[cfg(feature = "run-time")]
 pub(crate) use {
     checker::classes_of,

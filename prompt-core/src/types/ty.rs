@@ -5,7 +5,7 @@ use super::shape::{Link, Shape, Variants};
 use super::step::StepId;
 
 #[derive(Clone, Copy)]
-pub(super) struct Ty<'s> {
+pub(crate) struct Ty<'s> {
     pub kind: Kind<'s>,
     pub absence: Absence,
     /// Known to be neither empty nor zero.
@@ -16,7 +16,7 @@ pub(super) struct Ty<'s> {
 
 /// Why a value may be absent.
 #[derive(Clone, Copy)]
-pub(super) enum Absence {
+pub(crate) enum Absence {
     Never,
     Optional,
     Index,
@@ -28,7 +28,7 @@ pub(super) enum Absence {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind<'s> {
+pub(crate) enum Kind<'s> {
     /// Has no values. If it may be absent it is `none`; if not, the code that has it cannot run.
     Never,
     Bool,
@@ -51,7 +51,7 @@ pub(super) enum Kind<'s> {
 
 /// The item type of a list or map. Const code cannot allocate, so it points at what exists.
 #[derive(Clone, Copy)]
-pub(super) enum Inner<'s> {
+pub(crate) enum Inner<'s> {
     Shape(&'s Shape<'s>),
     Step(StepId),
     /// That step's type, [generalized](Ty::general).
@@ -62,7 +62,7 @@ pub(super) enum Inner<'s> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Parts<'s> {
+pub(crate) enum Parts<'s> {
     Shapes(&'s [Shape<'s>]),
     /// Consecutive steps. One more follows them, with the type that covers them all.
     Steps {

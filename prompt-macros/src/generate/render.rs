@@ -272,6 +272,7 @@ impl Writer<'_> {
                     })
                 })
             }
+            Expr::Audited(..) => unreachable!("only an audit makes these"),
             Expr::Capture(block) => {
                 let block = self.block(block);
                 quote!({

@@ -15,6 +15,8 @@ pub enum FaultKind {
     TextPicksRole,
     /// Something absent was printed.
     PrintsAbsent,
+    /// A value does not have the type that the check gave it.
+    WrongType,
     /// minijinja gives other output.
     Differs,
 }
@@ -111,7 +113,16 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
                 }
             }
         });
-        outcomes.collect()
+        let outcomes = outcomes.collect::<Result<Vec<_>, _>>()?;
+        #[cfg(feature = "audit")]
+        {
+            let finished =
+                sets.iter().zip(&outcomes).filter(|(_, one)| **one != Outcome::PastLimit);
+            let data = Vec::from_iter(finished.map(|(&set, _)| &self.data[set].0 as _));
+            prompt_core::interpret::audit::audit(P::__SPEC, body, &data)
+                .map_err(|detail| Fault { kind: FaultKind::WrongType, detail })?;
+        }
+        Ok(outcomes)
     }
 }
 

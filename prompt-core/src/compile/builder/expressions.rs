@@ -7,7 +7,7 @@ use super::steps::UNCHECKED;
 use super::terms::{Form, ROOT, TermId};
 use crate::base::diagnostic::Problem;
 use crate::base::source::{Name, Span};
-use crate::compile::ir::{Access, Expr};
+use crate::compile::ir::{Access, Audited, Expr};
 use crate::runtime::functions::{Function, Keeps, Proof, Returns};
 use crate::types::class::{ABSENT, Classes};
 use crate::types::{Rule, Step, StepId};
@@ -36,7 +36,21 @@ impl<'a> Builder<'a, '_> {
         if step == UNCHECKED && !self.code.is_discarded {
             self.unchecked.get_or_insert(span);
         }
-        Operand { expr, term, step, span }
+        self.audited(Operand { expr, term, step, span })
+    }
+
+    /// In an audit, makes the value be held against its type. An operand can be given a more exact
+    /// type after it is made, so this is also done where one is passed on.
+    #[inline]
+    pub(super) fn audited(&self, value: Operand) -> Operand {
+        // Lowering looks for literal text, and an argument that is left out has no type.
+        if !(cfg!(feature = "audit") && self.is_audited)
+            || matches!(value.expr, Expr::Text(_) | Expr::Absent)
+        {
+            return value;
+        }
+        let audited = Audited { value: value.expr, step: value.step, span: value.span };
+        Operand { expr: Expr::Audited(Box::new(audited)), ..value }
     }
 
     /// A value of which only the type is known.
@@ -195,7 +209,7 @@ impl<'a> Builder<'a, '_> {
         if signature.keeps != Keeps::Nothing {
             terms.iter().for_each(|&argument| self.usage.flow(term, argument));
         }
-        let arguments = arguments.into_iter().map(|argument| argument.expr).collect();
+        let arguments = arguments.into_iter().map(|argument| self.audited(argument).expr).collect();
         self.operand(Expr::Call(function, arguments), term, step, span)
     }
 

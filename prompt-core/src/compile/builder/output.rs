@@ -30,7 +30,7 @@ impl Builder<'_, '_> {
             let step = self.derive(Rule::Append, capture.step, printed);
             self.code.capture = Some(Capture { step, ..capture });
         }
-        match value.expr {
+        match self.audited(value).expr {
             Expr::SlotField(slot, access) if !captured => self.code.print_field(slot, access, span),
             value => self.code.push(Node::Print(Print { value, captured, span })),
         }

@@ -38,6 +38,8 @@ pub(crate) struct Builder<'a, 'p> {
     pub(super) prose: Prose<'a>,
     /// The first operand without a type in code that is kept. It is an error if nothing else is.
     pub(super) unchecked: Option<Span>,
+    /// Whether operands keep their steps, as [`Expr::Audited`](crate::compile::ir::Expr::Audited).
+    pub is_audited: bool,
 }
 
 impl<'a, 'p> Builder<'a, 'p> {
@@ -57,6 +59,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             coverage: Coverage::new(input.fields),
             prose: Prose::new(arena),
             unchecked: None,
+            is_audited: false,
         }
     }
 

@@ -73,12 +73,11 @@ impl<'a> Lowering<'a, '_, '_> {
     fn as_list(
         &mut self,
         function: &'static Function,
-        mut value: Operand,
+        value: Operand,
         splits_text: bool,
     ) -> Operand {
-        value.step = self.builder.check(Rule::AsList, value.step, splits_text.into(), value.span);
-        let (step, source) = (value.step, value.term);
-        let span = value.span;
+        let (source, span) = (value.term, value.span);
+        let step = self.builder.check(Rule::AsList, value.step, splits_text.into(), span);
         let list = self.builder.call_as(step, function, "list", vec![value], span);
         self.inherit_guards(source, &list, None);
         list

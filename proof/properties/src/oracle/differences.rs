@@ -229,9 +229,18 @@ fn adapted(
             vec![Value::from(holds != name.starts_with("not")), second].into()
         }
         "map" if second.is_kwargs() => {
-            let (path, default) = (argument(all, 1, "attribute").to_string(), argument(all, 2, "default"));
+            let (path, default) =
+                (argument(all, 1, "attribute").to_string(), argument(all, 2, "default"));
             let values = subject.try_iter()?.map(|item| read_path(&item, &path));
-            values.map(|value| if is_absent(&value) && !default.is_undefined() { default.clone() } else { value }).collect()
+            values
+                .map(|value| {
+                    if is_absent(&value) && !default.is_undefined() {
+                        default.clone()
+                    } else {
+                        value
+                    }
+                })
+                .collect()
         }
         "items_of_loop" => items(&subject)?,
         "unpacked" => {

@@ -62,7 +62,9 @@ impl Oracle {
                 }
                 (_, Token::Ident("or")) => " or __undefined ".to_owned(),
                 (_, Token::Ident("and")) => " and not __undefined ".to_owned(),
-                (_, Token::BlockEnd) if opens_macro => format!(" %}}{{% if [{assigned}] %}}{{% endif "),
+                (_, Token::BlockEnd) if opens_macro => {
+                    format!(" %}}{{% if [{assigned}] %}}{{% endif ")
+                }
                 _ => continue,
             };
             prepared.extend([&body[copied..span.end_offset as usize], &addition]);

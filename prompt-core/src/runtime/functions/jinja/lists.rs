@@ -145,7 +145,7 @@ functions! {
     };
 
     /// As [`ITERATE`], and the characters of text.
-    TO_LIST: Signature::supplied(&[SEQUENCE | MAP | ABSENT]), |arguments, scratch| match arguments.subject() {
+    TO_LIST: Signature::supplied(&[ANY]), |arguments, scratch| match arguments.subject() {
         text @ Value::Text(_) => scratch.list(characters(text.text(scratch)).map(Value::Text)),
         other => keys_or_items(other, scratch),
     };
