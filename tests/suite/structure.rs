@@ -140,3 +140,33 @@ fn an_empty_untrusted_list_is_false() {
     assert_eq!(Search { results: Untrusted(vec![]) }.render(), "none");
     assert_eq!(Search { results: Untrusted(vec![0]) }.render(), "some");
 }
+
+#[test]
+fn an_enum_with_the_names_of_role_cannot_pass_as_one() {
+    #[derive(typed_prompt::PromptData)]
+    #[prompt(rename_all = "lowercase")]
+    #[allow(dead_code)]
+    enum Voice {
+        System,
+        User,
+        Assistant,
+    }
+
+    #[derive(Prompt)]
+    #[prompt(source = "<<and .Who .Voice>> <<eq .Who .Voice>>")]
+    struct Turn {
+        who: Role,
+        voice: Voice,
+    }
+
+    assert_eq!(Turn { who: Role::User, voice: Voice::System }.render(), "system false");
+    assert!(Turn::validate("<<role (or .Who \"user\")>>a").is_ok());
+    for body in [
+        "<<role (and .Who .Voice)>>a",
+        "<<role (or .Voice .Who)>>a",
+        "<<$r := .Who>><<$r = .Voice>><<role $r>>a",
+    ] {
+        let error = Turn::validate(body).unwrap_err();
+        assert_eq!(error.diagnostics()[0].kind().as_str(), "variable_type_mismatch", "{body}");
+    }
+}

@@ -46,7 +46,10 @@ impl<'s> Checker<'_, 's> {
             _ if target.filled && !value.filled => false,
             (Kind::Literal(_, ours), Kind::Literal(_, theirs)) => ours == theirs,
             (Kind::Enum(ours), Kind::Literal(name, _)) => self.has_variant(ours, name),
-            (Kind::Enum(ours), Kind::Enum(theirs)) => self.same_variants(ours, theirs),
+            // Having the names of `Role` does not let an enum start a message.
+            (Kind::Enum(ours), Kind::Enum(theirs)) => {
+                (theirs.is_role || !ours.is_role) && self.same_variants(ours, theirs)
+            }
             (Kind::Struct(ours), Kind::Struct(theirs)) => self.same_fields(depth, ours, theirs),
             (Kind::Map(ours), Kind::Map(theirs)) => {
                 let (ours, theirs) = (self.inner(ours), self.inner(theirs));
