@@ -252,7 +252,9 @@ impl<'a> Lowering<'a, '_, '_> {
     /// An absent list is empty to a loop, but its total or its joined text is absent too.
     fn reduce(&mut self, mut subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
         let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
-        let is_present = self.is_present(subject);
+        // JSON's `null` is present to the check, so its result must be too.
+        let is_missing = self.unary(&f::IS_MISSING, call.name.text, subject);
+        let is_present = self.unary(&f::NOT, call.name.text, is_missing);
         let list = self.builder.read(kept, subject_span);
         let list = self.iterate(list);
         let reduced = self.reduce_list(list, call, span)?;

@@ -21,6 +21,10 @@ functions! {
     /// The subject's truth.
     TO_BOOL: Signature::test(&[ANY]).proving(Proof::Truth), |arguments, _| Value::Bool(arguments.subject().is_true());
 
+    /// Whether the subject is absent. Unlike `is none`, it is false for JSON's `null`.
+    IS_MISSING: Signature::test(&[ANY]).proving(Proof::Absence),
+    |arguments, _| Value::Bool(matches!(arguments.subject(), Value::Absent));
+
     /// `is boolean`.
     IS_BOOLEAN: KIND, |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(_)));
 
