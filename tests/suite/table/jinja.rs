@@ -33,6 +33,7 @@ accepted! { (syntax = "jinja")
     and_then_or: "{{ user and user.name or '-' }}" => "Eve", "-";
     absence_passes_through: "{{ user.team|upper or '-' }}{{ extra.l|join('+')|default('-') }}" => "RED1+two+null", "--";
     joining_null_gives_text: "{{ (extra|join|length > 0)|int + extra|join|int }}" => "1", "0";
+    an_empty_sum_is_its_start: "{% set all = 0 %}{% set all = [ratio]|select|sum %}{{ all }}" => "2.5", "0";
     a_list_guard_proves_its_ends: "{% if tags|length > 0 %}{{ tags[0] }}{{ tags|last }}{{ tags|sort|first }}{{ tags|max }}{% endif %}." => "xzxz.", ".";
     division: "{{ 7 // 2 }} {{ -7 % 3 }} {{ count / 2 }} {{ 6 // count if count else 'zero' }}" => "3 2 1.5 2", "3 2 0.0 zero";
     a_list_guard_lets_its_length_divide: "{% if tags %}{{ 6 // tags|length }}{% endif %}." => "2.", ".";

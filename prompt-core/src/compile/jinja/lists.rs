@@ -286,6 +286,8 @@ impl<'a> Lowering<'a, '_, '_> {
         // A list that cannot have items sums to its start.
         let item = self.builder.derive(Rule::OrElse, item, start.step);
         let step = self.builder.derive(Rule::Arithmetic, item, start.step);
+        // So does an empty one, whose sum is then an integer even if its items would be floats.
+        let step = self.builder.derive(Rule::Join, step, start.step);
         Some(self.builder.call_as(step, &f::SUM, name, vec![list, start], span))
     }
 
@@ -339,16 +341,17 @@ impl<'a> Lowering<'a, '_, '_> {
             return None;
         };
         let entries = self.entries(map, call.name.text);
-        Some(
-            self.by_keys(&f::SORT, entries, call.name, [case_sensitive, reverse], |this, entry| {
-                this.part(entry, at, by.span)
-            })
-            .0,
-        )
+        Some(self.by_keys(
+            &f::SORT,
+            entries,
+            call.name,
+            [case_sensitive, reverse],
+            |this, entry| this.part(entry, at, by.span),
+        ))
     }
 
     fn order(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
-        let (name, span, given) = (call.name.text, call.name.span, list.step);
+        let (name, span) = (call.name.text, call.name.span);
         let (mut reverse, mut default) = (None, None);
         let (attribute, case_sensitive);
         match name {
@@ -373,34 +376,21 @@ impl<'a> Lowering<'a, '_, '_> {
             "max" => &f::GREATEST,
             _ => &f::GROUP,
         };
-        let (value, key) =
-            self.by_keys(function, list, call.name, [case_sensitive, reverse], |this, item| {
-                match path {
-                    Some(paths) if name == "sort" && paths.text.contains(',') => {
-                        let keys = paths
-                            .text
-                            .split(',')
-                            .map(|path| this.path(item, Some(part_of(paths, path.trim())), span));
-                        let keys = Vec::from_iter(keys);
-                        this.builder.sequence(true, keys, paths.span)
-                    }
-                    _ => this.path_or(item, path, default, span),
-                }
-            });
-        let step = match name {
-            "min" | "max" => self.builder.check(Rule::Position, given, 0, span),
-            "groupby" => {
-                let members = self.builder.derive(Rule::Filled, given, 0);
-                let group = self.builder.tuple_type(Rule::Group, &[key, members], span);
-                self.builder.check(Rule::ListOf, group, 0, span)
+        let key = |this: &mut Self, item| match path {
+            Some(paths) if name == "sort" && paths.text.contains(',') => {
+                let keys = paths
+                    .text
+                    .split(',')
+                    .map(|path| this.path(item, Some(part_of(paths, path.trim())), span));
+                let keys = Vec::from_iter(keys);
+                this.builder.sequence(true, keys, paths.span)
             }
-            _ => return Some(value),
+            _ => this.path_or(item, path, default, span),
         };
-        self.item_guards.remove(&value.term);
-        Some(self.builder.typed(value, step))
+        Some(self.by_keys(function, list, call.name, [case_sensitive, reverse], key))
     }
 
-    /// Calls a function of a list, its keys and two flags. Returns the key's type too.
+    /// Calls a function of a list, its keys and two flags.
     fn by_keys(
         &mut self,
         function: &'static Function,
@@ -408,7 +398,7 @@ impl<'a> Lowering<'a, '_, '_> {
         name: Name<'a>,
         flags: [Option<&Expr<'a>>; 2],
         key: impl FnOnce(&mut Self, Binding) -> Operand,
-    ) -> (Operand, StepId) {
+    ) -> Operand {
         let (kept, span, mut key_step) = (self.builder.store(&mut list), list.span, 0);
         let again = self.builder.read(kept, span);
         let keys = self.each(again, |this, item| {
@@ -419,9 +409,20 @@ impl<'a> Lowering<'a, '_, '_> {
         });
         let mut operands = vec![list, keys];
         operands.extend(flags.map(|flag| self.optional(flag, span)));
-        let value = self.builder.call_as(kept.step, function, name.text, operands, span);
-        self.inherit_guards(kept.term, &value, None);
-        (value, key_step)
+        let step = match name.text {
+            "min" | "max" => self.builder.check(Rule::Position, kept.step, 0, name.span),
+            "groupby" => {
+                let members = self.builder.derive(Rule::Filled, kept.step, 0);
+                let group = self.builder.tuple_type(Rule::Group, &[key_step, members], name.span);
+                self.builder.check(Rule::ListOf, group, 0, name.span)
+            }
+            _ => {
+                let value = self.builder.call_as(kept.step, function, name.text, operands, span);
+                self.inherit_guards(kept.term, &value, None);
+                return value;
+            }
+        };
+        self.builder.call_as(step, function, name.text, operands, span)
     }
 }
 
