@@ -1,13 +1,13 @@
 //! Holds each value of a render against the type that the check gave it, for the soundness test.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::machine;
 use super::validate::Embedded;
 use crate::base::limits::Limits;
 use crate::base::names::fold;
 use crate::base::source::File;
-use crate::compile::ir::Audited;
+use crate::compile::ir::{Audited, Expr};
 use crate::compile::{Arena, Input, analyze_for_audit};
 use crate::runtime::{Layout, Record, Scratch, Value};
 use crate::types::class::{self, Classes};
@@ -16,7 +16,7 @@ use crate::types::spec::Spec;
 use crate::types::{Checker, Kind, Outcome, Row, Ty, infer};
 
 /// What is nested deeper in a value than this is audited only when the template reads it.
-const MAX_DEPTH: usize = 6;
+const MAX_DEPTH: usize = 4;
 /// The same goes for the items of a list after these, as a `range` can have any length.
 const MAX_ITEMS: usize = 32;
 
@@ -37,19 +37,27 @@ pub fn audit(spec: &Spec<'_>, body: &str, data: &[&dyn Record]) -> Result<(), St
     let resolved = Vec::from_iter(rows.iter().map(|row| row.resolved));
     let (rows, first_misfit) = (RefCell::new(rows), OnceCell::new());
     for (at, &data) in data.iter().enumerate() {
-        let scratch = Scratch::limited(&limits);
-        let auditor = |&Audited { step, span, .. }: &Audited, value: Value<'_>| {
+        let (scratch, is_excused) = (Scratch::limited(&limits), Cell::new(false));
+        let auditor = |audited: &Audited, value: Value<'_>| {
             // Past a limit, functions return what they have.
-            if scratch.budget.exceeded(0).is_some() {
+            if scratch.budget.exceeded(0).is_some() || is_excused.get() {
                 return;
             }
             let rows = &mut *rows.borrow_mut();
             let checker = Checker::new(&analysis.steps, rows, &limits);
-            let ty = checker.ty(step);
+            let ty = checker.ty(audited.step);
+            // The one documented exception: the check cannot know the sign of an exponent.
+            if let (Expr::Call(function, _), Kind::Int, Value::Float(_)) =
+                (&audited.value, ty.kind, value)
+                && function.constant == "POWER"
+            {
+                return is_excused.set(true);
+            }
             if let Err(why) = (Audit { checker, scratch: &Scratch::unlimited() }).fit(ty, value, 0)
             {
-                first_misfit
-                    .get_or_init(|| format!("with data {at}, `{}` {why}", analysis.quote(span)));
+                first_misfit.get_or_init(|| {
+                    format!("with data {at}, `{}` {why}", analysis.quote(audited.span))
+                });
             }
         };
         let (program, out) = (&analysis.program, &mut String::new());

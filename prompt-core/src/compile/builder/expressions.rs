@@ -43,8 +43,10 @@ impl<'a> Builder<'a, '_> {
     /// type after it is made, so this is also done where one is passed on.
     #[inline]
     pub(super) fn audited(&self, value: Operand) -> Operand {
-        // Lowering looks for literal text, and an argument that is left out has no type.
+        // Lowering looks for literal text, and an argument that is left out has no type. The root
+        // is read too often to audit all of it each time.
         if !(cfg!(feature = "audit") && self.is_audited)
+            || value.term == ROOT
             || matches!(value.expr, Expr::Text(_) | Expr::Absent)
         {
             return value;

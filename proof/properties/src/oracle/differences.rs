@@ -206,9 +206,30 @@ fn filter(state: &mut State<'_, '_>, name: &str, mut all: Vec<Value>) -> Result<
     } else if is_among(name, OF_ITEMS) && !(name == "list" && subject.as_str().is_some()) {
         all[0] = items(&subject)?;
     }
+    note_unadapted(name, &subject, &all);
     match adapted(state, name, &mut all)? {
         Some(value) => Ok(value),
         None => plain(state, name, &all),
+    }
+}
+
+/// Notes the differences that depend on a value's type to the check, which the oracle cannot know.
+fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
+    let is_float = |value: &Value| value.is_number() && !value.is_integer();
+    let is_spelled_otherwise = |value: &Value| is_float(value) || value.kind() == ValueKind::Bool;
+    let has_exponent = |value: &Value| {
+        f64::try_from(value.clone())
+            .is_ok_and(|float| float != 0.0 && !(1e-4..1e16).contains(&float.abs()))
+    };
+    let takes_json_as_text = is_among(name, "split lines truncate fence join startingwith");
+    let mut values = all[1..].iter().chain([subject]);
+    if name == "a**b" && all.iter().all(Value::is_integer) && all[1] < Value::from(0) {
+        note(Note::Unadapted("an integer with a negative exponent"));
+    } else if name == "format" && values.clone().any(|value| is_float(value) && has_exponent(value))
+    {
+        note(Note::Unadapted("`format` of a very large or small float"));
+    } else if takes_json_as_text && values.any(is_spelled_otherwise) {
+        note(Note::Unadapted("a float or boolean as text"));
     }
 }
 
@@ -368,6 +389,7 @@ fn test(state: &mut State<'_, '_>, name: &str, all: Vec<Value>) -> Result<bool, 
         "string" if subject.downcast_object_ref::<Fenced>().is_some() => return Ok(true),
         "divisibleby" if !other.is_true() => return Ok(false),
         "lower" | "upper" | "startingwith" | "endingwith" => {
+            note_unadapted("startingwith", subject, &all);
             return PLAIN.empty_state().perform_test(
                 name,
                 &Vec::from_iter(all.iter().map(|value| printed(value).into())),

@@ -99,7 +99,6 @@ fn assert_covers(words: &BTreeSet<String>, manual: &str, headings: &[&str], colu
 }
 
 #[test]
-#[ignore = "it finds holes in the check"]
 fn jinja() {
     let catalog = catalog![Jinja];
     let subject =
@@ -109,7 +108,6 @@ fn jinja() {
 }
 
 #[test]
-#[ignore = "it finds holes in the check"]
 fn go_style() {
     let words = try_seeds(&ANGLE, &Subject::<Angle>::new(DATA_SETS));
     assert_covers(&words, include_str!("../../../../docs/language.md"), &["# Functions"], 0);
