@@ -2,7 +2,7 @@
 //! template meets the same check at run time.
 //!
 //! ```
-//! use typed_prompt::{Prompt, PromptData};
+//! use typed_prompt::{Prompt, PromptData, functions};
 //!
 //! #[derive(PromptData)]
 //! struct Task {
@@ -42,6 +42,9 @@
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[doc(hidden)]
+#[path = "tooling.rs"]
+pub mod __tooling;
 mod capacity;
 mod catalog;
 mod dynamic;

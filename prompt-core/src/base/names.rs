@@ -5,6 +5,23 @@ pub fn fold(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)
 }
 
+/// The key of a field whose name may have punctuation that a template cannot write: `top-label` is
+/// read as `top_label`.
+pub fn field_key(name: &str) -> impl Iterator<Item = char> {
+    name.split(|c: char| c.is_ascii() && !continues_name(c)).flat_map(fold)
+}
+
+/// Whether two names have the same [`field_key`].
+pub(crate) fn same_field(left: &str, right: &str) -> bool {
+    fn ascii_key(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    }
+    match left.is_ascii() && right.is_ascii() {
+        true => ascii_key(left).eq(ascii_key(right)),
+        false => field_key(left).eq(field_key(right)),
+    }
+}
+
 /// Whether `c` can start a name.
 pub fn starts_name(c: char) -> bool {
     c == '_' || c.is_alphabetic()
@@ -60,6 +77,12 @@ pub const fn same_prompt_name(left: &str, right: &str) -> bool {
             _ => return left.is_empty() && right.is_empty(),
         }
     }
+}
+
+/// A key that two names share exactly if they are the [same](same_prompt_name). Stores hold it.
+pub fn prompt_key(name: &str) -> String {
+    let counts = |c: &char| !same_prompt_name(c.encode_utf8(&mut [0; 4]), "");
+    name.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 /// Whether `name` can name a prompt, and so a file and an environment variable.

@@ -88,7 +88,7 @@ impl<'s, 'v> Audit<'_, 's, 'v> {
         require(!ty.filled || value.is_true(), "is empty or zero")?;
         require(ty.may_be(possible_classes(value)), "is of another kind than its type")?;
         let (items, scratch) = (value.list(self.scratch), self.scratch);
-        let parts = match (ty.kind, value) {
+        let parts = match (ty.kind, value.or_name()) {
             _ if depth == MAX_DEPTH => return Ok(()),
             (Kind::Literal(literal, _), Value::Text(text)) => {
                 return require(text == literal, "is not its literal");
@@ -154,7 +154,7 @@ fn possible_classes(value: Value<'_>) -> Classes {
         Value::Bool(_) => class::BOOL | class::JSON,
         Value::Int(_) | Value::Wide { .. } => class::INT | class::JSON,
         Value::Float(_) => class::FLOAT | class::JSON,
-        Value::Text(_) => class::TEXT | class::SEALED | class::JSON,
+        Value::Text(_) | Value::Variant(_) => class::TEXT | class::SEALED | class::JSON,
         Value::Untrusted(_) => class::UNTRUSTED,
         Value::Json(_) => class::JSON,
         Value::List(_) | Value::Set(_) => class::LIST | class::JSON,

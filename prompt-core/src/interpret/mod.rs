@@ -2,6 +2,7 @@
 
 #[cfg(feature = "audit")]
 pub mod audit;
+mod heap;
 mod machine;
 pub mod replacements;
 pub mod validate;

@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 16;
 
 #[inline]
 pub(crate) fn equal<'a>(left: Value<'a>, right: Value<'a>, scratch: &'a Scratch) -> bool {
-    match (left, right) {
+    match (left.or_name(), right.or_name()) {
         (Value::Text(left), Value::Text(right)) => {
             left.len() == right.len() && scratch.budget.read(left.len()) && left == right
         }
@@ -61,7 +61,7 @@ fn compare_at<'a>(
             Some(left.count().cmp(&right.count()))
         }
         (List(_) | Set(_), List(_) | Set(_)) | (Map(_), Map(_)) | (Record(_), Record(_)) => {
-            let text = |value| to_json(value, JsonStyle::Compact, scratch);
+            let text = |value| to_json(value, JsonStyle::Sorted, scratch);
             Some(text(left).cmp(text(right)))
         }
         _ => compare_numbers(left, right),
@@ -69,6 +69,11 @@ fn compare_at<'a>(
 }
 
 pub(crate) fn compare_numbers(left: Value<'_>, right: Value<'_>) -> Option<Ordering> {
+    match (left, right) {
+        (Value::Int(left), Value::Int(right)) => return Some(left.cmp(&right)),
+        (Value::Float(left), Value::Float(right)) => return left.partial_cmp(&right),
+        _ => {}
+    }
     if let (Some((false, left)), Some((false, right))) = (left.magnitude(), right.magnitude()) {
         return Some(left.cmp(&right));
     }

@@ -6,8 +6,11 @@ mod fences;
 mod generator;
 mod go;
 mod jinja_oracle;
+mod layout;
 mod messages;
 mod random;
+mod scratch;
+mod serde_types;
 mod soundness;
 
 use fastrand::Rng;
