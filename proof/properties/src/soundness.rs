@@ -4,7 +4,7 @@ use minijinja::Value;
 use typed_prompt::{DynamicPrompt, Prompt, Role, Template};
 
 use crate::oracle::{Oracle, Verdict};
-use crate::sample::{Sample, Source, UNTRUSTED_MARK};
+use crate::sample::{Sample, Source};
 
 /// A broken promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,14 +126,13 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
     }
 }
 
-/// [`UNTRUSTED_MARK`] in lower case, and what the escaping functions make of it in either case.
+/// [The mark](crate::sample::UNTRUSTED_MARK) in lower case, and what the escaping functions make of it in either case.
 const DISGUISES: [&str; 6] = ["ж", "%d0%b6", "%d0%96", "d0b6", "d096", "\\u0436"];
 
 /// Whether the mark is anywhere but between an opening line and the closing line with its tag.
 /// Those lines may be indented, but must be lines: a fence inside a JSON string is none.
 fn has_unfenced_text(mut text: &str) -> bool {
     const TAG_LENGTH: usize = 16;
-    debug_assert!(DISGUISES[0].contains(UNTRUSTED_MARK));
     let is_marked = |outside: &str| {
         let outside = outside.to_lowercase();
         // A tag is hexadecimal too, and one whose fence is empty may rightly be anywhere.

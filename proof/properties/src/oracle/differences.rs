@@ -1,12 +1,15 @@
 //! Wraps each of minijinja's filters, tests and operators in the differences that docs/jinja.md and
 //! docs/language.md list. An operator is named by an expression over `a`, `b`, `c` and `d`.
 
-use std::cell::Cell;
 use std::sync::LazyLock;
 
 use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, UndefinedBehavior, Value, filters};
 
+use super::inspect::{
+    are_unlike, argument, empty_list, is_absent, is_among, is_collection, read_path,
+};
+use super::notes::{Note, note, note_unadapted};
 use super::values::Fenced;
 
 /// What `role` and `section` print in the oracle.
@@ -24,26 +27,6 @@ const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float 
 /// Besides those of text, the ones that give an absent result for an absent subject.
 const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs count first float int join last length reverse round sum tojson urlencode";
 const TESTS: &str = "defined undefined none sequence iterable sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";
-
-/// Something that happened during a render, besides its output.
-#[derive(Clone, Copy)]
-pub enum Note {
-    PrintsAbsent,
-    Unadapted(&'static str),
-}
-
-thread_local! {
-    static NOTE: Cell<Option<Note>> = const { Cell::new(None) };
-}
-
-/// The first note since the last call.
-pub fn take_note() -> Option<Note> {
-    NOTE.take()
-}
-
-fn note(new: Note) {
-    NOTE.set(NOTE.get().or(Some(new)));
-}
 
 static PLAIN: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
@@ -90,48 +73,6 @@ pub fn environment() -> Environment<'static> {
         format!("{SECTION_MARK}{separator}{SEPARATOR_END}")
     });
     environment
-}
-
-fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|known| known == name)
-}
-
-fn is_absent(value: &Value) -> bool {
-    value.is_undefined() || value.is_none()
-}
-
-fn is_collection(value: &Value) -> bool {
-    matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map)
-}
-
-/// Whether a comparison is decided by two values of different kinds, which are then in no order.
-fn are_unlike(left: &Value, right: &Value) -> bool {
-    match (left.kind(), right.kind()) {
-        (ValueKind::Seq, ValueKind::Seq) => {
-            let mut pairs =
-                left.try_iter().into_iter().flatten().zip(right.try_iter().into_iter().flatten());
-            pairs.find(|(a, b)| a != b || are_unlike(a, b)).is_some_and(|(a, b)| are_unlike(&a, &b))
-        }
-        (ours, theirs) => ours != theirs && !(is_absent(left) && is_absent(right)),
-    }
-}
-
-/// A field of something absent is absent.
-fn read_path(item: &Value, path: &str) -> Value {
-    path.split('.').fold(item.clone(), |value, step| {
-        value.get_item(&step.parse::<u32>().map_or(step.into(), Value::from)).unwrap_or_default()
-    })
-}
-
-fn empty_list() -> Value {
-    Value::from(Vec::<Value>::new())
-}
-
-/// The argument at a position, counting the subject, or else by its name.
-fn argument(all: &[Value], at: usize, name: &str) -> Value {
-    let named =
-        all.last().filter(|last| last.is_kwargs()).and_then(|last| last.get_attr(name).ok());
-    all.get(at).filter(|value| !value.is_kwargs()).cloned().or(named).unwrap_or_default()
 }
 
 /// The value as it prints. Of all that is undefined, only an inline `if` without `else` may.
@@ -210,26 +151,6 @@ fn filter(state: &mut State<'_, '_>, name: &str, mut all: Vec<Value>) -> Result<
     match adapted(state, name, &mut all)? {
         Some(value) => Ok(value),
         None => plain(state, name, &all),
-    }
-}
-
-/// Notes the differences that depend on a value's type to the check, which the oracle cannot know.
-fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
-    let is_float = |value: &Value| value.is_number() && !value.is_integer();
-    let is_spelled_otherwise = |value: &Value| is_float(value) || value.kind() == ValueKind::Bool;
-    let has_exponent = |value: &Value| {
-        f64::try_from(value.clone())
-            .is_ok_and(|float| float != 0.0 && !(1e-4..1e16).contains(&float.abs()))
-    };
-    let takes_json_as_text = is_among(name, "split lines truncate fence join startingwith");
-    let mut values = all[1..].iter().chain([subject]);
-    if name == "a**b" && all.iter().all(Value::is_integer) && all[1] < Value::from(0) {
-        note(Note::Unadapted("an integer with a negative exponent"));
-    } else if name == "format" && values.clone().any(|value| is_float(value) && has_exponent(value))
-    {
-        note(Note::Unadapted("`format` of a very large or small float"));
-    } else if takes_json_as_text && values.any(is_spelled_otherwise) {
-        note(Note::Unadapted("a float or boolean as text"));
     }
 }
 

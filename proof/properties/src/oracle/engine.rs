@@ -10,7 +10,8 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, Value};
 
-use super::differences::{self, Note, ROLE_MARK, SECTION_MARK, SEPARATOR_END, take_note};
+use super::differences::{self, ROLE_MARK, SECTION_MARK, SEPARATOR_END};
+use super::notes::{Note, take_note};
 
 /// How our output compares with minijinja's.
 pub enum Verdict {

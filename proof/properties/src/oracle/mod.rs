@@ -2,6 +2,8 @@
 
 mod differences;
 mod engine;
+mod inspect;
+mod notes;
 pub mod values;
 
 pub use engine::{Oracle, Verdict};

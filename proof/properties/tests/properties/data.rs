@@ -20,6 +20,7 @@ pub struct Maker {
 }
 
 #[derive(Debug, PromptData, Serialize)]
+#[prompt(serde = false)]
 pub struct Item {
     id: i64,
     label: String,
@@ -50,7 +51,7 @@ fn item(rng: &mut Rng) -> Item {
 macro_rules! order {
     ($name:ident $(, $option:ident)?) => {
         #[derive(Debug, Prompt, Serialize)]
-        #[prompt(source = "-", syntax = "jinja", allow_unused $(, $option)?)]
+        #[prompt(source = "-", syntax = "jinja", serde = false, allow_unused $(, $option)?)]
         pub struct $name {
             text: String,
             number: i64,

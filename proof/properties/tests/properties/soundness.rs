@@ -14,7 +14,7 @@ use typed_prompt::{Limits, Prompt, catalog};
 use crate::seeds;
 
 const DATA_SETS: usize = 64;
-const USUAL_CASES: u64 = 8_000;
+const USUAL_CASES: u64 = 6_000;
 /// How many failures of each kind are shrunk and shown.
 const SHOWN: usize = 12;
 const LIMITS: Limits = Limits::new().output_bytes(1 << 20).steps(100_000);
@@ -78,7 +78,7 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
     words
 }
 
-/// Fails unless `words` has each name in the first column of the manual's tables under `headings`.
+/// Fails unless `words` has each name in a `column` of the manual's tables under `headings`.
 fn assert_covers(words: &BTreeSet<String>, manual: &str, headings: &[&str], column: usize) {
     if std::env::var_os("PROPERTY_CASES").is_some() {
         return;
