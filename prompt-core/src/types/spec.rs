@@ -50,6 +50,9 @@ pub struct Spec<'s> {
     pub functions: &'s [Function<'s>],
 }
 
+/// A template can give arguments to only this many parameters of a [`Function`].
+pub const MAX_PARAMETERS: usize = 16;
+
 /// A function of the application, from `#[typed_prompt::functions]`.
 #[derive(Clone, Copy)]
 pub struct Function<'s> {
@@ -61,7 +64,7 @@ pub struct Function<'s> {
     pub description: &'s str,
     /// The parameters, in Rust's order.
     pub parameters: &'s [Parameter<'s>],
-    /// Any shape. It is already untrusted if a parameter is.
+    /// Any shape. It is already untrusted if a parameter is, unless it is a boolean or a number.
     pub result: Shape<'s>,
 }
 

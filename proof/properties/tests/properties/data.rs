@@ -51,7 +51,8 @@ fn item(rng: &mut Rng) -> Item {
 macro_rules! order {
     ($name:ident $(, $option:ident)?) => {
         #[derive(Debug, Prompt, Serialize)]
-        #[prompt(source = "-", syntax = "jinja", serde = false, allow_unused $(, $option)?)]
+        #[prompt(serde = false)]
+        #[prompt(source = "-", syntax = "jinja", allow_unused $(, $option)?)]
         pub struct $name {
             text: String,
             number: i64,
