@@ -11,7 +11,7 @@ use crate::compile::ir::{Audited, Expr};
 use crate::compile::{Arena, Input, analyze_for_audit};
 use crate::runtime::{Layout, Record, Scratch, Value};
 use crate::types::class::{self, Classes};
-use crate::types::shape::{Link, Spread};
+use crate::types::shape::{Link, Spread, Union};
 use crate::types::spec::Spec;
 use crate::types::{Checker, Kind, Outcome, Row, Ty, infer};
 
@@ -27,10 +27,11 @@ const MAX_ITEMS: usize = 32;
 pub fn audit(spec: &Spec<'_>, body: &str, data: &[&dyn Record]) -> Result<(), String> {
     let (arena, limits, fields) = (Arena::default(), Limits::new(), spec.root.get().fields);
     let body = File { name: "", label: spec.name, text: body };
-    let input = Input { body, options: spec.options, limits, fields };
+    let has_functions = !spec.functions.is_empty();
+    let input = Input { body, options: spec.options, limits, fields, has_functions };
     let analysis = analyze_for_audit(&arena, &input, &mut Embedded(spec.partials));
     let mut rows = vec![Row::BLANK; analysis.steps.len()];
-    let outcome = infer(&analysis.steps, spec.root, &mut rows, &limits);
+    let outcome = infer(&analysis.steps, (spec.root, spec.functions), &mut rows, &limits);
     if outcome != Outcome::Clean || !analysis.problems.is_empty() {
         return Err("the body does not pass the check in an audit".to_owned());
     }
@@ -93,7 +94,7 @@ impl<'s, 'v> Audit<'_, 's, 'v> {
             (Kind::Literal(literal, _), Value::Text(text)) => {
                 return require(text == literal, "is not its literal");
             }
-            (Kind::Enum(names), Value::Text(text)) => {
+            (Kind::Enum(names) | Kind::Union(Union { names, .. }), Value::Text(text)) => {
                 return require(names.variants.contains(&text), "is no name of its enum");
             }
             (Kind::Struct(link), Value::Record(record)) => self.fields(link, record)?,

@@ -25,7 +25,7 @@ const OF_TEXT: &str = "capitalize e escape fence indent lines lower replace safe
 const OF_ITEMS: &str = "batch chain groupby join list map max min reject rejectattr select selectattr slice sort sum unique zip";
 const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float format int is_absent items items_of_loop last length link reverse round tojson unpacked urlencode";
 /// Besides those of text, the ones that give an absent result for an absent subject.
-const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs count first float int join last length reverse round sum tojson urlencode";
+const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs attr count first float int join last length reverse round sum tojson urlencode";
 const TESTS: &str = "defined undefined none sequence iterable sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";
 
 static PLAIN: LazyLock<Environment<'static>> = LazyLock::new(|| {
@@ -271,6 +271,14 @@ fn adapted(
             let json = plain(state, name, all)?.to_string();
             let escapes = [("\\u003c", "<"), ("\\u003e", ">"), ("\\u0026", "&"), ("\\u0027", "'")];
             escapes.iter().fold(json, |json, (escape, plain)| json.replace(escape, plain)).into()
+        }
+        "replace" | "trim" | "split" => {
+            let is_json =
+                |value: &Value| value.is_none() || (is_collection(value) && !value.is_kwargs());
+            all.iter_mut()
+                .filter(|value| is_json(value))
+                .for_each(|value| *value = printed(value).into());
+            return Ok(None);
         }
         "safe" => subject,
         "truncate" => {

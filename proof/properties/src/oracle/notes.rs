@@ -42,14 +42,14 @@ pub fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
     } else if name == "format" && values.clone().any(|value| is_float(value) && has_exponent(value))
     {
         note(Note::Unadapted("`format` of a very large or small float"));
-    } else if is_among(name, "sort min max groupby") && orders_by_maps(name, all) {
-        note(Note::Unadapted("an order by structs or maps"));
+    } else if is_among(name, "sort min max groupby unique") && has_odd_order(name, all) {
+        note(Note::Unadapted("an order by structs, maps, or booleans among numbers"));
     } else if takes_json_as_text && values.any(is_spelled_otherwise) {
         note(Note::Unadapted("a float or boolean as text"));
     }
 }
 
-fn orders_by_maps(name: &str, all: &[Value]) -> bool {
+fn has_odd_order(name: &str, all: &[Value]) -> bool {
     fn holds_map(value: &Value) -> bool {
         value.kind() == ValueKind::Map
             || (is_collection(value)
@@ -57,5 +57,7 @@ fn orders_by_maps(name: &str, all: &[Value]) -> bool {
     }
     let path = argument(all, if name == "groupby" { 1 } else { usize::MAX }, "attribute");
     let key = |item: Value| path.as_str().map_or(item.clone(), |path| read_path(&item, path));
-    all[0].try_iter().into_iter().flatten().any(|item| holds_map(&key(item)))
+    let keys = Vec::from_iter(all[0].try_iter().into_iter().flatten().map(key));
+    let has = |kind| keys.iter().any(|key| key.kind() == kind);
+    keys.iter().any(holds_map) || (has(ValueKind::Bool) && has(ValueKind::Number))
 }
