@@ -24,6 +24,8 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ count is od }}" => syntax_error, 2, "`odd`";
         "a\n{{ tags|map('uper')|join }}" => syntax_error, 2, "`upper`";
         "a\n{{ tags|sort(revers=true)|join }}" => syntax_error, 2, "`reverse`";
+        "a\n{{ name|truncate(none) }}" => variable_type_mismatch, 2, "";
+        "a\n{{ range(none)|join }}" => variable_type_mismatch, 2, "";
         "a\n{{ name|replace('a') }}" => syntax_error, 2, "old, new";
         "a\n{{ tasks|map(attribute=name)|join }}" => syntax_error, 2, "quotes";
         "a\n{% for k, v in env.items() %}{% endfor %}" => syntax_error, 2, "|items";

@@ -102,6 +102,19 @@ impl<'a> Lowering<'a, '_, '_> {
         }
     }
 
+    /// Lowers bound arguments. `none` leaves one out, unless it is among the first `required`.
+    pub(super) fn lower_arguments(
+        &mut self,
+        arguments: &[Option<&Expr<'a>>],
+        required: usize,
+        span: Span,
+    ) -> Vec<Operand> {
+        Vec::from_iter(arguments.iter().enumerate().map(|(at, &argument)| match argument {
+            Some(argument) if at < required => self.expr(argument),
+            _ => self.optional(argument, span),
+        }))
+    }
+
     /// An argument that names something, and so must be known when the template is checked.
     pub(super) fn literal_name(&mut self, argument: &Expr<'a>, what: &str) -> Option<Name<'a>> {
         let ExprKind::Text(text) = argument.kind else {

@@ -110,7 +110,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let Some(bounds) = self.arguments(call, ["start", "stop", "step"], 1) else {
             return self.builder.invalid(span);
         };
-        let bounds = Vec::from(bounds.map(|bound| self.optional(bound, span)));
+        let bounds = self.lower_arguments(&bounds, 1, span);
         let int = self.builder.constant(Rule::Int);
         let step = self.builder.derive(Rule::ListOf, int, 0);
         self.builder.call_as(step, &functions::RANGE, "range", bounds, span)

@@ -102,9 +102,7 @@ impl<'a> Lowering<'a, '_, '_> {
         } else {
             subject
         }];
-        for argument in arguments {
-            operands.push(self.optional(argument, span));
-        }
+        operands.extend(self.lower_arguments(&arguments, simple.required, span));
         let (source, given) = (operands[0].term, operands[0].step);
         let value = self.builder.call(simple.function, simple.name, operands, span);
         Some(match simple.name {

@@ -324,7 +324,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ),
             _ => {
                 let arguments = self.arguments(call, ["count", "fill_with"], 1)?;
-                operands.extend(arguments.map(|argument| self.optional(argument, span)));
+                operands.extend(self.lower_arguments(&arguments, 1, span));
                 let item = self.builder.derive(Rule::Join, items[0], operands[2].step);
                 let run = self.builder.check(Rule::ListOf, item, 0, span);
                 if name == "batch" {
