@@ -42,6 +42,7 @@ accepted! { (syntax = "jinja")
     groups: "{% for g in tasks|groupby('status') %}{{ g.grouper }}:{{ g.list[0].title }} {% endfor %}." => "Done:Parse Running:Test .", ".";
     json_prints_as_json: "{{ extra }} {{ extra.s|default('') is string }} {{ note|tojson }}" => r#"{"l":[1,"two",null],"n":7,"s":"hi"} True " a<b> & \"é\"\n""#, r#"null True """#;
     text_that_is_no_number_gives_the_default: "{{ name|int }} {{ name|float(1.5) }} {{ '12'|int + 1 }}" => "0 1.5 13", "0 1.5 13";
+    a_wide_default_is_kept: "{{ name|int(2 ** 63) }}" => "9223372036854775808", "9223372036854775808";
     our_own_filters: "{{ name|truncate(2) }}{{ '<'|xml }}\n{{ '```'|fence('md') }}" => "Ad&lt;\n````md\n```\n````", "&lt;\n````md\n```\n````";
     a_none_argument_does_not_hide_the_other_type: "{% macro row(t, parent=none) %}{{ (parent.task if parent else t).title }}{% endmacro %}{% for t in tasks %}{{ row(t) }}{% endfor %}." => "ParseTest.", ".";
     code_behind_a_none_guard_passes: "{% macro m(o=none) %}{% if o %}{{ o.tags[0] + 1 }}{{ 6 // o.n }}{% for a, b in o.pairs %}{{ role(a) }}{% endfor %}{% endif %}{{ o.label or '-' }}{% endmacro %}{{ m() }}" => "-", "-";

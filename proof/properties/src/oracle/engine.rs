@@ -174,7 +174,7 @@ fn without_none(constant: &Value) -> Value {
     let items = || constant.try_iter().into_iter().flatten();
     match constant.kind() {
         ValueKind::None => Value::UNDEFINED,
-        ValueKind::Seq => items().map(|item| without_none(&item)).collect(),
+        ValueKind::Seq | ValueKind::Iterable => items().map(|item| without_none(&item)).collect(),
         _ if constant.is_kwargs() => Value::from(Kwargs::from_iter(items().map(|name| {
             (name.to_string(), without_none(&constant.get_item(&name).unwrap_or_default()))
         }))),

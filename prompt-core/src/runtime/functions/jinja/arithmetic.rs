@@ -212,8 +212,8 @@ functions! {
     /// As an integer, in a base; a default, or 0, if it is not a number.
     TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(),
     |arguments, scratch| {
-        let (default, base) = (arguments.at(1).int().unwrap_or(0), arguments.at(2).int());
-        to_int(arguments.subject(), base.unwrap_or(10), scratch).unwrap_or(Value::Int(default))
+        let default = if arguments.at(1).int().is_some() { arguments.at(1) } else { Value::Int(0) };
+        to_int(arguments.subject(), arguments.at(2).int().unwrap_or(10), scratch).unwrap_or(default)
     };
 
     /// As a float; a default, or 0.0, if it is not a number.
