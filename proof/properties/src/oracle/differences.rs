@@ -213,6 +213,7 @@ fn adapted(
         }
         "a==b" | "a!=b" if is_absent(&subject) => (name == "a==b").into(),
         "(a)in(b)" if second.as_str().is_some() || second.kind() == ValueKind::Map => {
+            note_unadapted("startingwith", &subject, all);
             all[0] = printed(&subject).into();
             return Ok(None);
         }
@@ -272,7 +273,7 @@ fn adapted(
             let escapes = [("\\u003c", "<"), ("\\u003e", ">"), ("\\u0026", "&"), ("\\u0027", "'")];
             escapes.iter().fold(json, |json, (escape, plain)| json.replace(escape, plain)).into()
         }
-        "replace" | "trim" | "split" => {
+        "replace" | "trim" | "split" | "format" => {
             let is_json =
                 |value: &Value| value.is_none() || (is_collection(value) && !value.is_kwargs());
             all.iter_mut()
