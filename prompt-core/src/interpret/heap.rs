@@ -121,6 +121,7 @@ impl Inventory {
                 }
             }
             Expr::Capture(block) => self.block(block),
+            Expr::Audited(audited) => self.expr(&audited.value),
         }
     }
 

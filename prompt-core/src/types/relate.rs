@@ -58,7 +58,10 @@ impl<'s> Checker<'_, 's> {
             _ if value.may_be(class::VARIANT) && !target.may_be(class::VARIANT) => false,
             (Kind::Literal(_, ours), Kind::Literal(_, theirs)) => ours == theirs,
             (Kind::Enum(ours), Kind::Literal(name, _)) => self.has_variant(ours, name),
-            (Kind::Enum(ours), Kind::Enum(theirs)) => self.same_variants(ours, theirs),
+            // Having the names of `Role` does not let an enum start a message.
+            (Kind::Enum(ours), Kind::Enum(theirs)) => {
+                (theirs.is_role || !ours.is_role) && self.same_variants(ours, theirs)
+            }
             (Kind::Struct(ours), Kind::Struct(theirs)) => self.same_fields(depth, ours, theirs),
             (Kind::Map(Inner::AnyOf(ours)), Kind::Map(Inner::AnyOf(theirs))) => {
                 self.parts_fit(depth, ours, theirs) && self.same_keys(ours, theirs)

@@ -32,6 +32,8 @@ accepted! { (syntax = "jinja")
     a_default_on_a_present_value_changes_nothing: "{{ count|default('n/a') + 1 }}" => "4", "1";
     and_then_or: "{{ user and user.name or '-' }}" => "Eve", "-";
     absence_passes_through: "{{ user.team|upper or '-' }}{{ extra.l|join('+')|default('-') }}" => "RED1+two+null", "--";
+    joining_null_gives_text: "{{ (extra|join|length > 0)|int + extra|join|int }}" => "1", "0";
+    an_empty_sum_is_its_start: "{% set all = 0 %}{% set all = [ratio]|select|sum %}{{ all }}" => "2.5", "0";
     a_list_guard_proves_its_ends: "{% if tags|length > 0 %}{{ tags[0] }}{{ tags|last }}{{ tags|sort|first }}{{ tags|max }}{% endif %}." => "xzxz.", ".";
     division: "{{ 7 // 2 }} {{ -7 % 3 }} {{ count / 2 }} {{ 6 // count if count else 'zero' }}" => "3 2 1.5 2", "3 2 0.0 zero";
     a_list_guard_lets_its_length_divide: "{% if tags %}{{ 6 // tags|length }}{% endif %}." => "2.", ".";
@@ -40,6 +42,7 @@ accepted! { (syntax = "jinja")
     groups: "{% for g in tasks|groupby('status') %}{{ g.grouper }}:{{ g.list[0].title }} {% endfor %}." => "Done:Parse Running:Test .", ".";
     json_prints_as_json: "{{ extra }} {{ extra.s|default('') is string }} {{ note|tojson }}" => r#"{"l":[1,"two",null],"n":7,"s":"hi"} True " a<b> & \"é\"\n""#, r#"null True """#;
     text_that_is_no_number_gives_the_default: "{{ name|int }} {{ name|float(1.5) }} {{ '12'|int + 1 }}" => "0 1.5 13", "0 1.5 13";
+    a_wide_default_is_kept: "{{ name|int(2 ** 63) }}" => "9223372036854775808", "9223372036854775808";
     our_own_filters: "{{ name|truncate(2) }}{{ '<'|xml }}\n{{ '```'|fence('md') }}" => "Ad&lt;\n````md\n```\n````", "&lt;\n````md\n```\n````";
     a_none_argument_does_not_hide_the_other_type: "{% macro row(t, parent=none) %}{{ (parent.task if parent else t).title }}{% endmacro %}{% for t in tasks %}{{ row(t) }}{% endfor %}." => "ParseTest.", ".";
     code_behind_a_none_guard_passes: "{% macro m(o=none) %}{% if o %}{{ o.tags[0] + 1 }}{{ 6 // o.n }}{% for a, b in o.pairs %}{{ role(a) }}{% endfor %}{% endif %}{{ o.label or '-' }}{% endmacro %}{{ m() }}" => "-", "-";

@@ -11,6 +11,7 @@ mod messages;
 mod random;
 mod scratch;
 mod serde_types;
+mod soundness;
 
 use fastrand::Rng;
 
