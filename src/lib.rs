@@ -71,3 +71,7 @@ pub use prompt_core::runtime::message::AnthropicMessages;
 pub use prompt_core::runtime::message::{Message, Messages, Role};
 pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData, functions};
+/// For a field or parameter of type `Value`, in a crate that does not depend on serde_json itself.
+#[cfg(feature = "json")]
+#[doc(no_inline)]
+pub use serde_json;

@@ -10,7 +10,7 @@ use typed_prompt::{Limits, Syntax};
 use crate::args::Scaffold;
 use crate::failure::{Failure, Outcome, Result};
 use crate::output::Output;
-use crate::scaffold::scaffold;
+use crate::scaffold::{foreign_tag, scaffold};
 use crate::terminal;
 use crate::{fields, input};
 
@@ -38,6 +38,11 @@ pub fn run(args: &Scaffold) -> Result<Outcome> {
     let mut partials = Beside(args.file.parent().unwrap_or(Path::new("")));
     let made = scaffold(&name, &path, &body, syntax, &mut partials)
         .map_err(|error| Failure::in_template(format!("{error}{guessed}")))?;
+    if made.is_static
+        && let Some(refusal) = foreign_tag(&path, &text, syntax)
+    {
+        return Err(Failure::in_template(format!("{refusal}{guessed}")));
+    }
     Output::exact().write(made.rust)?;
     if made.remaining.is_empty() {
         return Ok(Outcome::Fine);

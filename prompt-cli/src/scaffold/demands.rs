@@ -1,49 +1,23 @@
 //! What a template asks of each place in its data.
 
-use bumpalo::Bump;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::places::{Called, Form, Place, PlaceId, Places, ROOT};
+use super::signatures::{self, Argument};
 use prompt_core::base::names::{continues_name, starts_name};
 use prompt_core::types::class::{self, Classes};
-use prompt_core::types::shape::{Definition, Field, Link, ROLE, Shape};
 use prompt_core::types::{Rule, Step, StepId};
-
-pub(super) type PlaceId = usize;
-pub(super) const ROOT: PlaceId = 0;
 
 /// Variables can chain fields to any depth. Below this, nothing more is declared.
 const MAX_DEPTH: usize = 48;
 /// A value that may come from more places than this says nothing about the rest.
 const MAX_ORIGINS: usize = 8;
+/// The longest tuple that is prompt data.
+const MAX_PARTS: usize = 12;
+/// Each reading can find the maps inside those that the one before found.
+const MAX_READINGS: usize = 4;
 
-/// A field, the items of a list, or a part of a tuple.
-#[derive(Default)]
-struct Place<'t> {
-    depth: usize,
-    /// The name as first written, its key, and its place.
-    fields: Vec<(&'t str, &'t str, PlaceId)>,
-    item: Option<PlaceId>,
-    parts: Vec<PlaceId>,
-    /// The classes that some use rules out.
-    refused: Classes,
-    /// The class of what it is compared with, or defaults to.
-    likely: Classes,
-    is_role: bool,
-    is_tested: bool,
-    is_tested_for_absence: bool,
-    is_optional: bool,
-}
-
-/// The type chosen for a place.
-pub(super) enum Chosen<'p, 't> {
-    Scalar(Classes),
-    Role,
-    Struct(&'p [(&'t str, &'t str, PlaceId)]),
-    Tuple(&'p [PlaceId]),
-    /// With the place of the items, or else of text.
-    List(Option<PlaceId>),
-    Map(Option<PlaceId>),
-}
+const ABSENCE_TESTS: [&str; 5] = ["defined", "undefined", "none", "is_some", "is_none"];
 
 /// What is known of a step's value.
 #[derive(Clone)]
@@ -52,30 +26,73 @@ enum Origin {
     Data(Vec<PlaceId>, Classes),
     ListOf(StepId),
     TupleFrom(StepId, u32),
+    /// A call of this function, with the parameters given so far.
+    Call(usize, Vec<PlaceId>),
 }
 
 const NOTHING: Origin = Origin::Data(Vec::new(), 0);
 
-pub(super) struct Places<'t> {
+#[derive(Default)]
+struct Reader<'t> {
     all: Vec<Place<'t>>,
+    functions: Vec<Called<'t>>,
     by_key: HashMap<(PlaceId, &'t str), PlaceId>,
     origins: Vec<Origin>,
+    /// The steps whose values an earlier reading found to be maps.
+    maps: HashSet<StepId>,
+    /// The steps that `.get` is called on.
+    looked_up: HashSet<StepId>,
+    get_means_map: bool,
+    arguments: Vec<Argument>,
+    /// The parameters that each finished call gives.
+    calls: Vec<(usize, Vec<PlaceId>)>,
+    /// Two values that meet, and so are probably of one class.
+    alike: Vec<(StepId, StepId)>,
 }
 
-impl<'t> Places<'t> {
-    pub fn demanded_by(steps: &[Step<'t>]) -> Self {
-        let mut places =
-            Self { all: vec![Place::default()], by_key: HashMap::default(), origins: Vec::new() };
+/// The places that `steps` read. What a loop or a field finds in a value depends on whether that
+/// is a map, which a later step may show, so the steps are read until no more maps turn up.
+pub(super) fn demanded_by<'t>(steps: &[Step<'t>], get_means_map: bool) -> Places<'t> {
+    let mut reader = Reader::default();
+    for _ in 0..MAX_READINGS {
+        let mut root = Place::default();
+        root.guess.form = Some(Form::Struct);
+        reader = Reader { all: vec![root], maps: reader.maps, get_means_map, ..Reader::default() };
         for step in steps {
-            let origin = places.apply(step);
-            places.origins.push(origin);
+            let origin = reader.apply(step);
+            reader.origins.push(origin);
         }
-        places
+        let known = reader.maps.len();
+        for step in 0..steps.len() as StepId {
+            if reader.of(step).0.iter().any(|&place| reader.all[place].form() == Form::Map) {
+                reader.maps.insert(step);
+            }
+        }
+        if reader.maps.len() == known {
+            break;
+        }
     }
+    reader.spread_numbers();
+    let mut places = Places { all: reader.all, functions: reader.functions };
+    signatures::type_parameters(&mut places, &reader.arguments, &reader.calls);
+    places
+}
 
+/// Whether the first variable of a `range` is named as a position is, and not as a key.
+fn names_position(name: &str) -> bool {
+    let name = name.trim_start_matches('$').to_lowercase();
+    ["", "_", "i", "j", "n", "ii", "ix", "no", "nr"].contains(&name.as_str())
+        || ["index", "idx", "num", "number", "pos", "position", "rank"]
+            .iter()
+            .any(|end| name.ends_with(end))
+        || (name.len() == 2 && name.ends_with('i'))
+}
+
+impl<'t> Reader<'t> {
     fn of(&self, step: StepId) -> (Vec<PlaceId>, Classes) {
         match &self.origins[step as usize] {
             Origin::Data(places, class) => (places.clone(), *class),
+            Origin::Call(..) => (Vec::new(), 0),
             _ => (Vec::new(), class::LIST),
         }
     }
@@ -106,12 +123,16 @@ impl<'t> Places<'t> {
     }
 
     fn field_of(&mut self, place: PlaceId, step: &Step<'t>) -> PlaceId {
-        if !(step.name.starts_with(starts_name) && step.name.chars().all(continues_name)) {
+        let is_name = step.name.starts_with(starts_name) && step.name.chars().all(continues_name);
+        if place != ROOT && (!is_name || self.maps.contains(&step.a)) {
             self.all[place].refused |= class::LIST;
             return self.item_of(place);
         }
+        let is_looked_up = self.looked_up.contains(&step.a);
+        self.all[place].has_plain_field |= !is_looked_up;
         self.by_key.get(&(place, step.key)).copied().unwrap_or_else(|| {
             let field = self.child(place);
+            self.all[field].is_tested_for_absence = is_looked_up;
             self.all[place].fields.push((step.name, step.key, field));
             self.by_key.insert((place, step.key), field);
             field
@@ -139,7 +160,55 @@ impl<'t> Places<'t> {
             .find(|&class| class != 0)
             .unwrap_or(0);
         [a, b].into_iter().for_each(|step| self.demand(step, |place| place.likely |= class));
+        self.alike.push((a, b));
         class
+    }
+
+    /// Makes a number of what is compared with a place that turned out to be one.
+    fn spread_numbers(&mut self) {
+        for (a, b) in std::mem::take(&mut self.alike) {
+            let places = [self.of(a).0, self.of(b).0].concat();
+            let likely = places.iter().fold(0, |all, &place| all | self.all[place].likely);
+            for place in places {
+                let place = &mut self.all[place];
+                place.is_passed = true;
+                place.likely |= if place.likely == 0 { likely & class::NUMBER } else { 0 };
+            }
+        }
+    }
+
+    fn begin_call(&mut self, step: &Step<'t>) -> Origin {
+        let known = self.functions.iter().position(|called| called.key == step.key);
+        if known.is_none() && !signatures::can_declare(step.name, step.key) {
+            return NOTHING;
+        }
+        let function = known.unwrap_or_else(|| {
+            let (result, parameters) = (self.child(ROOT), Vec::new());
+            self.functions.push(Called { name: step.name, key: step.key, parameters, result });
+            self.functions.len() - 1
+        });
+        Origin::Call(function, Vec::new())
+    }
+
+    fn add_argument(&mut self, step: &Step<'t>) -> Origin {
+        let Origin::Call(function, mut given) = self.origins[step.b as usize].clone() else {
+            return NOTHING;
+        };
+        let parameters = &self.functions[function].parameters;
+        let known = match step.key {
+            "" => parameters.get(given.len()),
+            key => parameters.iter().find(|parameter| parameter.1 == key),
+        };
+        let parameter = known.map(|known| known.2).unwrap_or_else(|| {
+            let place = self.child(ROOT);
+            self.functions[function].parameters.push((step.key, step.key, place));
+            place
+        });
+        self.demand(step.a, |place| place.is_passed = true);
+        let (places, class) = self.of(step.a);
+        self.arguments.push(Argument { parameter, places, class });
+        given.push(parameter);
+        Origin::Call(function, given)
     }
 
     fn apply(&mut self, step: &Step<'t>) -> Origin {
@@ -147,13 +216,33 @@ impl<'t> Places<'t> {
         let made = |class| Origin::Data(Vec::new(), class);
         match rule {
             Rule::Root => return Origin::Data(vec![ROOT], 0),
-            Rule::Never | Rule::Nil | Rule::Key | Rule::Foreign | Rule::Structs => {
+            Rule::Never | Rule::Nil | Rule::Foreign | Rule::ForeignCall | Rule::Structs => {
                 return NOTHING;
+            }
+            Rule::Key if self.maps.contains(&a) || !names_position(step.name) => {
+                self.demand(a, |place| place.likely |= class::MAP);
+                return made(class::TEXT);
+            }
+            Rule::Key => return made(class::INT),
+            Rule::AsList if self.maps.contains(&a) => return made(class::LIST),
+            Rule::Dict | Rule::MapOf => return made(class::MAP),
+            Rule::Function => return self.begin_call(step),
+            Rule::Argument => return self.add_argument(step),
+            Rule::Result => {
+                let Origin::Call(function, given) = self.origins[a as usize].clone() else {
+                    return NOTHING;
+                };
+                self.calls.push((function, given));
+                return Origin::Data(vec![self.functions[function].result], 0);
+            }
+            Rule::NameIfAny => {
+                let field = self.by_key.get(&(ROOT, step.key)).copied();
+                return Origin::Data(Vec::from_iter(field), 0);
             }
             Rule::Bool => return made(class::BOOL),
             Rule::Int => return made(class::INT),
             Rule::Float => return made(class::FLOAT),
-            Rule::Text | Rule::Literal | Rule::Rewritten | Rule::Append => {
+            Rule::Text | Rule::Literal | Rule::Names | Rule::Rewritten | Rule::Append => {
                 return made(class::TEXT);
             }
             Rule::Texts => return made(class::LIST),
@@ -166,11 +255,25 @@ impl<'t> Places<'t> {
                 };
             }
             Rule::Item => return self.item(a, None),
-            Rule::Position => return self.item(a, Some(b as usize)),
+            Rule::Position => {
+                let count = Some(b as usize).filter(|&at| at < MAX_PARTS).map_or(0, |at| at + 1);
+                self.demand(a, |place| place.positions = place.positions.max(count));
+                return self.item(a, Some(b as usize));
+            }
             Rule::Index => {
-                let is_key = self.of(b).1 == class::TEXT;
+                let (keys, class) = self.of(b);
+                // As in `for key in map`, and then `map[key]`.
+                let is_own_item = |place: &PlaceId| {
+                    self.all[*place].item.is_some_and(|item| keys.contains(&item))
+                };
+                let is_key = class == class::TEXT
+                    || self.of(a).0.iter().any(is_own_item)
+                    || self.maps.contains(&a)
+                    || self.looked_up.contains(&a)
+                    || keys.iter().any(|&key| self.all[key].likely == class::TEXT);
                 self.demand(a, |place| place.refused |= if is_key { class::LIST } else { 0 });
-                self.demand(b, |place| place.likely |= class::INT);
+                let class = if is_key { class::TEXT } else { class::INT };
+                self.demand(b, |place| place.likely |= class);
                 return self.item(a, None);
             }
             Rule::Arithmetic | Rule::Quotient | Rule::Times => {
@@ -178,6 +281,7 @@ impl<'t> Places<'t> {
                 self.demand(b, |place| place.likely |= class::INT);
                 return made(class::INT);
             }
+            Rule::Plus if self.of(a).1 | self.of(b).1 == class::LIST => return self.join(a, b),
             Rule::Plus | Rule::Order => return made(self.liken(a, b, class::INT)),
             Rule::Equal | Rule::Assign => drop(self.liken(a, b, 0)),
             Rule::Join | Rule::Reset => return self.join(a, b),
@@ -187,6 +291,10 @@ impl<'t> Places<'t> {
     }
 
     fn join(&mut self, a: StepId, b: StepId) -> Origin {
+        if let [Origin::ListOf(_), Origin::ListOf(_)] = [a, b].map(|at| &self.origins[at as usize])
+        {
+            return self.origins[b as usize].clone();
+        }
         let ((mut places, ours), (others, theirs)) = (self.of(a), self.of(b));
         // Conditions join values of any types, and say nothing by it.
         self.demand(a, |place| place.likely |= theirs & !class::BOOL & !class::LIST);
@@ -200,17 +308,26 @@ impl<'t> Places<'t> {
     /// The rules whose value is that of `a`.
     fn note(&mut self, &Step { rule, a, b, name, .. }: &Step<'t>) {
         match rule {
-            Rule::Expect => self.demand(a, |place| {
-                place.refused |= !b;
-                place.is_tested_for_absence |= ["defined", "undefined", "none"].contains(&name);
-            }),
+            Rule::Expect => {
+                let is_looked_up = name == "get" || self.looked_up.contains(&a);
+                if is_looked_up {
+                    self.looked_up.insert(self.origins.len() as StepId);
+                }
+                let suggests_map = name == "contains_key" || (is_looked_up && self.get_means_map);
+                self.demand(a, |place| {
+                    place.refused |= !b;
+                    place.likely |= if suggests_map { class::MAP } else { 0 };
+                    place.is_tested_for_absence |= ABSENCE_TESTS.contains(&name);
+                });
+            }
             Rule::Print => self.demand(a, |place| place.refused |= !class::SCALAR),
             Rule::Role => self.demand(a, |place| place.is_role = true),
             Rule::Present => self.demand(a, |place| place.is_tested_for_absence = true),
             Rule::Filled => self.demand(a, |place| place.is_tested = true),
-            Rule::Serialize => self.demand(a, |place| place.likely |= class::TEXT),
+            Rule::Serialize => self.demand(a, |place| place.likely |= class::JSON),
             Rule::AsList if b == 0 => drop(self.item(a, None)),
             Rule::Joinable | Rule::Contains => {
+                self.demand(b, |place| place.is_passed |= rule == Rule::Contains);
                 let class = if rule == Rule::Joinable { class::TEXT } else { self.of(b).1 };
                 let is_list = rule == Rule::Joinable || class & class::NUMBER != 0;
                 if is_list && let Origin::Data(items, _) = self.item(a, None) {
@@ -219,7 +336,7 @@ impl<'t> Places<'t> {
             }
             Rule::Unpack => {
                 self.inside(a, |this, place| {
-                    while this.all[place].parts.len() < (b as usize).min(12) {
+                    while this.all[place].parts.len() < (b as usize).min(MAX_PARTS) {
                         let part = this.child(place);
                         this.all[place].parts.push(part);
                     }
@@ -228,99 +345,5 @@ impl<'t> Places<'t> {
             }
             _ => {}
         }
-    }
-
-    /// The places that may be meant as optional. Empty text or an empty list is false without that.
-    pub fn guarded(&self) -> Vec<PlaceId> {
-        let is_guarded = |&id: &PlaceId| {
-            let place = &self.all[id];
-            place.is_tested_for_absence
-                || (place.is_tested
-                    && matches!(self.choose(id), Chosen::Struct(_) | Chosen::Tuple(_)))
-        };
-        let fields = self.all.iter().flat_map(|place| &place.fields).map(|field| field.2);
-        fields.filter(is_guarded).collect()
-    }
-
-    pub fn set_optional(&mut self, place: PlaceId, is_optional: bool) {
-        self.all[place].is_optional = is_optional;
-    }
-
-    pub fn is_optional(&self, place: PlaceId) -> bool {
-        self.all[place].is_optional
-    }
-
-    pub fn choose(&self, id: PlaceId) -> Chosen<'_, 't> {
-        let place = &self.all[id];
-        let allows = |class: Classes| place.refused & class == 0;
-        let scalars = [class::FLOAT, class::INT, class::BOOL, class::TEXT];
-        let likely = scalars.into_iter().find(|&class| place.likely & class != 0 && allows(class));
-        if id == ROOT || (!place.fields.is_empty() && place.item.is_none()) {
-            Chosen::Struct(&place.fields)
-        } else if !place.parts.is_empty() {
-            Chosen::Tuple(&place.parts)
-        } else if place.item.is_some() && (allows(class::LIST) || allows(class::MAP)) {
-            if allows(class::LIST) && place.fields.is_empty() {
-                Chosen::List(place.item)
-            } else {
-                Chosen::Map(place.item)
-            }
-        } else if place.is_role {
-            Chosen::Role
-        } else if let Some(class) = likely {
-            Chosen::Scalar(class)
-        } else if allows(class::ANY) && !place.is_tested_for_absence {
-            Chosen::Scalar(class::BOOL)
-        } else if allows(class::LIST) && allows(class::MAP) && !allows(class::BOOL) {
-            // Only measured or searched.
-            Chosen::List(None)
-        } else {
-            let class = [class::TEXT, class::INT, class::FLOAT, class::BOOL]
-                .into_iter()
-                .find(|&class| allows(class));
-            class.map_or(
-                if allows(class::LIST) { Chosen::List(None) } else { Chosen::Map(None) },
-                Chosen::Scalar,
-            )
-        }
-    }
-
-    pub fn link<'s>(&self, id: PlaceId, arena: &'s Bump) -> Link<'s>
-    where
-        't: 's,
-    {
-        let fields = arena.alloc_slice_fill_iter(
-            self.all[id]
-                .fields
-                .iter()
-                .map(|&(name, key, place)| Field::new(name, key, self.shape(place, arena))),
-        );
-        Link::new(
-            Link::ANONYMOUS,
-            arena.alloc(Definition { name: "the struct", description: "", fields, prompt: None }),
-        )
-    }
-
-    fn shape<'s>(&self, id: PlaceId, arena: &'s Bump) -> Shape<'s>
-    where
-        't: 's,
-    {
-        let inner = |item: Option<PlaceId>| {
-            &*arena.alloc(item.map_or(Shape::Text, |item| self.shape(item, arena)))
-        };
-        let shape = match self.choose(id) {
-            Chosen::Scalar(class::BOOL) => Shape::Bool,
-            Chosen::Scalar(class::INT) => Shape::Int,
-            Chosen::Scalar(class::FLOAT) => Shape::Float,
-            Chosen::Scalar(_) => Shape::Text,
-            Chosen::Role => Shape::Enum(&ROLE),
-            Chosen::Struct(_) => Shape::Struct(self.link(id, arena)),
-            Chosen::Tuple(parts) => Shape::Tuple(
-                arena.alloc_slice_fill_iter(parts.iter().map(|&part| self.shape(part, arena))),
-            ),
-            Chosen::List(item) => Shape::List(inner(item)),
-            Chosen::Map(item) => Shape::Map(inner(item), None),
-        };
-        if self.is_optional(id) { Shape::Optional(arena.alloc(shape)) } else { shape }
     }
 }

@@ -4,28 +4,30 @@
 //! simplest type that allows it is chosen. The real check then judges the result.
 
 mod demands;
+mod foreign;
+mod places;
 mod rust;
+mod search;
+mod signatures;
 
 use bumpalo::Bump;
 
-use demands::{Places, ROOT};
+pub use foreign::foreign_tag;
 use prompt_core::base::diagnostic::{Diagnostic, ValidationError};
 use prompt_core::base::limits::Limits;
 use prompt_core::base::options::{Options, Syntax};
 use prompt_core::base::source::{File, decode};
 use prompt_core::compile::{Arena, Input, Partials, analyze};
 use prompt_core::interpret::validate::validate;
-use prompt_core::types::count_faults;
 use prompt_core::types::footprint::Footprint;
 use prompt_core::types::spec::{Overridable, Spec};
-
-/// Each guess costs one check of the template.
-const MAX_GUESSES: usize = 256;
 
 /// What [`scaffold`] made.
 pub struct Scaffold {
     /// The source of a module, which needs no crate but `typed-prompt`.
     pub rust: String,
+    /// Whether the template reads no field and calls no function.
+    pub is_static: bool,
     /// What the build will still refuse, because no types satisfy the template or the guess was
     /// wrong. Usually empty.
     pub remaining: Vec<Diagnostic>,
@@ -52,7 +54,7 @@ pub fn scaffold(
         options,
         limits,
         fields: &[],
-        has_functions: false,
+        has_functions: true,
     };
     let analysis = analyze(&arena, &input, partials);
     let errors = analysis.syntax_errors();
@@ -60,17 +62,8 @@ pub fn scaffold(
         return Err(ValidationError::__new(errors));
     }
 
-    let mut places = Places::demanded_by(&analysis.steps);
-    let faults =
-        |places: &Places<'_>| count_faults(&analysis.steps, (places.link(ROOT, &Bump::new()), &[]));
-    // What the template guards becomes an `Option`, if it is guarded everywhere.
-    let before = faults(&places);
-    for place in places.guarded().into_iter().take(MAX_GUESSES) {
-        places.set_optional(place, true);
-        let passes = faults(&places) <= before;
-        places.set_optional(place, passes);
-    }
-
+    let places = search::best_types(&analysis.steps);
+    let (root, functions) = places.declaration(&shapes);
     let embedded = Vec::from_iter(analysis.files[1..].iter().map(|file| (file.name, file.text)));
     let spec = Spec {
         name: path,
@@ -79,14 +72,15 @@ pub fn scaffold(
         overrides: Overridable::User,
         body: &text,
         partials: &embedded,
-        root: places.link(ROOT, &shapes),
+        root,
         footprint: Footprint::NONE,
-        functions: &[],
+        functions,
         code: None,
     };
     let remaining = validate(&spec, path, text.as_bytes(), limits).err();
     Ok(Scaffold {
         rust: rust::module(&places, type_name, path, syntax),
+        is_static: root.get().fields.is_empty() && functions.is_empty(),
         remaining: remaining.map_or_else(Vec::new, |error| error.diagnostics().to_vec()),
     })
 }
@@ -159,6 +153,71 @@ mod tests {
             ),
         ] {
             assert_eq!(fields(Syntax::Jinja, body), expected, "{body}");
+        }
+    }
+
+    #[test]
+    fn maps_json_and_functions_are_found() {
+        use Syntax::{Go, Jinja};
+        for (syntax, body, expected) in [
+            (Go, "{{range $name, $p := .X}}{{$name}}{{$p.A}}{{end}}", "x: Map<XItem>, a: String,"),
+            (Go, "{{range $i, $p := .X}}{{$i}}{{$p}}{{end}}", "x: Vec<String>,"),
+            (Go, "{{range $at, $p := .X}}{{add $at 1}}{{$p}}{{end}}", "x: Vec<String>,"),
+            (Go, "{{json .A}}{{toJson .B}}{{.B}}", "a: Json, b: String,"),
+            (
+                Go,
+                "{{inc 1}}{{.A | shout}}",
+                "a: String, fn inc(value: i64) -> String { fn shout(value: &str) -> String {",
+            ),
+            (Jinja, "{% for k, v in a.items() %}{{ k }}{{ v + 1 }}{% endfor %}", "a: Map<i64>,"),
+            (
+                Jinja,
+                "{% for k in a.keys() %}{{ k }}{{ a[k].b }}{% endfor %}",
+                "a: Map<AItem>, b: String,",
+            ),
+            (Jinja, "{% for k in a %}{{ k }}{{ a[k] + 1 }}{% endfor %}", "a: Map<i64>,"),
+            (
+                Jinja,
+                "{{ a.get('k', 0) }}{{ b.get(c, '') }}",
+                "a: Map<i64>, b: Map<String>, c: String,",
+            ),
+            (Jinja, "{{ a.get('k') }}", "a: A, k: String,"),
+            (Jinja, "{% if 'k' in a %}{{ a.k }}{% endif %}", "a: Map<String>,"),
+            (
+                Jinja,
+                "{{ a|tojson }}{{ b }}{% for c in b %}{{ c }}{% endfor %}",
+                "a: Json, b: Json,",
+            ),
+            (
+                Jinja,
+                "{% set n = namespace(t=0) %}{% for a in b %}{% set n.t = n.t + a %}{% endfor %}{{ n.t }}{{ {'x': 1}.get(c, 2) }}",
+                "b: Vec<i64>, c: String,",
+            ),
+            (
+                Jinja,
+                "{{ a|wrap(width=3) }}{{ wrap(a) }}",
+                "a: String, fn wrap(argument_1: &str, width: Option<i64>) -> String {",
+            ),
+            (
+                Jinja,
+                "{% if a is long %}{{ a.b }}{% endif %}",
+                "a: A, b: String, fn long(value: &Json) -> bool {",
+            ),
+        ] {
+            let found = fields(syntax, body).replace("std::collections::BTreeMap<String, ", "Map<");
+            assert_eq!(
+                found.replace("typed_prompt::serde_json::Value", "Json"),
+                expected,
+                "{body}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_name_that_no_function_can_have_stays_a_mistake() {
+        for body in ["{{if .A}}a{{elif .B}}b{{end}}", "{{max .A 1}}"] {
+            let made = scaffold("p", "p", body.as_bytes(), Syntax::Go, &mut NoFiles).unwrap();
+            assert!(!made.remaining.is_empty() && !made.rust.contains("fn "), "{body}");
         }
     }
 

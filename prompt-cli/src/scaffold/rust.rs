@@ -1,12 +1,12 @@
 //! The chosen types as Rust source.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use std::collections::HashSet;
-
-use super::demands::{Chosen, PlaceId, Places, ROOT};
+use super::places::{Called, Form, PlaceId, Places, ROOT};
 use prompt_core::base::options::Syntax;
-use prompt_core::types::class;
+
+const JSON: &str = "typed_prompt::serde_json::Value";
 
 /// Names that the module uses for something else, or that a struct should not hide.
 const TAKEN: [&str; 10] =
@@ -25,6 +25,7 @@ struct Writer<'p, 't> {
     taken: HashSet<String>,
     /// The structs inside the prompt, outermost first.
     structs: Vec<String>,
+    names: HashMap<PlaceId, String>,
 }
 
 pub(super) fn module(places: &Places<'_>, type_name: &str, path: &str, syntax: Syntax) -> String {
@@ -32,9 +33,14 @@ pub(super) fn module(places: &Places<'_>, type_name: &str, path: &str, syntax: S
         places,
         taken: TAKEN.map(str::to_owned).into_iter().collect(),
         structs: Vec::new(),
+        names: HashMap::new(),
     };
     let name = writer.type_name(type_name, "Template");
     let prompt = writer.structure(ROOT, &name);
+    let functions = Vec::from_iter(places.functions.iter().map(|called| writer.function(called)));
+    let owner = (!functions.is_empty()).then(|| writer.type_name(&format!("{name}Functions"), ""));
+    let attached =
+        owner.as_ref().map_or_else(String::new, |owner| format!(", functions = {owner}"));
     let imports = if writer.structs.is_empty() { "Prompt" } else { "{Prompt, PromptData}" };
     let syntax = if syntax == Syntax::of_file(path) {
         String::new()
@@ -42,10 +48,14 @@ pub(super) fn module(places: &Places<'_>, type_name: &str, path: &str, syntax: S
         format!(", syntax = {:?}", syntax.as_str())
     };
     let mut source = format!(
-        "use typed_prompt::{imports};\n\n#[derive(Prompt)]\n#[prompt(path = {path:?}{syntax})]\n{prompt}"
+        "use typed_prompt::{imports};\n\n#[derive(Prompt)]\n#[prompt(path = {path:?}{syntax}{attached})]\n{prompt}"
     );
     for structure in &writer.structs {
         let _ = write!(source, "\n#[derive(PromptData)]\n{structure}");
+    }
+    if let Some(owner) = owner {
+        let _ = write!(source, "\npub struct {owner};\n\n#[typed_prompt::functions]\n");
+        let _ = write!(source, "impl {owner} {{\n{}}}\n", functions.join("\n"));
     }
     source
 }
@@ -70,11 +80,8 @@ impl Writer<'_, '_> {
 
     fn structure(&mut self, place: PlaceId, name: &str) -> String {
         let (places, mut body) = (self.places, String::new());
-        if let Chosen::Struct(fields) = places.choose(place) {
-            for &(written, _, field) in fields {
-                let _ =
-                    writeln!(body, "    pub {}: {},", field_name(written), self.ty(field, written));
-            }
+        for &(written, _, field) in &places.all[place].fields {
+            let _ = writeln!(body, "    pub {}: {},", field_name(written), self.ty(field, written));
         }
         if body.is_empty() {
             format!("pub struct {name};\n")
@@ -83,32 +90,61 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn ty(&mut self, place: PlaceId, name: &str) -> String {
-        let places = self.places;
+    /// The body is left to the user. It names each parameter, so that none is reported as unused.
+    fn function(&mut self, called: &Called<'_>) -> String {
+        let (mut parameters, mut shown) = (Vec::new(), Vec::new());
+        for (at, &(written, _, place)) in called.parameters.iter().enumerate() {
+            let name = match written {
+                "" if called.parameters.len() == 1 => "value".to_owned(),
+                "" => format!("argument_{}", at + 1),
+                _ => field_name(written).trim_start_matches("r#").to_owned(),
+            };
+            let name = if KEYWORDS.contains(&name.as_str()) { name + "_" } else { name };
+            let ty = self.ty(place, &name);
+            let ty = match ty.as_str() {
+                "String" => "&str".to_owned(),
+                JSON => format!("&{JSON}"),
+                _ => ty,
+            };
+            parameters.push(format!("{name}: {ty}"));
+            shown.push(format!("{{{name}:?}}"));
+        }
+        let (name, result) = (field_name(called.name), self.ty(called.result, called.name));
+        let (parameters, shown) = (parameters.join(", "), shown.join(", "));
+        let body = format!("todo!(\"{name}({shown})\")");
+        format!("    pub fn {name}({parameters}) -> {result} {{\n        {body}\n    }}\n")
+    }
+
+    fn ty(&mut self, id: PlaceId, name: &str) -> String {
+        let place = &self.places.all[id];
         let mut item = |item: Option<PlaceId>| {
             item.map_or("String".to_owned(), |item| self.ty(item, &singular(name)))
         };
-        let ty = match places.choose(place) {
-            Chosen::Scalar(class::BOOL) => "bool".to_owned(),
-            Chosen::Scalar(class::INT) => "i64".to_owned(),
-            Chosen::Scalar(class::FLOAT) => "f64".to_owned(),
-            Chosen::Scalar(_) => "String".to_owned(),
-            Chosen::Role => "typed_prompt::Role".to_owned(),
-            Chosen::List(inner) => format!("Vec<{}>", item(inner)),
-            Chosen::Map(inner) => format!("std::collections::BTreeMap<String, {}>", item(inner)),
-            Chosen::Tuple([only]) => format!("({},)", item(Some(*only))),
-            Chosen::Tuple(parts) => format!(
-                "({})",
-                Vec::from_iter(parts.iter().map(|&part| item(Some(part)))).join(", ")
-            ),
-            Chosen::Struct(_) => {
+        let ty = match place.form() {
+            Form::Text => "String".to_owned(),
+            Form::Int => "i64".to_owned(),
+            Form::Float => "f64".to_owned(),
+            Form::Bool => "bool".to_owned(),
+            Form::Json => JSON.to_owned(),
+            Form::Role => "typed_prompt::Role".to_owned(),
+            Form::List => format!("Vec<{}>", item(place.item)),
+            Form::Map => format!("std::collections::BTreeMap<String, {}>", item(place.item)),
+            Form::Tuple => match place.tuple_parts().as_slice() {
+                &[only] => format!("({},)", item(only)),
+                parts => {
+                    format!("({})", Vec::from_iter(parts.iter().copied().map(item)).join(", "))
+                }
+            },
+            Form::Struct if let Some(name) = self.names.get(&id) => name.clone(),
+            Form::Struct => {
                 let (name, at) = (self.type_name(name, "Data"), self.structs.len());
+                self.names.insert(id, name.clone());
                 self.structs.push(String::new());
-                self.structs[at] = self.structure(place, &name);
+                self.structs[at] = self.structure(id, &name);
                 name
             }
         };
-        if places.is_optional(place) { format!("Option<{ty}>") } else { ty }
+        if place.guess.is_optional { format!("Option<{ty}>") } else { ty }
     }
 }
 

@@ -1,5 +1,15 @@
 //! Matching names, and guessing which one a misspelling means.
 
+/// The words of the first release, in any syntax, that a call could be mistaken for. The list is
+/// frozen: an application's function wins over a built-in that came later.
+pub const BUILT_IN_NAMES: &str = "abs add and attr batch block bool break cache capitalize chain \
+    contains continue count d default define dictsort div e else empty end endraw eq escape false \
+    fence first float format ge groupby gt hasPrefix hasSuffix html if in indent index int is items \
+    join js json last le len length lines list loop lower lt map max min mod mul ne nil none not or \
+    prettyJson print printf println range raw reject rejectattr replace reverse role round safe \
+    section select selectattr slice sort split string sub sum template title tojson trim trimSpace \
+    true truncate unique upper urlencode urlquery with xml zip dict namespace super unreachable";
+
 /// The form in which template names and field names are compared: lower case, no underscores.
 pub fn fold(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase)

@@ -4,11 +4,12 @@ use bumpalo::Bump;
 use foldhash::HashMap;
 
 use super::ir::Program;
-use crate::base::diagnostic::{Diagnostic, Locator, MAX_DIAGNOSTICS, Problem, quoted};
+use crate::base::diagnostic::{Diagnostic, Locator, MAX_DIAGNOSTICS, Problem, quoted, visible};
 use crate::base::limits::Limits;
 use crate::base::names::likeness;
 use crate::base::options::Options;
 use crate::base::source::{File, Span};
+use crate::syntax::translate::MAX_FIX_BYTES;
 use crate::types::footprint::Footprint;
 use crate::types::shape::Field;
 use crate::types::{Rule, Step, StepId};
@@ -120,8 +121,10 @@ impl Analysis<'_> {
         sites
     }
 
+    /// The text at `span`. A help may build a fix of it, so only a very long one is cut short.
     pub(crate) fn quote(&self, span: Span) -> String {
-        quoted(self.files[span.file as usize].text.get(span.range()).unwrap_or(""))
+        let text = self.files[span.file as usize].text.get(span.range()).unwrap_or("");
+        if text.len() <= MAX_FIX_BYTES { text.chars().map(visible).collect() } else { quoted(text) }
     }
 
     pub(crate) fn locate(&self, mut problems: Vec<Problem>) -> Vec<Diagnostic> {

@@ -9,6 +9,7 @@ pub mod ir;
 mod jinja;
 mod partials;
 
+pub use crate::syntax::go::borrowed_keyword;
 pub use analysis::{Analysis, Arena, Input, UnusedField};
 pub use analyze::analyze;
 #[cfg(feature = "audit")]

@@ -4,5 +4,6 @@ pub(crate) mod go;
 #[cfg(feature = "jinja")]
 pub(crate) mod jinja;
 mod source;
+pub(crate) mod translate;
 
 pub(crate) use source::Source;

@@ -50,10 +50,13 @@ impl<'s> Finding<'_, 's> {
         let mut out = Explanation { kind, message: Words::new(), help: Words::new() };
         let (message, go_help, jinja_help) = self.phrases(fault);
         self.say(&mut out.message, message, fault);
-        self.suggest(&mut out.help, fault);
+        // A text that was cut short, and so ends in the bytes of `…`, could not be pasted.
+        let is_cut = matches!(self.text.as_bytes(), [.., 0xE2, 0x80, 0xA6]);
+        let pasted = Self { text: if is_cut { "VALUE" } else { self.text }, ..*self };
+        pasted.suggest(&mut out.help, fault);
         if out.help.is_empty() {
             let help = if matches!(self.syntax, Syntax::Jinja) { jinja_help } else { go_help };
-            self.say(&mut out.help, help, fault);
+            pasted.say(&mut out.help, help, fault);
         }
         Some(out)
     }
@@ -106,6 +109,17 @@ impl<'s> Finding<'_, 's> {
                 "`%e` may be absent: %r",
                 "give it a default, `%p | default %d`, or guard it, `%(if ne %p nil%)…%(end%)`",
                 "give it a default, `%p|default(%d)`, or guard it, `{% if %p is defined %}…{% endif %}`",
+            ),
+            // No literal could stand in for these.
+            Fault::Absent if a.may_be(class::STRUCT | class::MAP) => (
+                "`%e` may be absent: %r",
+                "guard it, `%(with %e%)…%(end%)`",
+                "guard it, `{% if %e %}…{% endif %}`",
+            ),
+            Fault::Absent if a.may_be(class::LIST) => (
+                "`%e` may be absent: %r",
+                "guard it, `%(with %e%)…%(end%)`",
+                "give it a default, `%p|default(%d)`, or guard it, `{% if %e %}…{% endif %}`",
             ),
             Fault::Absent => (
                 "`%e` may be absent: %r",

@@ -126,13 +126,13 @@ const fn reason(ty: Ty<'_>) -> &'static str {
 
 /// Whether `text` can be an argument without parentheses.
 const fn is_one_operand(text: &str) -> bool {
-    let mut bytes = text.as_bytes();
-    if let [b'(', .., b')'] = bytes {
-        return true;
-    }
+    let (mut bytes, mut depth) = (text.as_bytes(), 0);
     while let [byte, rest @ ..] = bytes {
-        if *byte == b' ' {
-            return false;
+        match byte {
+            b'(' => depth += 1,
+            b')' => depth -= 1,
+            b' ' | b'~' | b'+' | b'*' | b'/' if depth == 0 => return false,
+            _ => {}
         }
         bytes = rest;
     }

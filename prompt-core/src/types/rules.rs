@@ -53,11 +53,11 @@ pub(crate) const fn infer<'s>(
     outcome
 }
 
-/// How many of the steps are faulty, for trying out types.
+/// How many of the steps are faulty or depend on one that is, for trying out types.
 pub fn count_faults<'s>(steps: &[Step<'s>], prompt: (Link<'s>, &'s [Function<'s>])) -> usize {
     let mut rows = vec![Row::BLANK; steps.len()];
     infer(steps, prompt, &mut rows, &Limits::new());
-    rows.iter().filter(|row| row.is_faulty()).count()
+    rows.iter().filter(|row| row.outcome.is_err()).count()
 }
 
 impl<'s> Checker<'_, 's> {

@@ -4,7 +4,7 @@
 //! would slow every user's cold build.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use prompt_core::base::names::fold;
+use prompt_core::base::names::{BUILT_IN_NAMES, fold};
 use prompt_core::types::spec::MAX_PARAMETERS;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -13,16 +13,6 @@ use syn::{Attribute, GenericParam, Generics, ReturnType, Token, Type, Visibility
 
 use crate::attributes::description;
 use crate::errors::Errors;
-
-/// The words of the first release, in any syntax, that a call could be mistaken for. The list is
-/// frozen: an application's function wins over a built-in that came later.
-const BUILT_IN_NAMES: &str = "abs add and attr batch block bool break cache capitalize chain \
-    contains continue count d default define dictsort div e else empty end endraw eq escape false \
-    fence first float format ge groupby gt hasPrefix hasSuffix html if in indent index int is items \
-    join js json last le len length lines list loop lower lt map max min mod mul ne nil none not or \
-    prettyJson print printf println range raw reject rejectattr replace reverse role round safe \
-    section select selectattr slice sort split string sub sum template title tojson trim trimSpace \
-    true truncate unique upper urlencode urlquery with xml zip dict namespace super unreachable";
 
 pub struct FunctionBlock {
     pub owner: Type,

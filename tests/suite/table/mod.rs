@@ -78,6 +78,7 @@ mod go_functions;
 mod go_refused;
 mod jinja;
 mod jinja_refused;
+mod pasted_fixes;
 mod untyped;
 
 fn refused_blocks() -> impl Iterator<Item = &'static Refused> {

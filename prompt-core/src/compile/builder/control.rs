@@ -12,7 +12,7 @@ use super::terms::TermId;
 use crate::base::source::Span;
 use crate::compile::ir::{Block, Expr, Loop, Node, Turns};
 use crate::runtime::Structure;
-use crate::types::{Rule, StepId};
+use crate::types::{Rule, Step, StepId};
 
 /// What was being built when a nested block began.
 pub(crate) struct Outer {
@@ -59,7 +59,7 @@ struct Merge {
     sources: Vec<TermId>,
 }
 
-impl Builder<'_, '_> {
+impl<'a> Builder<'a, '_> {
     pub fn open_block(&mut self) -> Outer {
         let (facts, scope) = (self.facts.mark(), self.scope.mark());
         let (block, has_jumped) =
@@ -213,10 +213,15 @@ impl Builder<'_, '_> {
         body
     }
 
-    /// The item and, if wanted, the key of a loop over `over`, in new slots.
-    pub fn loop_bindings(&mut self, over: &Operand, with_key: bool) -> (Binding, Option<Binding>) {
-        let mut bind = |rule| {
-            let step = self.check(rule, over.step, 0, over.span);
+    /// The item of a loop over `over`, in a new slot, and the key if `key` gives its variable. That
+    /// name is the only sign of a map that `scaffold` has.
+    pub fn loop_bindings(
+        &mut self,
+        over: &Operand,
+        key: Option<&'a str>,
+    ) -> (Binding, Option<Binding>) {
+        let mut bind = |rule, name| {
+            let step = self.check_step(Step::new(rule, over.step, 0, name, ""), over.span);
             let term = self.terms.opaque(step);
             self.usage.flow(term, over.term);
             if rule == Rule::Item {
@@ -224,7 +229,7 @@ impl Builder<'_, '_> {
             }
             Binding { slot: self.scope.new_slot(), term, step }
         };
-        (bind(Rule::Item), with_key.then(|| bind(Rule::Key)))
+        (bind(Rule::Item, ""), key.map(|name| bind(Rule::Key, name)))
     }
 
     pub fn push_loop(

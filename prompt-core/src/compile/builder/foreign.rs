@@ -11,6 +11,7 @@ use crate::base::names::{continues_name, leading_word, starts_name};
 use crate::base::options::Syntax;
 use crate::base::source::Span;
 use crate::syntax::go;
+use crate::syntax::translate::{IF_JINJA, from_go, from_handlebars, write};
 use crate::types::{Rule, Step, StepId, spelled};
 
 /// A closing delimiter further away than this is not looked for, which keeps the scan linear.
@@ -52,7 +53,9 @@ impl<'a> Builder<'a, '_> {
         if content.contains('\n') || content.contains(open) {
             return;
         }
-        if open == "{%" {
+        if open == "{{" && inside.starts_with('#') {
+            self.prose.handlebars.push(span);
+        } else if open == "{%" {
             let mut words = content[word.len()..].split(|c| !continues_name(c));
             if ["if", "elif", "for", "set", "with"].contains(&word)
                 && words.any(|word| self.root_field(self.key_of(word)).is_some())
@@ -60,21 +63,19 @@ impl<'a> Builder<'a, '_> {
                 let (open, close) = self.options.syntax.delimiters();
                 let [branch, looping, end] =
                     ["if .Field", "range .Field", "end"].map(|tag| format!("`{open}{tag}{close}`"));
-                let fix = format!("write {branch} or {looping}, ending in {end}");
+                let fix = format!("write {branch} or {looping}, ending in {end}; {IF_JINJA}");
                 self.report_foreign(span, &fix);
             }
         } else if (content.starts_with(['.', '$', '(']) || go::is_reserved(word))
             && let Some(first) = go::field_reads(content).next()
         {
             let fix = match self.options.syntax {
-                Syntax::Jinja => format!("write Jinja, as in `{}`", self.tag_for(&quoted(first))),
-                syntax @ (Syntax::Angle | Syntax::Go) => format!(
-                    "write `{}{}{}`",
-                    syntax.delimiters().0,
-                    quoted(inside),
-                    syntax.delimiters().1
-                ),
+                Syntax::Jinja => from_go(content),
+                syntax @ (Syntax::Angle | Syntax::Go) => {
+                    write(&[syntax.delimiters().0, inside, syntax.delimiters().1].concat())
+                }
             };
+            let fix = fix.unwrap_or_else(|| "write it in Jinja, with no dot before a field".into());
             if go::field_reads(content).any(|name| self.root_field(self.key_of(name)).is_some()) {
                 self.report_foreign(span, &fix);
             } else {
@@ -115,7 +116,7 @@ impl<'a> Builder<'a, '_> {
             if !self.progress.spend(8, span) {
                 return;
             }
-            let fix = self.fix_for(path);
+            let fix = self.fix_for_lookalike(path, self.sources.text_of(span));
             self.progress.via = via;
             match field {
                 Some(_) => self.report_foreign(span, &fix),
@@ -129,8 +130,12 @@ impl<'a> Builder<'a, '_> {
         if (0..self.fields.len()).all(|field| self.usage.is_used(field)) {
             return;
         }
+        for tag in std::mem::take(&mut self.prose.handlebars) {
+            self.warn_of_handlebars(tag);
+        }
         let mut warned = HashSet::default();
-        for &span in &self.prose.spans {
+        for index in 0..self.prose.spans.len() {
+            let span = self.prose.spans[index];
             let text = self.sources.text_of(span);
             for at in memchr_iter(b'{', text.as_bytes()) {
                 let path = leading_path(&text[at + 1..]);
@@ -141,16 +146,45 @@ impl<'a> Builder<'a, '_> {
                     && warned.insert(field)
                 {
                     let start = at - usize::from(text[..at].ends_with('$'));
-                    let shown = quoted(&text[start..=end]);
-                    let message = format!("`{shown}` is not a tag, and is sent as text");
                     let base = span.start as usize;
                     let span = Span::new(span.file, base + start, base + end + 1);
-                    let problem =
-                        Problem::syntax(span, message, self.foreign_help(&self.fix_for(path)));
-                    self.progress.warn(Problem { kind: DiagnosticKind::SuspiciousText, ..problem });
+                    self.warn_of_text(span, &self.fix_for(path));
                 }
             }
         }
+    }
+
+    /// Only a `tag` that is its `path` and no more has a sure translation.
+    fn fix_for_lookalike(&self, path: &str, tag: &str) -> String {
+        let fix = match self.options.syntax {
+            _ if !tag.contains(['|', '[']) => self.fix_for(path),
+            Syntax::Jinja => "put it between `{{` and `}}`".to_owned(),
+            Syntax::Angle | Syntax::Go => {
+                "rewrite it in the Go style, with a dot before each field".to_owned()
+            }
+        };
+        if tag.starts_with("{{") { format!("{fix}; {IF_JINJA}") } else { fix }
+    }
+
+    /// Warns of a Handlebars block over a field that no tag uses. It is no error, because stored
+    /// templates may hold one as text.
+    fn warn_of_handlebars(&mut self, tag: Span) {
+        let text = self.sources.text_of(tag);
+        let content = &text[2..text.len() - 2];
+        let subject = leading_word(content.split(' ').nth(1).unwrap_or_default());
+        if let Some(field) = self.root_field(self.key_of(subject))
+            && !self.usage.is_used(field)
+            && let Some(fix) = from_handlebars(content, self.options.syntax)
+        {
+            self.warn_of_text(tag, &fix);
+        }
+    }
+
+    fn warn_of_text(&mut self, span: Span, fix: &str) {
+        let shown = quoted(self.sources.text_of(span));
+        let message = format!("`{shown}` is not a tag, and is sent as text");
+        let problem = Problem::syntax(span, message, self.foreign_help(fix));
+        self.progress.warn(Problem { kind: DiagnosticKind::SuspiciousText, ..problem });
     }
 
     fn fix_for(&self, path: &str) -> String {

@@ -10,6 +10,8 @@ pub(super) struct Prose<'a> {
     /// All text outside raw blocks.
     pub spans: BumpVec<'a, Span>,
     pub lookalikes: Vec<Lookalike<'a>>,
+    /// Each `{{#..}}`.
+    pub handlebars: Vec<Span>,
 }
 
 /// A dotless tag, which is a mistake only if its field is used nowhere else.
@@ -23,6 +25,10 @@ pub(super) struct Lookalike<'a> {
 
 impl<'a> Prose<'a> {
     pub fn new(arena: &'a Bump) -> Self {
-        Self { spans: BumpVec::with_capacity_in(64, arena), lookalikes: Vec::new() }
+        Self {
+            spans: BumpVec::with_capacity_in(64, arena),
+            lookalikes: Vec::new(),
+            handlebars: Vec::new(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The functions that Go-style templates can name.
 
+use crate::base::names::fold;
 use crate::runtime::functions::{self as f, Function};
 
 pub(super) struct Builtin {
@@ -92,13 +93,14 @@ pub(super) static BUILTINS: [Builtin; 44] = {
 };
 
 pub(super) fn find(name: &str) -> Option<&'static Builtin> {
-    BUILTINS.iter().find(|builtin| builtin.name == name)
+    let named = |name| BUILTINS.iter().find(|builtin| builtin.name == name);
+    // An application cannot supply Sprig's `toJson`, because Jinja's `tojson` has its name.
+    named(name).or_else(|| fold(name).eq("tojson".chars()).then(|| named("json"))?)
 }
 
 /// Our function for one that people bring from other libraries.
 pub(super) fn borrowed_function(word: &str) -> Option<&'static str> {
     Some(match word {
-        "toJson" | "toJSON" | "tojson" => "json",
         "toPrettyJson" => "prettyJson",
         "length" | "count" | "size" => "len",
         "trunc" => "truncate",

@@ -4,11 +4,13 @@ use super::builtins::{self, Action, BUILTINS, Builtin};
 use super::lower::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::nearest;
+use crate::base::options::Syntax;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
 use crate::runtime::functions::{self, Function};
 use crate::syntax::go::ast::{Expr, ExprKind, Literal, Name};
 use crate::syntax::go::{KEYWORDS, borrowed_keyword};
+use crate::syntax::translate::IF_JINJA;
 use crate::types::spelled;
 
 impl<'a> Lowering<'a, '_, '_> {
@@ -249,6 +251,9 @@ impl<'a> Lowering<'a, '_, '_> {
                 let is_variable = self.builder.scope.find(&format!("${}", name.text)).is_some();
                 let help = match near {
                     _ if is_variable => format!("a variable starts with `$`: `${word}`"),
+                    _ if field.is_some() && syntax == Syntax::Go => {
+                        format!("{}; {IF_JINJA}", as_field())
+                    }
                     _ if field.is_some() => as_field(),
                     Some(near) if arguments.is_empty() && keyword.is_none() => {
                         format!("did you mean `{near}`? Or, {}", as_field())

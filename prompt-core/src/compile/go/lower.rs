@@ -268,7 +268,8 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.widen(&assigned, arm.tag);
 
         let outer = self.builder.open_loop(&over);
-        let (item, key) = self.builder.loop_bindings(&over, arm.pipeline.variables.len() == 2);
+        let key = if let [key, _] = arm.pipeline.variables { Some(key.text) } else { None };
+        let (item, key) = self.builder.loop_bindings(&over, key);
         if let Some(key) = key {
             self.builder.assume_key(over.term, key.term);
         }

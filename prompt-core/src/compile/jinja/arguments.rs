@@ -18,7 +18,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let name = quoted(call.name.text);
         let usage = || match parameters {
             [] => format!("write `{name}` without arguments"),
-            _ => format!("write `{name}({})`", quoted(&parameters.join(", "))),
+            _ => format!("write `{name}({})`", parameters.join(", ")),
         };
         let mut bound = vec![None; parameters.len()];
         if !self

@@ -126,7 +126,7 @@ impl<'a> Lowering<'a, '_, '_> {
         value: impl FnOnce(&mut Self, Binding) -> Operand,
     ) -> Operand {
         let outer = self.builder.open_block();
-        let (item, _) = self.builder.loop_bindings(&list, false);
+        let (item, _) = self.builder.loop_bindings(&list, None);
         self.replay_guards(list.term, item);
         let value = value(self, item);
         self.builder.collect(list, (outer, item), None, value)
@@ -139,7 +139,7 @@ impl<'a> Lowering<'a, '_, '_> {
         passes: impl FnOnce(&mut Self, Binding) -> Operand,
     ) -> Operand {
         let (outer, source) = (self.builder.open_block(), list.term);
-        let (item, _) = self.builder.loop_bindings(&list, false);
+        let (item, _) = self.builder.loop_bindings(&list, None);
         self.replay_guards(source, item);
         let passes = passes(self, item);
         self.builder.assume(&passes, true);

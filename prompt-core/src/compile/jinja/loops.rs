@@ -110,7 +110,7 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.code.push(Node::Set(last_seen, ir::Expr::Absent));
         let outer = self.builder.open_loop(&over);
         self.frames.push(self.builder.scope.count());
-        let (item, position) = self.builder.loop_bindings(&over, true);
+        let (item, position) = self.builder.loop_bindings(&over, Some(""));
         self.begin_turn(
             looping,
             LoopState { list, position: position.unwrap_or(item), last_seen },

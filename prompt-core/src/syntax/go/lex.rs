@@ -10,6 +10,7 @@ use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::{leading_word, starts_name};
 use crate::base::options::Syntax;
 use crate::base::source::Span;
+use crate::syntax::translate::{from_handlebars, without_odd_spaces};
 
 /// What Go's trim markers remove, and what may separate tokens.
 pub(super) const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
@@ -255,7 +256,6 @@ impl<'a> Lexer<'a> {
             ),
             '[' | ']' => "index with a function: `index .List 0`".to_owned(),
             '“' | '”' | '‘' | '’' => "use straight quotes: `\"text\"`".to_owned(),
-            '\u{a0}' => "this is a no-break space; use an ordinary one".to_owned(),
             _ => format!(
                 "remove it; to send `{open}` as text, put it in `{open}raw{close}…{open}endraw{close}`"
             ),
@@ -280,7 +280,12 @@ impl<'a> Lexer<'a> {
         let close = self.syntax.delimiters().1;
         let next = self.finder.next_tag(self.text, at).start;
         match self.text[at..next].find(close) {
-            Some(length) => (at + length + 2, problem),
+            Some(length) => {
+                let tag = &self.text[start..at + length + 2];
+                let help = without_odd_spaces(tag).filter(|_| !is_comment);
+                let help = help.or_else(|| from_handlebars(&tag[2..tag.len() - 2], self.syntax));
+                (start + tag.len(), Problem { help: help.unwrap_or(problem.help), ..problem })
+            }
             None if is_comment => (next, problem),
             None => {
                 let line_end =

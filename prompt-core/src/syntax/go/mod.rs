@@ -10,4 +10,5 @@ mod words;
 
 pub(crate) use parse::parse;
 pub(crate) use tags::field_reads;
-pub(crate) use words::{KEYWORDS, borrowed_keyword, is_reserved};
+pub use words::borrowed_keyword;
+pub(crate) use words::{KEYWORDS, is_reserved};

@@ -37,7 +37,7 @@ pub(crate) fn is_reserved(word: &str) -> bool {
 }
 
 /// Our keyword for one that people bring from other template languages.
-pub(crate) fn borrowed_keyword(word: &str) -> Option<&'static str> {
+pub fn borrowed_keyword(word: &str) -> Option<&'static str> {
     Some(match word {
         "endif" | "endfor" | "endrange" | "endwith" | "fi" => "end",
         "elif" | "elseif" | "elsif" => "else if",

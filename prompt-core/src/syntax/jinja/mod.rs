@@ -1,5 +1,6 @@
 //! Jinja. minijinja parses; nothing else of it runs.
 
+mod askama;
 pub(crate) mod ast;
 mod comments;
 mod convert;

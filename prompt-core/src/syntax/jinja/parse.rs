@@ -3,6 +3,7 @@
 use minijinja::machinery;
 use minijinja::syntax::SyntaxConfig;
 
+use super::askama::from_askama;
 use super::ast::Template;
 use super::comments::{NOT_A_COMMENT, is_accidental_comment};
 use super::convert::convert;
@@ -10,13 +11,17 @@ use super::lex::{Lexer, Refusal};
 use super::outline::{Outline, outline};
 use crate::base::diagnostic::{DiagnosticKind, Problem, Problems, quoted};
 use crate::base::names::{leading_word, nearest};
+use crate::base::options::Syntax;
 use crate::base::source::Span;
+use crate::syntax::translate::{from_go, from_handlebars, without_odd_spaces};
 use crate::syntax::{Source, go};
 
 /// The parser stops at its first error. So that later mistakes are found too, a bad `{{ .. }}` is
 /// made a comment and the file is parsed again, within these bounds.
 const MAX_ATTEMPTS: usize = 8;
 const MAX_REPARSED_BYTES: usize = 1 << 20;
+
+const NO_LEADING_DOT: &str = "this template is Jinja, where a field has no leading dot";
 
 const STATEMENTS: [&str; 24] = [
     "if",
@@ -152,10 +157,13 @@ fn explain(
     // A tag that closes with the wrong delimiter swallows text up to a later one.
     let span = if at < end { span } else { Span::new(file, start, end) };
     let message = detail.replace("end of variable block", "`}}`").replace("end of block", "`%}`");
-    (
-        Problem::syntax(span, quoted(&message), help(content, is_print)),
-        is_print.then_some(start..end),
-    )
+    let tag = &text[start..end];
+    let help = without_odd_spaces(tag)
+        .or_else(|| from_handlebars(content, Syntax::Jinja).filter(|_| is_print))
+        .or_else(|| Some(format!("{NO_LEADING_DOT}: {}", from_go(content)?)))
+        .or_else(|| from_askama(tag, content, &text[end..]))
+        .unwrap_or_else(|| help(content, is_print));
+    (Problem::syntax(span, quoted(&message), help), is_print.then_some(start..end))
 }
 
 /// The first opener from `from` on that nothing closes.
@@ -171,15 +179,10 @@ fn help(content: &str, is_print: bool) -> String {
     let word = leading_word(content);
     let fixed = match word {
         _ if is_print && STATEMENTS.contains(&word) => "a statement goes between `{%` and `%}`",
-        _ if go::field_reads(content).next().is_some() => {
-            "this template is Jinja: write a field without a leading dot, as in `{{ goal }}`"
-        }
-        _ if content.contains("&&") || content.contains("||") || content.starts_with('!') => {
-            "write `and`, `or` and `not`"
-        }
+        _ if go::field_reads(content).next().is_some() => NO_LEADING_DOT,
+        _ if is_print && content.starts_with('!') => "a comment goes between `{#` and `#}`",
         _ if content.contains(['“', '”', '‘', '’']) => "use straight quotes: `'text'`",
         _ if content.contains(" ? ") => "write `a if condition else b`",
-        "if" if content.starts_with("if let ") => "write `{% if value is defined %}`",
         _ if is_print => {
             "write an expression, as in `{{ goal|upper }}`; to send braces as text, put them in `{% raw %}…{% endraw %}`"
         }

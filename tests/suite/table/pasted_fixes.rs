@@ -1,0 +1,121 @@
+//! The fix that a help gives is pasted over the mistake, and the template then passes.
+
+use typed_prompt::{Prompt, ValidationError};
+
+macro_rules! prompt {
+    ($module:ident, $syntax:tt) => {
+        mod $module {
+            case!((source = "-"), (syntax = $syntax));
+        }
+    };
+}
+prompt!(angle, "angle");
+prompt!(go, "go");
+prompt!(jinja, "jinja");
+
+/// The first help about a body: that of an error, or else of a warning.
+fn help<P: Prompt>(body: &str) -> Option<String> {
+    let of_error = |error: ValidationError| error.diagnostics()[0].help().map(str::to_owned);
+    P::validate(body)
+        .map_or_else(of_error, |template| template.warnings().first()?.help().map(str::to_owned))
+}
+
+/// In each body, what stands between `«` and `»` is a mistake. They are mended in order, each with
+/// the code that follows `write` in the first help.
+#[track_caller]
+fn assert_mended<P: Prompt>(rows: &[(&str, &str)]) {
+    for &(marked, expected) in rows {
+        let mut body = marked.to_owned();
+        while let (Some(start), Some(end)) = (body.find('«'), body.find('»')) {
+            let help = help::<P>(&body.replace(['«', '»'], "")).expect(&body);
+            let fix = help.split_once("write `").and_then(|(_, rest)| rest.split_once('`'));
+            body.replace_range(start..end + '»'.len_utf8(), fix.expect(&help).0);
+        }
+        assert_eq!(body, expected);
+        assert_eq!(help::<P>(&body), None, "{body}");
+    }
+}
+
+#[test]
+fn what_newcomers_bring_to_jinja_is_translated() {
+    assert_mended::<jinja::Case>(&[
+        ("{% if user %}«<<.User.Name>>»{% endif %}", "{% if user %}{{ User.Name }}{% endif %}"),
+        ("«{{.Name}}»", "{{ Name }}"),
+        ("«{%- if !done %}»{% endif %}", "{%- if not done %}{% endif %}"),
+        (
+            "«{{ done && name != 'a || b!' ||!count }}»",
+            "{{ done and name != 'a || b!' or not count }}",
+        ),
+        (
+            "«{% if let Some(n) = &nick %}»{{ n }}{% endif %}",
+            "{% if nick is defined %}{% set n = nick %}{{ n }}{% endif %}",
+        ),
+        (
+            "«{% match status %}{% when Status::Done %}»a{% endif %}",
+            "{% if status == 'Done' %}a{% endif %}",
+        ),
+        (
+            "«{% match nick %} {% when Some with (n) %}»{{ n }}{% endif %}",
+            "{% if nick is defined %}{% set n = nick %}{{ n }}{% endif %}",
+        ),
+        ("«{% let n = count %}»{{ n }}", "{% set n = count %}{{ n }}"),
+        (
+            "{% if done %}«{% else if !count %}»{% endif %}",
+            "{% if done %}{% elif not count %}{% endif %}",
+        ),
+        ("«{{#if done}}»a«{{/if}}»", "{% if done %}a{% endif %}"),
+        ("«{{#each tags}}»a«{{/each}}»", "{% for item in tags %}a{% endfor %}"),
+        ("«{{\u{a0}name ~ '\u{a0}' }}»", "{{ name ~ '\u{a0}' }}"),
+        ("«{% if\u{202f}done %}»{% endif %}", "{% if done %}{% endif %}"),
+    ]);
+}
+
+#[test]
+fn what_newcomers_bring_to_the_go_style_is_translated() {
+    assert_mended::<go::Case>(&[
+        ("«{{#unless done}}»a«{{/unless}}»", "{{if not .done}}a{{end}}"),
+        ("«{{#each tags}}»a«{{/each}}»", "{{range .tags}}a{{end}}"),
+        ("«{{\u{a0}.Name}}»", "{{ .Name}}"),
+    ]);
+    assert_mended::<angle::Case>(&[
+        ("«{{ name }}»", "<<.Name>>"),
+        ("«<<if\u{a0}.Done>>»a<<end>>", "<<if .Done>>a<<end>>"),
+    ]);
+}
+
+#[test]
+fn a_jinja_tag_in_another_syntax_names_the_attribute() {
+    let helps = [
+        help::<angle::Case>("{{ name }}"),
+        help::<angle::Case>("{{ tasks[0] }}"),
+        help::<angle::Case>("{% if done %}"),
+        help::<go::Case>("{{ name }}"),
+    ];
+    for help in helps.map(Option::unwrap) {
+        assert!(help.contains("syntax = \"jinja\"") && !help.contains("<<.Tasks>>"), "{help}");
+    }
+}
+
+#[test]
+fn handlebars_between_angles_is_still_text_but_is_warned_of() {
+    let template = angle::Case::validate("{{#if done}}a{{/if}}").unwrap();
+    assert!(template.warnings()[0].help().unwrap().contains("`<<if .done>>`"));
+}
+
+#[test]
+fn a_partial_of_handlebars_is_translated() {
+    assert!(help::<jinja::Case>("{{> part}}").unwrap().contains("`{% include \"part\" %}`"));
+    assert!(help::<go::Case>("{{> part}}").unwrap().contains("`{{template \"part\" .}}`"));
+}
+
+#[test]
+fn a_fix_is_never_cut_short() {
+    let words = "a long text ".repeat(8);
+    let (foreign, list) = (format!("print .Name {words:?}"), format!("['{words}', name]"));
+    assert_mended::<angle::Case>(&[(&format!("«{{{{{foreign}}}}}»"), &format!("<<{foreign}>>"))]);
+    let joined = format!("{{{{ ({list})|join(', ') }}}}");
+    assert_mended::<jinja::Case>(&[(&format!("«{{{{ {list} }}}}»"), &joined)]);
+
+    let help = help::<jinja::Case>(&format!("{{{{ ['{}'] }}}}", words.repeat(9))).unwrap();
+    assert!(help.contains("{{ VALUE|join(', ') }}") && !help.contains('…'), "{help}");
+}
