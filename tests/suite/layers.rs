@@ -283,8 +283,9 @@ fn under_trim_a_last_newline_is_the_same_as_none() {
 #[test]
 fn nested_overrides_share_one_limit() {
     let busy = "<<range 400>><<end>>r";
-    for outer in ["", "<<range .Rules>><<.>><<end>>"] {
-        let (_, builder) = folder("limit", &[("rules.md", busy), ("next_step.md", outer)]);
+    for outer in ["", "<<.Identity>><<range .Rules>><<.>><<end>>"] {
+        let files = [("identity.md", busy), ("rules.md", busy), ("next_step.md", outer)];
+        let (_, builder) = folder("limit", &files);
         let prompter = builder.limits(Limits::new().steps(600)).build().unwrap().snapshot();
         assert_eq!(prompter.render(&Rules).unwrap(), "r");
         let mut out = "kept".to_owned();

@@ -15,6 +15,7 @@ mod format_2;
 mod functions;
 mod jinja;
 mod layers;
+mod layouts;
 mod limits;
 mod manifest;
 mod narrowing;

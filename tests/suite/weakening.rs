@@ -44,7 +44,7 @@ fn assert_verdicts<P: Prompt>(others: &str, whole: &[&str], not_whole: &[&str]) 
 #[test]
 fn text_must_be_printed_unchanged_on_every_path() {
     assert_verdicts::<Go>(
-        "<<json .Limits>><<json .Turns | default \"\">>",
+        "<<json .Limits>><<if ne .Turns nil>><<.Turns>><<end>>",
         &[
             "<<.Rules>>",
             "<<if .Urgent>>! <<.Rules>><<else>><<.Rules>><<end>>",

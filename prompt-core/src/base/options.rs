@@ -50,3 +50,26 @@ pub struct Options {
     /// Trim the output.
     pub trim: bool,
 }
+
+/// Who may replace a prompt's template. Each level includes the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Overridable {
+    /// Nobody.
+    None,
+    /// Whoever runs the application.
+    Operator,
+    /// Its users too.
+    User,
+}
+
+impl Overridable {
+    /// The name that `#[prompt(overrides = "..")]` takes.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Operator => "operator",
+            Self::User => "user",
+        }
+    }
+}

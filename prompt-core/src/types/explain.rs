@@ -52,7 +52,10 @@ impl<'s> Finding<'_, 's> {
         self.say(&mut out.message, message, fault);
         self.suggest(&mut out.help, fault);
         if out.help.is_empty() {
-            let help = if matches!(self.syntax, Syntax::Jinja) { jinja_help } else { go_help };
+            let help = match self.syntax {
+                Syntax::Jinja => jinja_help,
+                Syntax::Angle | Syntax::Go => go_help,
+            };
             self.say(&mut out.help, help, fault);
         }
         Some(out)

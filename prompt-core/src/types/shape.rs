@@ -1,4 +1,4 @@
-//! Types as the checker sees them.
+//! Types as the checker sees them, and a prompt's declaration, which a nested prompt's type holds.
 //!
 //! Derived types describe themselves in constants. The lifetime lets shapes that are built at run
 //! time go through the same rules; a checked program keeps no reference to any shape.
@@ -7,7 +7,8 @@ use std::marker::PhantomData;
 
 use bumpalo::Bump;
 
-use crate::types::spec::Spec;
+use crate::base::options::{Options, Overridable};
+use crate::types::footprint::{FieldUse, Footprint};
 
 /// The type of a value.
 #[derive(Clone, Copy)]
@@ -313,3 +314,61 @@ unsafe impl Sync for Link<'_> {}
 #[expect(unsafe_code)]
 // SAFETY: as for `Sync`.
 unsafe impl Send for Link<'_> {}
+
+/// A prompt's declaration.
+#[derive(Clone, Copy)]
+pub struct Spec<'s> {
+    /// The catalog name.
+    pub name: &'s str,
+    /// The catalog heading.
+    pub group: Option<&'s str>,
+    /// How bodies are read.
+    pub options: Options,
+    /// Who may replace the body.
+    pub overrides: Overridable,
+    /// The default body, normalized.
+    pub body: &'s str,
+    /// The name and normalized text of each partial that the default body uses.
+    pub partials: &'s [(&'s str, &'s str)],
+    /// The fields.
+    pub root: Link<'s>,
+    /// What the default body sends, for warning of an override that sends less.
+    pub footprint: Footprint<&'s [FieldUse]>,
+    /// The application's functions, in the order of the indices that `Record::call` takes.
+    pub functions: &'s [Function<'s>],
+    /// What runs them: a `runtime::data::Dispatch`, a type that this floor cannot name.
+    pub code: Option<Code<'s>>,
+}
+
+/// The code of an application's functions, with its type erased.
+pub type Code<'s> = &'s (dyn std::any::Any + Sync);
+
+/// A template can give arguments to only this many parameters of a [`Function`].
+pub const MAX_PARAMETERS: usize = 16;
+
+/// A function of the application, from `#[typed_prompt::functions]`.
+#[derive(Clone, Copy)]
+pub struct Function<'s> {
+    /// The Rust name.
+    pub name: &'s str,
+    /// The name [folded](crate::base::names::fold) for matching.
+    pub key: &'s str,
+    /// The doc comment.
+    pub description: &'s str,
+    /// The parameters, in Rust's order.
+    pub parameters: &'s [Parameter<'s>],
+    /// Any shape. It is already untrusted if a parameter is, unless it is a boolean or a number.
+    pub result: Shape<'s>,
+}
+
+/// One parameter of a [`Function`].
+#[derive(Clone, Copy)]
+pub struct Parameter<'s> {
+    /// The Rust name.
+    pub name: &'s str,
+    /// `Text`, `Int`, `Float`, `Bool`, `Json` or `Untrusted(Text)`; or `Optional` and `List` of those.
+    ///
+    /// At run time `Text` takes an enum too, `Float` an integer, `Untrusted` plain text, `List` a set
+    /// or a tuple, and `Json` any value. An argument that is left out at the end is absent.
+    pub shape: Shape<'s>,
+}

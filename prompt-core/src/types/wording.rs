@@ -72,8 +72,9 @@ impl<const N: usize> Words<N> {
 
     /// A field's name as templates in `syntax` usually write it: `docker_image` or `DockerImage`.
     pub const fn push_field(&mut self, name: &str, syntax: Syntax) {
-        if matches!(syntax, Syntax::Jinja) {
-            return self.push(name);
+        match syntax {
+            Syntax::Jinja => return self.push(name),
+            Syntax::Angle | Syntax::Go => {}
         }
         let (mut bytes, mut starts_word) = (name.as_bytes(), true);
         while let [byte, rest @ ..] = bytes {
@@ -107,21 +108,19 @@ impl<const N: usize> Words<N> {
 
     /// How a template calls a function: `wrap(text, width)` or `wrap text width`.
     pub const fn push_usage(&mut self, function: &Function<'_>, syntax: Syntax) {
-        let (is_jinja, mut at) = (matches!(syntax, Syntax::Jinja), 0);
+        let [open, first, between, close] = match syntax {
+            Syntax::Jinja => ["(", "", ", ", ")"],
+            Syntax::Angle | Syntax::Go => ["", " ", " ", ""],
+        };
         self.push_short(function.name);
-        self.push(if is_jinja { "(" } else { "" });
+        self.push(open);
+        let mut at = 0;
         while at < function.parameters.len() {
-            self.push(if !is_jinja {
-                " "
-            } else if at > 0 {
-                ", "
-            } else {
-                ""
-            });
+            self.push(if at == 0 { first } else { between });
             self.push_short(function.parameters[at].name);
             at += 1;
         }
-        self.push(if is_jinja { ")" } else { "" });
+        self.push(close);
     }
 
     pub const fn push_parameter_type(&mut self, shape: &Shape<'_>) {

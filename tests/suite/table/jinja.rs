@@ -50,6 +50,14 @@ accepted! { (syntax = "jinja")
     an_empty_list_sums_to_its_start: "{{ '%d'|format([]|sum + 1) }}" => "1", "1";
     a_key_is_a_guard: "{% if 'a' in env %}{{ env.a }}{{ env['a'] }}{% endif %}{% for k in env|sort(reverse=true) %}{{ env[k] }}{% endfor %}{{ env[name] if name in env }}." => "11321.", ".";
     a_unit_enum_narrows: "{% if status == 'Done' %}d{% elif status == 'Running' %}r{% else %}{{ unreachable(status) }}{% endif %}" => "d", "r";
+    python_methods_of_text: "{{ note.strip().upper() }}|{{ note.lstrip(' a').rstrip() }}|{{ name.startswith(('x', 'A')) }}|{{ name.endswith('x') }}|{{ '+'.join(name.split('d')) }}" => "A<B> & \"É\"|<b> & \"é\"|True|False|A+a", "||False|False|";
+    python_methods_of_maps: "{% for k, v in env.items() %}{{ k }}{{ v }}{% endfor %} {{ env.keys()|join }} {{ env.values()|sum }} {{ env.get('a', 9) }}" => "C3a1b2 Cab 6 1", "  0 9";
+    rust_methods: "{{ tags.len() }} {{ tags.is_empty() }} {{ tags.contains('y') }} {{ nick.unwrap_or('-') }}{% if nick.is_some() %}{{ nick.unwrap() }}{% endif %}{% if not tags.is_empty() %}{{ tags.first() }}{% endif %}" => "3 False True aceacex", "0 True False -";
+    join_takes_its_list_on_either_side: "{{ tags.join(name) }} {{ name.join(tags) }}." => "xAdayAdaz xAdayAdaz.", " .";
+    a_namespace_outlives_a_loop: "{% set ns = namespace(n=0, all=[], last=none) %}{% for t in tasks %}{% set ns.n = ns.n + t.id %}{% set ns.all = ns.all + [t.title] %}{% set ns.last = t %}{% endfor %}{{ ns.n }}{{ ns.all|join }}{{ ns.last.title or '-' }}" => "3ParseTestTest", "0-";
+    a_namespace_keeps_what_was_set_before_a_break: "{% set ns = namespace(found=false) %}{% for t in tags %}{% if t == 'y' %}{% set ns.found = true %}{% break %}{% endif %}{% endfor %}{{ ns.found }}" => "True", "False";
+    dicts: "{% set d = {'b': name, 'a': count} %}{{ d.b }}{{ d['a'] + 1 }} {{ d|tojson }} {{ {'Done': 'ok'}.get(status, '?') }}{% for k, v in dict(x=1, y=2).items() %}{{ k }}{{ v }}{% endfor %}" => r#"Ada4 {"a": 3, "b": "Ada"} okx1y2"#, r#"1 {"a": 0, "b": ""} ?x1y2"#;
+    variables_in_any_script: "{% set größe = count %}{% set ชื่อ = name %}{{ größe }}{{ ชื่อ }}" => "3Ada", "0";
     raw_holds_foreign_tags: "{% raw %}<<.Name>> {{ name }}{% endraw %} cat <<EOF" => "<<.Name>> {{ name }} cat <<EOF", "<<.Name>> {{ name }} cat <<EOF";
     structure: "{% macro say(t) %}{{ role('user' if done else 'system') }} {{ t }} {% endmacro %}{{ say(name) }}{{ say(count) }}{{ section('|') }}x" => "Ada\n\n3|x", "0|x";
 }

@@ -69,7 +69,6 @@ fn no_floor_imports_from_above() {
 }
 
 #[test]
-#[ignore = "types/shape.rs and types/spec.rs of prompt-core still form one"]
 fn no_crate_has_a_circle_of_files() {
     let folders =
         [checkout(), checkout().join("proof")].map(|folder| fs::read_dir(folder).unwrap());
