@@ -55,7 +55,10 @@ impl<'s> Finding<'_, 's> {
         let pasted = Self { text: if is_cut { "VALUE" } else { self.text }, ..*self };
         pasted.suggest(&mut out.help, fault);
         if out.help.is_empty() {
-            let help = if matches!(self.syntax, Syntax::Jinja) { jinja_help } else { go_help };
+            let help = match self.syntax {
+                Syntax::Jinja => jinja_help,
+                Syntax::Angle | Syntax::Go => go_help,
+            };
             pasted.say(&mut out.help, help, fault);
         }
         Some(out)
