@@ -34,3 +34,20 @@ fn a_template_that_will_not_build_is_a_finding() {
     assert!(run.prints("pub struct A").err.contains("the build will refuse this"));
     sandbox.run("scaffold -").stops(2, "save the template as a file");
 }
+
+#[test]
+fn a_file_of_foreign_tags_is_refused() {
+    let sandbox = Sandbox::new();
+    for (body, said) in [
+        ("Rules:\n{{> part}}", "a.md:2"),
+        ("{{#if urgent}}Hurry{{/if}}", "`{{#if urgent}}` is a tag of another"),
+        ("{{#each tools}}{{name}}{{/each}}", "`{% for item in tools %}`"),
+        ("Answer {question}.", "`{question}` is a placeholder"),
+        ("```\n{code}\n```", "`{code}` is a placeholder"),
+    ] {
+        sandbox.write("a.md", body).run("scaffold a.md").stops(1, said);
+    }
+    for body in ["Call /users/{id} or `f{x}`, with {\"a\": 1}", "{% raw %}{question}{% endraw %}"] {
+        sandbox.write("a.md", body).run("scaffold a.md").exits(0).prints("pub struct A;");
+    }
+}

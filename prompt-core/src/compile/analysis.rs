@@ -4,9 +4,11 @@ use bumpalo::Bump;
 use foldhash::HashMap;
 
 use super::ir::Program;
-use crate::base::diagnostic::{Diagnostic, Locator, MAX_DIAGNOSTICS, Problem, quoted, visible};
+use crate::base::diagnostic::{
+    Diagnostic, DiagnosticKind, Locator, MAX_DIAGNOSTICS, Problem, quoted, visible,
+};
 use crate::base::limits::Limits;
-use crate::base::names::likeness;
+use crate::base::names::{continues_name, fold, likeness};
 use crate::base::options::Options;
 use crate::base::source::{File, Span};
 use crate::syntax::translate::MAX_FIX_BYTES;
@@ -83,6 +85,17 @@ impl Analysis<'_> {
     /// The error for a `required` field that does not reach the output.
     pub fn missing_error(&self, unused: &UnusedField) -> Option<Diagnostic> {
         self.locate(Vec::from_iter(unused.missing.clone())).pop()
+    }
+
+    /// The warning about text that seems meant to read an unused field, such as `{name}`.
+    pub fn text_meant_for(&self, unused: &UnusedField) -> Option<String> {
+        let is_field = |word: &str| fold(word).eq(self.fields[unused.field].key.chars());
+        let warning = self.warnings.iter().find(|warning| {
+            let text = warning.span.map(|span| self.quote(span)).unwrap_or_default();
+            warning.kind == DiagnosticKind::SuspiciousText
+                && text.split(|c| !continues_name(c)).any(is_field)
+        })?;
+        Some(format!("{}: {}", warning.message, warning.help))
     }
 
     /// For each unused field, whether a misspelled name may be the cause. Its error should then

@@ -14,6 +14,9 @@ use crate::errors::{Errors, with_help};
 use crate::model::Field;
 use crate::template::{Body, Declaration};
 
+const USE_OR_REMOVE: &str = "use it or remove it; or mark it `#[prompt(allow_unused)]` to keep it \
+    for overrides, or `#[prompt(skip)]` to hide it";
+
 /// Reports what needs no types, and returns the items that check the rest. They define
 /// `__RESOLVED`, which the render code reads.
 pub fn check(
@@ -80,7 +83,7 @@ fn unused_error(
     }
     let message = with_help(
         format!("`{}` is never used in {}", field.name, body.label),
-        "use it or remove it; or mark it `#[prompt(allow_unused)]` to keep it for overrides, or `#[prompt(skip)]` to hide it",
+        analysis.text_meant_for(unused).as_deref().unwrap_or(USE_OR_REMOVE),
     );
     (!declaration.allow_unused && !field.allow_unused).then_some((span, message))
 }
