@@ -78,7 +78,7 @@ pub(super) fn demanded_by<'t>(steps: &[Step<'t>], get_means_map: bool) -> Places
     places
 }
 
-/// Whether the first variable of a `range` is named as a position is, and not as a key.
+/// Whether a variable or field is named as a position is, and not as a key.
 fn names_position(name: &str) -> bool {
     let name = name.trim_start_matches('$').to_lowercase();
     ["", "_", "i", "j", "n", "ii", "ix", "no", "nr"].contains(&name.as_str())
@@ -133,6 +133,7 @@ impl<'t> Reader<'t> {
         self.by_key.get(&(place, step.key)).copied().unwrap_or_else(|| {
             let field = self.child(place);
             self.all[field].is_tested_for_absence = is_looked_up;
+            self.all[field].is_named_as_position = names_position(step.name);
             self.all[place].fields.push((step.name, step.key, field));
             self.by_key.insert((place, step.key), field);
             field
@@ -262,15 +263,10 @@ impl<'t> Reader<'t> {
             }
             Rule::Index => {
                 let (keys, class) = self.of(b);
-                // As in `for key in map`, and then `map[key]`.
-                let is_own_item = |place: &PlaceId| {
-                    self.all[*place].item.is_some_and(|item| keys.contains(&item))
-                };
                 let is_key = class == class::TEXT
-                    || self.of(a).0.iter().any(is_own_item)
                     || self.maps.contains(&a)
                     || self.looked_up.contains(&a)
-                    || keys.iter().any(|&key| self.all[key].likely == class::TEXT);
+                    || keys.iter().any(|&key| !self.all[key].may_be_position());
                 self.demand(a, |place| place.refused |= if is_key { class::LIST } else { 0 });
                 let class = if is_key { class::TEXT } else { class::INT };
                 self.demand(b, |place| place.likely |= class);
@@ -282,6 +278,11 @@ impl<'t> Reader<'t> {
                 return made(class::INT);
             }
             Rule::Plus if self.of(a).1 | self.of(b).1 == class::LIST => return self.join(a, b),
+            // They may yet turn out to be lists.
+            Rule::Plus if self.of(a).1 | self.of(b).1 == 0 => {
+                self.liken(a, b, class::INT);
+                return self.join(a, b);
+            }
             Rule::Plus | Rule::Order => return made(self.liken(a, b, class::INT)),
             Rule::Equal | Rule::Assign => drop(self.liken(a, b, 0)),
             Rule::Join | Rule::Reset => return self.join(a, b),
@@ -313,9 +314,11 @@ impl<'t> Reader<'t> {
                 if is_looked_up {
                     self.looked_up.insert(self.origins.len() as StepId);
                 }
+                let writes_json = name.to_lowercase().ends_with("json");
                 let suggests_map = name == "contains_key" || (is_looked_up && self.get_means_map);
                 self.demand(a, |place| {
                     place.refused |= !b;
+                    place.likely |= if writes_json { class::JSON } else { 0 };
                     place.likely |= if suggests_map { class::MAP } else { 0 };
                     place.is_tested_for_absence |= ABSENCE_TESTS.contains(&name);
                 });
@@ -324,7 +327,7 @@ impl<'t> Reader<'t> {
             Rule::Role => self.demand(a, |place| place.is_role = true),
             Rule::Present => self.demand(a, |place| place.is_tested_for_absence = true),
             Rule::Filled => self.demand(a, |place| place.is_tested = true),
-            Rule::Serialize => self.demand(a, |place| place.likely |= class::JSON),
+            Rule::Serialize => self.demand(a, |place| place.likely |= class::TEXT),
             Rule::AsList if b == 0 => drop(self.item(a, None)),
             Rule::Joinable | Rule::Contains => {
                 self.demand(b, |place| place.is_passed |= rule == Rule::Contains);

@@ -26,6 +26,7 @@ pub(super) struct Place<'t> {
     /// One more than the highest literal position that is read.
     pub positions: usize,
     pub is_role: bool,
+    pub is_named_as_position: bool,
     pub is_tested: bool,
     pub is_tested_for_absence: bool,
     /// It is passed to a function, so it is more than a flag.
@@ -81,6 +82,10 @@ pub(super) struct Places<'t> {
 impl Place<'_> {
     fn allows(&self, class: Classes) -> bool {
         self.refused & class == 0
+    }
+
+    pub fn may_be_position(&self) -> bool {
+        self.is_named_as_position || self.likely & class::INT != 0
     }
 
     pub fn form(&self) -> Form {

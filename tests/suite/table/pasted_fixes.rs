@@ -119,3 +119,14 @@ fn a_fix_is_never_cut_short() {
     let help = help::<jinja::Case>(&format!("{{{{ ['{}'] }}}}", words.repeat(9))).unwrap();
     assert!(help.contains("{{ VALUE|join(', ') }}") && !help.contains('…'), "{help}");
 }
+
+mod spellings_from_other_libraries {
+    accepted! { (syntax = "go")
+        subject_first: "{{join .Tags \"-\"}} {{truncate .Name 9}} {{toJson .Tags}}"
+            => "x-y-z Ada [\"x\",\"y\",\"z\"]", "  []";
+    }
+
+    accepted! { (syntax = "jinja")
+        ensure_ascii: "{{ (name ~ 'é')|tojson(ensure_ascii=False) }}" => "\"Adaé\"", "\"é\"";
+    }
+}

@@ -106,6 +106,7 @@ impl<'a> Lowering<'a, '_, '_> {
             _ => (&functions::EQUAL, self.operands(arguments)),
         };
         match builtin.action {
+            Action::SubjectLast(_) if has_subject_first(name.text, arguments) => {}
             Action::SubjectLast(_) => operands.rotate_right(1),
             Action::Escape(_) if operands.len() > 1 => {
                 operands = vec![self.builder.call(&functions::PRINT, name.text, operands, span)];
@@ -269,4 +270,12 @@ impl<'a> Lowering<'a, '_, '_> {
             }
         }
     }
+}
+
+/// Applications often define `join LIST ", "` and `truncate TEXT 80`. A literal of that type could
+/// not be the subject, so the order is certain.
+fn has_subject_first(name: &str, arguments: &[Expr<'_>]) -> bool {
+    let [first, Expr { kind: ExprKind::Literal(last), .. }] = arguments else { return false };
+    !matches!(first.kind, ExprKind::Literal(_))
+        && matches!((name, last), ("join", Literal::Text(_)) | ("truncate", Literal::Int(_)))
 }

@@ -72,12 +72,22 @@ pub(super) fn filter_names() -> impl Iterator<Item = &'static str> + Clone {
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn filter(&mut self, subject: Operand, call: Applied<'a>, span: Span) -> Operand {
         let name = call.name.text;
+        let call = if name == "tojson" { self.without_ensure_ascii(call) } else { call };
         let lowered = match SIMPLE.iter().find(|simple| simple.name == name) {
             Some(simple) => self.simple(simple, subject, call, span),
             None if LIST_FILTERS.contains(&name) => self.list_filter(subject, call, span),
             None => self.other_filter(subject, call, span),
         };
         Operand { span, ..lowered.unwrap_or_else(|| self.builder.invalid(span)) }
+    }
+
+    /// Python needs `ensure_ascii=false` to leave other scripts unescaped, as `tojson` always does.
+    fn without_ensure_ascii(&self, call: Applied<'a>) -> Applied<'a> {
+        let kept = Vec::from_iter(call.arguments.iter().copied().filter(|argument| {
+            argument.name.is_none_or(|name| name.text != "ensure_ascii")
+                || !matches!(argument.value.kind, ExprKind::Bool(false))
+        }));
+        Applied { arguments: self.builder.arena.alloc_slice_copy(&kept), ..call }
     }
 
     fn simple(
