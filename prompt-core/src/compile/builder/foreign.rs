@@ -70,7 +70,9 @@ impl<'a> Builder<'a, '_> {
             && let Some(first) = go::field_reads(content).next()
         {
             let fix = match self.options.syntax {
-                Syntax::Jinja => from_go(content),
+                Syntax::Jinja => {
+                    from_go(content).map(|fix| format!("this template is Jinja: {fix}"))
+                }
                 syntax @ (Syntax::Angle | Syntax::Go) => {
                     write(&[syntax.delimiters().0, inside, syntax.delimiters().1].concat())
                 }

@@ -55,7 +55,8 @@ fn with_words(code: &str) -> String {
             _ => &code[at..at + c.len_utf8()],
         }));
         for (operator, word) in [("&&", " and "), ("||", " or ")] {
-            code = code.replace(&format!(" {operator} "), operator).replace(operator, word);
+            code = code.replace(&format!(" {operator}"), operator);
+            code = code.replace(&format!("{operator} "), operator).replace(operator, word);
         }
         code
     })
