@@ -13,15 +13,17 @@ prompt!(angle, "angle");
 prompt!(go, "go");
 prompt!(jinja, "jinja");
 
-/// The first help about a body: that of an error, or else of a warning.
+/// The helps of a body's errors, or else that of its first warning.
 fn help<P: Prompt>(body: &str) -> Option<String> {
-    let of_error = |error: ValidationError| error.diagnostics()[0].help().map(str::to_owned);
+    let of_error = |error: ValidationError| {
+        Some(Vec::from_iter(error.diagnostics().iter().filter_map(|found| found.help())).join("\n"))
+    };
     P::validate(body)
         .map_or_else(of_error, |template| template.warnings().first()?.help().map(str::to_owned))
 }
 
 /// In each body, what stands between `«` and `»` is a mistake. They are mended in order, each with
-/// the code that follows `write` in the first help.
+/// the code that follows the first `write` in the helps.
 #[track_caller]
 fn assert_mended<P: Prompt>(rows: &[(&str, &str)]) {
     for &(marked, expected) in rows {
