@@ -128,7 +128,7 @@ fn measure<P: Prompt>(cases: &[Case], size: usize, tries: usize) -> (f64, u64) {
         let (body, mut verdict) = (body(case, size), "passes");
         let allocated = allocation_counter::measure(|| {
             if let Err(error) = P::validate_with(&body, limits) {
-                verdict = error.kind().as_str();
+                verdict = error.diagnostics()[0].kind().as_str();
             }
         });
         let pairs = Vec::from_iter((0..tries).map(|_| [seconds(&body), seconds(&plain)]));

@@ -50,7 +50,8 @@ impl<'s> Finding<'_, 's> {
                 self.list(help, Names::Variants(variants.variants, a, 0));
             }
             (Fault::NoFunction, Kind::Literal(otherwise, _), _) => {
-                if !self.suggest_nearest(help, key, Names::Functions(self.functions)) {
+                let has_near = self.suggest_nearest(help, key, Names::Functions(self.functions));
+                if !has_near {
                     help.push("the application's functions are ");
                     self.list(help, Names::Functions(self.functions));
                     help.push_all(&["; or else ", otherwise]);
