@@ -13,7 +13,8 @@ use crate::runtime::{Layout, Record, Scratch, Value};
 use crate::types::class::{self, Classes};
 use crate::types::shape::{Link, Spread, Union};
 use crate::types::spec::Spec;
-use crate::types::{Checker, Kind, Outcome, Row, Ty, infer};
+use crate::types::visible::Visible;
+use crate::types::{Checker, Inner, Kind, Outcome, Row, Ty, infer};
 
 /// What is nested deeper in a value than this is audited only when the template reads it.
 const MAX_DEPTH: usize = 4;
@@ -88,6 +89,8 @@ impl<'s, 'v> Audit<'_, 's, 'v> {
         }
         require(!ty.filled || value.is_true(), "is empty or zero")?;
         require(ty.may_be(possible_classes(value)), "is of another kind than its type")?;
+        let is_variant = matches!(value, Value::Variant(_));
+        require(!is_variant || ty.may_be(class::VARIANT), "has data that its type hides")?;
         let (items, scratch) = (value.list(self.scratch), self.scratch);
         let parts = match (ty.kind, value.or_name()) {
             _ if depth == MAX_DEPTH => return Ok(()),
@@ -95,7 +98,23 @@ impl<'s, 'v> Audit<'_, 's, 'v> {
                 return require(text == literal, "is not its literal");
             }
             (Kind::Enum(names) | Kind::Union(Union { names, .. }), Value::Text(text)) => {
-                return require(names.variants.contains(&text), "is no name of its enum");
+                let at = names.variants.iter().position(|name| *name == text);
+                let at = at.ok_or("is no name of its enum")?;
+                require(ty.may_be_variant(at), "is a variant that was ruled out")?;
+                let Kind::Union(union) = ty.kind else { return Ok(()) };
+                require(is_variant, "is only the name of a variant")?;
+                let read = |visible: Visible<'s>| {
+                    let field = value.field(visible.index, visible.field.name, scratch);
+                    (self.checker.visible_ty(visible), field)
+                };
+                Vec::from_iter(union.variants[at].fields.visible().map(read))
+            }
+            (Kind::Map(Inner::AnyOf(parts)), Value::Map(map)) => {
+                let (entries, any) = (map.entries(scratch), self.item_of(ty));
+                let keys = self.checker.entries(parts).iter().map(|step| step.name);
+                require(keys.eq(entries.iter().map(|entry| entry.0)), "is a dict with other keys")?;
+                let both = |at| [self.checker.part(parts, at), any].map(|ty| (ty, entries[at].1));
+                Vec::from_iter((0..parts.count()).flat_map(both))
             }
             (Kind::Struct(link), Value::Record(record)) => self.fields(link, record)?,
             (Kind::Map(_) | Kind::Json, Value::Map(map)) => {

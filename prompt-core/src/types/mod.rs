@@ -46,7 +46,7 @@ pub(crate) use wording::spelled;
 #[cfg(feature = "audit")]
 pub(crate) use {
     checker::Checker,
-    ty::{Kind, Ty},
+    ty::{Inner, Kind, Ty},
 };
 #[cfg(feature = "run-time")]
 pub(crate) use {

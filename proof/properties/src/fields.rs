@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use minijinja::Value;
 use typed_prompt::{Prompt, PromptData, Role, Untrusted};
 
+use crate::functions::Helpers;
 use crate::oracle::values::Record;
 use crate::sample::{Fetched, Sample, Source};
+use crate::unions::{Event, Fetch, Redo, Step};
 
 /// Declares structs, each with its [`Sample`] impl.
 macro_rules! structs {
@@ -137,7 +139,7 @@ macro_rules! prompt {
     ($name:ident, [$($on_goal:tt)*], $($attributes:tt)*) => { structs! {
         /// A prompt with a field of every type.
         #[derive(Prompt)]
-        #[prompt($($attributes)*, allow_unused)]
+        #[prompt($($attributes)*, functions = Helpers, allow_unused)]
         $name {
             #[prompt($($on_goal)*)]
             goal: String,
@@ -178,6 +180,15 @@ macro_rules! prompt {
             relayed: Untrusted<Intro>,
             intro: Intro,
             quote: Quote,
+            step: Step,
+            redo: Redo,
+            fetch: Fetch,
+            event: Event,
+            undo: Option<Step>,
+            steps: Vec<Step>,
+            fetches: Vec<Fetch>,
+            events: Vec<Event>,
+            limits: BTreeMap<String, Option<i64>>,
         }
     }};
 }

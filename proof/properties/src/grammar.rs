@@ -13,7 +13,10 @@
 //! | `@+Text`, `@+Text1` | a variable's name, which has that sort from the next tag to the alternative's end |
 //! | `@.Text` | nothing; the dot has that sort to the alternative's end |
 //! | `@*Text` | nothing; it picks the subject of the guards in this alternative |
-//! | `@It`, `@Use` | that subject; something of the sort `TextUse` |
+//! | `@*+Text` | a variable's name, which is also that subject |
+//! | `@&Text` | the name of an attribute of the namespace `ns`; otherwise as `@*+Text` |
+//! | `@It`, `@New`, `@Use` | that subject; another value of its sort; something of the sort `TextUse` |
+//! | `@Guard` | something of the sort `TextGuard` if there is one, or else of `Guard` |
 //! | `@Id` | a number that is unique to this use of the alternative |
 
 use std::collections::HashMap;
@@ -178,7 +181,7 @@ impl Writer<'_> {
         let mut pieces = rule.split('@');
         let mut out = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
-            let name = piece.trim_start_matches(['+', '.', '*']);
+            let name = piece.trim_start_matches(['+', '.', '*', '&']);
             let after = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '?');
             let (sign, key) =
                 (&piece[..piece.len() - name.len()], &piece[..piece.len() - after.len()]);
@@ -193,6 +196,13 @@ impl Writer<'_> {
                     declared.push(Part { sort, text: text.clone() });
                     text
                 }
+                ("*+" | "&", _) => {
+                    let name = self.variable_name(&sort, numbered);
+                    let text = if sign == "&" { format!("ns.{name}") } else { name.clone() };
+                    subject = Some(Part { sort: sort.replace('?', ""), text: text.clone() });
+                    declared.push(Part { sort, text });
+                    name
+                }
                 (".", _) => {
                     self.scope.retain(|part| !part.text.starts_with('.'));
                     self.scope.push(Part { sort, text: ".".to_owned() });
@@ -204,6 +214,12 @@ impl Writer<'_> {
                     String::new()
                 }
                 (_, "It") => it().text.clone(),
+                (_, "New") => self.write(&it().sort, depth, subject.as_ref()),
+                (_, "Guard") => {
+                    let own = format!("{}Guard", it().sort);
+                    let has_own = self.grammar.sorts.contains_key(own.as_str());
+                    self.write(if has_own { &own } else { "Guard" }, depth, subject.as_ref())
+                }
                 (_, "Use") => self.write(&format!("{}Use", it().sort), depth, subject.as_ref()),
                 (_, "Id") => {
                     self.ids += 1;

@@ -2,7 +2,9 @@
 //! them, and what must hold of any template that the check accepts. See docs/proof.md.
 
 pub mod fields;
+pub mod functions;
 pub mod grammar;
 pub mod oracle;
 pub mod sample;
 pub mod soundness;
+mod unions;

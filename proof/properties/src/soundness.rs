@@ -3,6 +3,7 @@
 use minijinja::Value;
 use typed_prompt::{DynamicPrompt, Prompt, Role, Template};
 
+use crate::functions;
 use crate::oracle::{Oracle, Verdict};
 use crate::sample::{Sample, Source};
 
@@ -58,7 +59,7 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
 
     /// Also compares each render with minijinja's. `prompt` is `P` in a catalog.
     pub fn compared_with_minijinja(self, prompt: &DynamicPrompt) -> Self {
-        Self { oracle: Some(Oracle::new(prompt.partials())), ..self }
+        Self { oracle: Some(Oracle::new(prompt.partials(), functions::add_to)), ..self }
     }
 
     /// Each set of data.

@@ -10,7 +10,7 @@ use super::inspect::{
     are_unlike, argument, empty_list, is_absent, is_among, is_collection, read_path,
 };
 use super::notes::{Note, note, note_unadapted};
-use super::values::Fenced;
+use super::values::{Fenced, as_json, as_name};
 
 /// What `role` and `section` print in the oracle.
 pub const ROLE_MARK: char = '\u{E000}';
@@ -26,6 +26,10 @@ const OF_ITEMS: &str = "batch chain groupby join list map max min reject rejecta
 const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float format int is_absent items items_of_loop last length link reverse round tojson unpacked urlencode";
 /// Besides those of text, the ones that give an absent result for an absent subject.
 const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs attr count first float int join last length reverse round sum tojson urlencode";
+/// Those to which a variant is its name, also in a list.
+const OF_NAMES: &str = "a~b (a)in(b) a==b a!=b a<b a<=b a>b a>=b count float format int join length urlencode";
+/// Those to which a variant is its name, but which keep the variants in a list.
+const OF_TEXT_OR_LIST: &str = "a[b:c:d] a+b a*b first last list reverse";
 const TESTS: &str = "defined undefined none sequence iterable sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";
 
 static PLAIN: LazyLock<Environment<'static>> = LazyLock::new(|| {
@@ -76,7 +80,7 @@ pub fn environment() -> Environment<'static> {
 }
 
 /// The value as it prints. Of all that is undefined, only an inline `if` without `else` may.
-fn printed(value: &Value) -> String {
+pub fn printed(value: &Value) -> String {
     if value.is_undefined() && STRICT.empty_state().format(value.clone()).is_err() {
         note(Note::PrintsAbsent);
     }
@@ -129,6 +133,16 @@ fn items(value: &Value) -> Result<Value, Error> {
 }
 
 fn filter(state: &mut State<'_, '_>, name: &str, mut all: Vec<Value>) -> Result<Value, Error> {
+    for (at, value) in all.iter_mut().enumerate() {
+        let is_text = is_among(name, OF_TEXT)
+            || is_among(name, OF_TEXT_OR_LIST)
+            || (name == "a[b]" && at == 1);
+        if name == "tojson" {
+            *value = as_json(value);
+        } else if is_among(name, OF_NAMES) || (is_text && !is_collection(value)) {
+            *value = as_name(value);
+        }
+    }
     let subject = all[0].clone();
     if subject.is_undefined() && (is_among(name, OF_TEXT) || is_among(name, PASSING_ABSENCE)) {
         return Ok(subject);
@@ -310,6 +324,7 @@ fn adapted(
 }
 
 fn test(state: &mut State<'_, '_>, name: &str, all: Vec<Value>) -> Result<bool, Error> {
+    let all = Vec::from_iter(all.iter().map(as_name));
     let (subject, other) = (&all[0], argument(&all, 1, "other"));
     let operator = match name {
         "defined" => return Ok(!is_absent(subject)),

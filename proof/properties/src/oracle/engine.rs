@@ -31,9 +31,11 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    /// An oracle that can include these partials.
-    pub fn new<'p>(partials: impl Iterator<Item = (&'p str, &'p str)>) -> Self {
+    /// An oracle that can include these partials, and call the application's functions.
+    pub fn new<'p>(partials: impl Iterator<Item = (&'p str, &'p str)>, add_functions: fn(&mut Environment<'static>)) -> Self {
         let mut environment = differences::environment();
+        environment.set_unknown_method_callback(super::methods::call);
+        add_functions(&mut environment);
         let syntax = SyntaxConfig::builder().keep_trailing_newline(true).build();
         environment.set_syntax(syntax.expect("the delimiters are the default"));
         for (name, text) in partials {
@@ -178,6 +180,10 @@ fn without_none(constant: &Value) -> Value {
         _ if constant.is_kwargs() => Value::from(Kwargs::from_iter(items().map(|name| {
             (name.to_string(), without_none(&constant.get_item(&name).unwrap_or_default()))
         }))),
+        ValueKind::Map => Value::from_pairs(items().map(|key| {
+            let entry = without_none(&constant.get_item(&key).unwrap_or_default());
+            (key, entry)
+        })),
         _ => constant.clone(),
     }
 }

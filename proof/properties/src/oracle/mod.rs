@@ -3,7 +3,10 @@
 mod differences;
 mod engine;
 mod inspect;
+mod methods;
 mod notes;
 pub mod values;
 
+pub(crate) use differences::printed;
 pub use engine::{Oracle, Verdict};
+pub(crate) use inspect::{argument, is_absent};

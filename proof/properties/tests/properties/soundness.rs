@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use properties::fields::{Angle, Jinja};
+use properties::functions;
 use properties::grammar::{ANGLE, Generated, Grammar, JINJA};
 use properties::sample::Sample;
 use properties::soundness::{Fault, FaultKind, Outcome, Subject};
@@ -25,16 +26,34 @@ fn absence_probe(text: &str) -> Option<FaultKind> {
     before_probes.any(|before| !before.ends_with("null")).then_some(FaultKind::PrintsAbsent)
 }
 
+/// Which of the parts that the test must reach an accepted template uses. `text` reads a text field.
+fn parts_used<P: Prompt>(body: &str, quote: char, text: &str) -> Vec<&'static str> {
+    // It needs narrowing if it is refused once text stands in place of the variants' names.
+    let unnarrowed = ["Edit", "Read", "Shell", "Tool"]
+        .iter()
+        .fold(body.to_owned(), |body, name| body.replace(&format!("{quote}{name}{quote}"), text));
+    let calls = |word| functions::NAMES.contains(&word);
+    let parts = [
+        ("narrowing", unnarrowed != body && P::validate_with(unnarrowed, LIMITS).is_err()),
+        ("functions", body.split(|c: char| !c.is_alphabetic()).any(calls)),
+        ("namespaces", body.contains("{% set ns.")),
+    ];
+    parts.into_iter().filter_map(|(part, is_used)| is_used.then_some(part)).collect()
+}
+
 /// Tries each seed, and returns the words of the templates that passed the check.
 fn try_seeds<P: Prompt<Static = P> + Sample>(
     grammar: &Grammar,
     subject: &Subject<P>,
+    (quote, text): (char, &str),
+    required_parts: &[&str],
 ) -> BTreeSet<String> {
     let examine = |body: &str, sets: &[usize]| -> Option<Result<Vec<Outcome>, Fault>> {
         Some(subject.examine(&P::validate_with(body, LIMITS).ok()?, sets, absence_probe))
     };
     let (mut cases, mut accepted, mut words) = (0, 0, BTreeSet::new());
     let mut outcomes = BTreeMap::<Outcome, usize>::new();
+    let mut parts = BTreeMap::<&str, u64>::new();
     let mut failures = BTreeMap::<FaultKind, Vec<(u64, Generated, [usize; 4])>>::new();
     for (seed, mut rng) in seeds(USUAL_CASES) {
         let body = grammar.generate("Template", &mut rng);
@@ -42,6 +61,9 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
         cases += 1;
         let Some(result) = examine(&body.text, &sets) else { continue };
         accepted += 1;
+        for part in parts_used::<P>(&body.text, quote, text) {
+            *parts.entry(part).or_default() += 1;
+        }
         words.extend(body.text.split(|c: char| !c.is_alphabetic()).map(str::to_owned));
         match result {
             Ok(all) => {
@@ -51,6 +73,7 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
         }
     }
     println!("{accepted} of {cases} templates passed the check; their renders: {outcomes:?}");
+    println!("of those, so many use {parts:?}");
 
     let mut report = String::new();
     for (kind, mut all) in failures {
@@ -70,6 +93,9 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
     if cases >= USUAL_CASES {
         let checked = outcomes[&Outcome::Checked];
         assert!(accepted * 4 > cases, "too few templates pass the check");
+        for part in required_parts {
+            assert!(parts.get(part).is_some_and(|uses| uses * 100 > cases), "too few use {part}");
+        }
         assert!(
             checked * 100 > outcomes.values().sum::<usize>() * 97,
             "too many renders are skipped"
@@ -103,12 +129,12 @@ fn jinja() {
     let catalog = catalog![Jinja];
     let subject =
         Subject::<Jinja>::new(DATA_SETS).compared_with_minijinja(catalog.get("jinja").unwrap());
-    let words = try_seeds(&JINJA, &subject);
+    let words = try_seeds(&JINJA, &subject, ('\'', "goal"), &["narrowing", "functions", "namespaces"]);
     assert_covers(&words, include_str!("../../../../docs/jinja.md"), &["# Filters", "# Tests"], 1);
 }
 
 #[test]
 fn go_style() {
-    let words = try_seeds(&ANGLE, &Subject::<Angle>::new(DATA_SETS));
+    let words = try_seeds(&ANGLE, &Subject::<Angle>::new(DATA_SETS), ('"', "$.Goal"), &["narrowing", "functions"]);
     assert_covers(&words, include_str!("../../../../docs/language.md"), &["# Functions"], 0);
 }
