@@ -10,7 +10,8 @@ use crate::sample::Sample;
 use crate::unions::Step;
 
 /// The names of the functions.
-pub const NAMES: [&str; 8] = ["pad", "initial", "total", "dump", "plan", "heading", "bytes", "glue"];
+pub const NAMES: [&str; 8] =
+    ["pad", "initial", "total", "dump", "plan", "heading", "bytes", "glue"];
 
 pub(crate) struct Helpers;
 
@@ -30,7 +31,8 @@ impl Helpers {
 
     /// Shows all the text in its argument, so that untrusted text would come out.
     fn dump(value: &serde_json::Value) -> String {
-        let mut characters = Vec::from_iter(value.to_string().chars().filter(|c| c.is_alphabetic()));
+        let mut characters =
+            Vec::from_iter(value.to_string().chars().filter(|c| c.is_alphabetic()));
         characters.sort_unstable();
         String::from_iter(characters)
     }

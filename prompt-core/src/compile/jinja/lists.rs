@@ -58,7 +58,8 @@ impl<'a> Lowering<'a, '_, '_> {
             _ => subject.step = self.builder.expect(&subject, LIST | MAP | JSON | ABSENT, name),
         }
         if name == "join" || name == "sum" {
-            return self.reduce(subject, call, span);
+            return self
+                .reduce(subject, name, span, |this, list| this.reduce_list(list, call, span));
         }
         let list = self.iterate(subject);
         match name {
@@ -266,14 +267,20 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// An absent list is empty to a loop, but its total or its joined text is absent too.
-    fn reduce(&mut self, mut subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
+    pub(super) fn reduce(
+        &mut self,
+        mut subject: Operand,
+        name: &'a str,
+        span: Span,
+        of_list: impl FnOnce(&mut Self, Operand) -> Option<Operand>,
+    ) -> Option<Operand> {
         let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
         // JSON's `null` is present to the check, so its result must be too.
-        let is_missing = self.unary(&f::IS_MISSING, call.name.text, subject);
-        let is_present = self.unary(&f::NOT, call.name.text, is_missing);
+        let is_missing = self.unary(&f::IS_MISSING, name, subject);
+        let is_present = self.unary(&f::NOT, name, is_missing);
         let list = self.builder.read(kept, subject_span);
         let list = self.iterate(list);
-        let reduced = self.reduce_list(list, call, span)?;
+        let reduced = of_list(self, list)?;
         let step = self.builder.derive(Rule::AbsentLike, reduced.step, kept.step);
         let value = self.builder.choose(is_present, reduced, None, span);
         Some(self.builder.typed(value, step))

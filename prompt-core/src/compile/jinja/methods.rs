@@ -135,8 +135,7 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             Method::Join => {
                 let [other] = self.arguments(call, ["items"], 1)?;
-                let other = self.expr(other?);
-                self.join_either(subject, other, span)
+                self.join_either(subject, other?, span)?
             }
         })
     }
@@ -169,12 +168,15 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// Python writes `separator.join(list)`, and Rust `list.join(separator)`. Unless one of the two
     /// is a literal, the types decide.
-    fn join_either(&mut self, mut left: Operand, mut right: Operand, span: Span) -> Operand {
-        let (list, separator) = match (&left.expr, &right.expr) {
-            (ir::Expr::Text(_), _) => (right, left),
-            (_, ir::Expr::Text(_)) => (left, right),
+    fn join_either(&mut self, mut left: Operand, right: &Expr<'a>, span: Span) -> Option<Operand> {
+        let (list, separator) = match (&left.expr, &right.kind) {
+            (ir::Expr::Text(_), _) => (self.expr(right), left),
+            (_, ExprKind::Text(_)) => (left, self.expr(right)),
             _ => {
-                let kept = [self.builder.store(&mut left), self.builder.store(&mut right)];
+                // This slot is taken first, or a loop in `right` would use it too.
+                let kept_left = self.builder.store(&mut left);
+                let mut right = self.expr(right);
+                let kept = [kept_left, self.builder.store(&mut right)];
                 let list = self.builder.derive(Rule::ListAmong, left.step, right.step);
                 let separator = self.builder.derive(Rule::OtherAmong, left.step, right.step);
                 let [first, second] = kept.map(|kept| self.builder.read(kept, span));
@@ -192,8 +194,9 @@ impl<'a> Lowering<'a, '_, '_> {
                 )
             }
         };
-        let list = self.iterate(list);
-        self.builder.call(&f::JOIN_ITEMS, "join", vec![list, separator], span)
+        self.reduce(list, "join", span, |this, list| {
+            Some(this.builder.call(&f::JOIN_ITEMS, "join", vec![list, separator], span))
+        })
     }
 }
 

@@ -27,7 +27,8 @@ const OTHER_FILTERS: &str = "abs attr bool count d default dictsort first float 
 /// Besides those of text, the ones that give an absent result for an absent subject.
 const PASSING_ABSENCE: &str = "a[b] a[b:c:d] -a abs attr count first float int join last length reverse round sum tojson urlencode";
 /// Those to which a variant is its name, also in a list.
-const OF_NAMES: &str = "a~b (a)in(b) a==b a!=b a<b a<=b a>b a>=b count float format int join length urlencode";
+const OF_NAMES: &str =
+    "a~b (a)in(b) a==b a!=b a<b a<=b a>b a>=b count float format int join length urlencode";
 /// Those to which a variant is its name, but which keep the variants in a list.
 const OF_TEXT_OR_LIST: &str = "a[b:c:d] a+b a*b first last list reverse";
 const TESTS: &str = "defined undefined none sequence iterable sameas string divisibleby odd even lower upper startingwith endingwith in eq equalto == ne != lt lessthan < le <= gt greaterthan > ge >=";

@@ -32,7 +32,10 @@ pub struct Oracle {
 
 impl Oracle {
     /// An oracle that can include these partials, and call the application's functions.
-    pub fn new<'p>(partials: impl Iterator<Item = (&'p str, &'p str)>, add_functions: fn(&mut Environment<'static>)) -> Self {
+    pub fn new<'p>(
+        partials: impl Iterator<Item = (&'p str, &'p str)>,
+        add_functions: fn(&mut Environment<'static>),
+    ) -> Self {
         let mut environment = differences::environment();
         environment.set_unknown_method_callback(super::methods::call);
         add_functions(&mut environment);

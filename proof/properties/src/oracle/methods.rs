@@ -5,6 +5,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 
 use super::differences::printed;
 use super::inspect::{is_absent, is_collection};
+use super::notes::{Note, note};
 use super::values::{Fenced, as_name};
 
 pub fn call(
@@ -43,7 +44,8 @@ pub fn call(
         }
         "lstrip" | "trim_start" | "rstrip" | "trim_end" => {
             let unwanted = (!first.is_undefined()).then(|| printed(&first));
-            let strips = |c: char| unwanted.as_ref().map_or(c.is_whitespace(), |all| all.contains(c));
+            let strips =
+                |c: char| unwanted.as_ref().map_or(c.is_whitespace(), |all| all.contains(c));
             return Ok(match name {
                 "lstrip" | "trim_start" => printed(&subject).trim_start_matches(strips).into(),
                 _ => printed(&subject).trim_end_matches(strips).into(),
@@ -51,8 +53,11 @@ pub fn call(
         }
         "startswith" | "starts_with" | "endswith" | "ends_with" => {
             let test = if name.starts_with('s') { "startingwith" } else { "endingwith" };
-            let choices =
-                if first.kind() == ValueKind::Seq { Vec::from_iter(first.try_iter()?) } else { vec![first] };
+            let choices = if first.kind() == ValueKind::Seq {
+                Vec::from_iter(first.try_iter()?)
+            } else {
+                vec![first]
+            };
             let mut holds = false;
             for choice in choices {
                 holds |= state.perform_test(test, &[subject.clone(), choice])?;
@@ -67,7 +72,13 @@ pub fn call(
             return subject.try_iter()?.map(|key| subject.get_item(&key)).collect();
         }
         "values" => return Ok(Vec::<Value>::new().into()),
-        "join" if is_collection(&subject) || subject.is_undefined() => "join",
+        "join" if is_collection(&subject) || subject.is_undefined() => {
+            // The check's types decide which of the two is the list.
+            if is_collection(&first) {
+                note(Note::Unadapted("the method `join` of two collections"));
+            }
+            "join"
+        }
         "join" => return state.apply_filter("join", &[first, subject]),
         _ => return Err(ErrorKind::UnknownMethod.into()),
     };

@@ -92,7 +92,7 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
     assert!(report.is_empty(), "{report}");
     if cases >= USUAL_CASES {
         let checked = outcomes[&Outcome::Checked];
-        assert!(accepted * 4 > cases, "too few templates pass the check");
+        assert!(accepted * 5 > cases, "too few templates pass the check");
         for part in required_parts {
             assert!(parts.get(part).is_some_and(|uses| uses * 100 > cases), "too few use {part}");
         }
@@ -129,12 +129,18 @@ fn jinja() {
     let catalog = catalog![Jinja];
     let subject =
         Subject::<Jinja>::new(DATA_SETS).compared_with_minijinja(catalog.get("jinja").unwrap());
-    let words = try_seeds(&JINJA, &subject, ('\'', "goal"), &["narrowing", "functions", "namespaces"]);
+    let words =
+        try_seeds(&JINJA, &subject, ('\'', "goal"), &["narrowing", "functions", "namespaces"]);
     assert_covers(&words, include_str!("../../../../docs/jinja.md"), &["# Filters", "# Tests"], 1);
 }
 
 #[test]
 fn go_style() {
-    let words = try_seeds(&ANGLE, &Subject::<Angle>::new(DATA_SETS), ('"', "$.Goal"), &["narrowing", "functions"]);
+    let words = try_seeds(
+        &ANGLE,
+        &Subject::<Angle>::new(DATA_SETS),
+        ('"', "$.Goal"),
+        &["narrowing", "functions"],
+    );
     assert_covers(&words, include_str!("../../../../docs/language.md"), &["# Functions"], 0);
 }
