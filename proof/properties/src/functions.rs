@@ -82,7 +82,11 @@ fn call(name: &str, all: &[Value]) -> Value {
         "total" => {
             Helpers::total(&Vec::from_iter(items.map(|item| clamped(item, -128, 127) as i8))).into()
         }
-        "dump" => Helpers::dump(&serde_json::json!(as_json(&first))).into(),
+        "dump" => {
+            // Through text, so that an integer past 64 bits becomes a float.
+            let json = serde_json::to_string(&as_json(&first)).expect("keys are text");
+            Helpers::dump(&serde_json::from_str(&json).expect("it is JSON")).into()
+        }
         "plan" => Helpers::plan(&text(&first)).for_oracle(),
         "heading" => Helpers::heading(Untrusted(&text(&first))).map_or(Value::UNDEFINED, fenced),
         "bytes" => Helpers::bytes(Untrusted(&text(&first))).into(),
