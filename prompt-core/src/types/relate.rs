@@ -40,8 +40,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     const fn fits_at(&mut self, depth: usize, target: Ty<'s>, value: Ty<'s>) -> bool {
-        if !self.spend(1) || depth > MAX_DEPTH || (value.may_be_absent() && !target.may_be_absent())
-        {
+        if !self.spend(1) || depth > MAX_DEPTH || !target.absence.allows(value.absence) {
             return false;
         }
         let depth = depth + 1;

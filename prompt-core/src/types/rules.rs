@@ -255,7 +255,7 @@ impl<'s> Checker<'_, 's> {
             Ok(variable)
         } else if !self.fits(variable, value) {
             Err(Fault::Retyped)
-        } else if value.may_be_absent() && !variable.may_be_absent() {
+        } else if !variable.absence.allows(value.absence) {
             Err(Fault::AssignedAbsent)
         } else {
             Ok(variable)

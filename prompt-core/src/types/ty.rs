@@ -191,6 +191,16 @@ impl<'s> Kind<'s> {
 }
 
 impl Absence {
+    /// Whether a place that may be absent for this reason can hold a value with the `other`.
+    pub const fn allows(self, other: Self) -> bool {
+        match (self, other) {
+            (_, Self::Never) | (Self::Omitted, Self::Omitted) => true,
+            // What is omitted may be printed, and no other absent value may.
+            (Self::Never | Self::Omitted, _) => false,
+            _ => true,
+        }
+    }
+
     /// The absence of what is read or measured from such a value. Only the inline `if` itself, or
     /// text made from it, may print as nothing.
     pub const fn passed_on(self) -> Self {

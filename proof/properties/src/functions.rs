@@ -5,7 +5,7 @@ use minijinja::{Environment, Value};
 use typed_prompt::Untrusted;
 
 use crate::oracle::values::{Fenced, as_json};
-use crate::oracle::{argument, is_absent, printed};
+use crate::oracle::{argument, is_absent, note_unadapted, printed};
 use crate::sample::Sample;
 use crate::unions::Step;
 
@@ -66,7 +66,10 @@ pub(crate) fn add_to(environment: &mut Environment<'static>) {
 fn call(name: &str, all: &[Value]) -> Value {
     let text = |value: &Value| match value.downcast_object_ref() {
         Some(Fenced(text)) => text.clone(),
-        None => printed(value),
+        None => {
+            note_unadapted("join", value, std::slice::from_ref(value));
+            printed(value)
+        }
     };
     let clamped = |value: Value, low, high| i128::try_from(value).unwrap_or(0).clamp(low, high);
     let fenced = |text: &str| Value::from_object(Fenced(text.to_owned()));

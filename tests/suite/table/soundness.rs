@@ -10,4 +10,6 @@ accepted! { (syntax = "jinja")
 
 pub const BLOCKS: &[Refused] = &[refused! { (syntax = "jinja") default "-"
     "a\n{{ ', '.join(tags if done else none) }}" => variable_type_mismatch, 2, "default";
+    "a\n{{ ([count if done] if done else [max_turns])[0] }}" => variable_type_mismatch, 2, "default";
+    "a\n{{ ((0, count if done) if done else (0, none))[1] }}" => variable_type_mismatch, 2, "default";
 }];

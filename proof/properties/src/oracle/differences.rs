@@ -158,6 +158,10 @@ fn filter(state: &mut State<'_, '_>, name: &str, mut all: Vec<Value>) -> Result<
             .map_or(result.clone(), |text| Value::from_object(Fenced(text.to_owned()))));
     }
     if is_among(name, OF_TEXT) {
+        if subject.is_none() {
+            // It is absent if a key read it, which the value does not show.
+            note(Note::Unadapted("JSON's `null` as text"));
+        }
         all[0] = printed(&subject).into();
     } else if is_among(name, OF_ITEMS) && !(name == "list" && subject.as_str().is_some()) {
         all[0] = items(&subject)?;

@@ -10,3 +10,4 @@ pub mod values;
 pub(crate) use differences::printed;
 pub use engine::{Oracle, Verdict};
 pub(crate) use inspect::{argument, is_absent};
+pub(crate) use notes::note_unadapted;
