@@ -117,7 +117,7 @@ fn every_go_function_takes_a_variant_as_its_name() {
         ".A" "not .A" "eq .A \"Edit\"" "eq .A (or (index .All 0) .A)" "ne \"Edit\" .A" "lt .A \"Edit\"" "len .A"
         "slice .A 1 2" "print 1 .A .A 2" "println .A" "printf \"%s %q %5v %x\" .A .A .A .A" "html .A"
         "js .A" "urlquery .A" "upper .A" "lower .A" "title .A" "trim .A" "default \"x\" .A" "empty .A"
-        "contains \"d\" .A" "contains .A \"Edits\"" "contains .A .All" "contains .A .Map" "hasPrefix \"E\" .A"
+        "contains .A \"Edits\"" "contains .A .All" "contains .A .Map" "hasPrefix \"E\" .A"
         "hasSuffix .A \"12\"" "join .A .All" "json (split \"d\" .A)" "replace \"d\" .A .A" "truncate 2 .A"
         "indent 1 .A" "xml .A" "fence .A .A" "or (index .Map .A) 0" "section .A>>a<<section .A>>b<<1 | print"
     );
@@ -126,7 +126,7 @@ fn every_go_function_takes_a_variant_as_its_name() {
 #[test]
 fn every_jinja_function_takes_a_variant_as_its_name() {
     reads_as_its_name!("jinja", "{{ " " }}":
-        "a ~ a" "a + a" "a * 2" "2 * a" "a[::-1]" "a in all" "'d' in a" "a in map"
+        "a ~ a" "a + a" "a * 2" "2 * a" "a[::-1]" "a in all" "a in map"
         "map[a]|default(0)" "a == all[0]|default(a)" "a > '12'" "[a] == ['Edit']" "a|bool" "a|capitalize" "a|length" "a|escape"
         "a|float" "a|int" "a|int(0, 16)" "a|indent(2, true)" "a|lines|tojson" "a|replace('d', a)" "a|reverse"
         "a|string|tojson" "a|split('d')|tojson" "a|title" "a|truncate(2)" "a|urlencode" "a|trim('t')"

@@ -220,3 +220,23 @@ fn the_applications_functions_are_called_and_checked() {
         ],
     );
 }
+
+#[test]
+fn an_enum_with_data_is_not_searched_and_unlike_data_is_written_as_json() {
+    #[derive(typed_prompt::PromptData)]
+    enum Setting {
+        Many(Vec<u8>),
+        One(&'static str),
+    }
+
+    #[derive(typed_prompt::Prompt)]
+    #[prompt(syntax = "jinja", source = "{% for s in all %}{{ s.value|tojson }}{% endfor %}")]
+    struct Settings {
+        all: Vec<Setting>,
+    }
+
+    let settings = Settings { all: vec![Setting::Many(vec![1]), Setting::One("a")] };
+    assert_eq!(settings.render(), r#"[1]"a""#);
+    let error = Settings::validate("{% for s in all %}{{ 'value' in s }}{% endfor %}").unwrap_err();
+    assert!(error.to_string().contains("only its variant's name"), "{error}");
+}

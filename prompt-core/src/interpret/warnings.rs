@@ -47,13 +47,15 @@ pub(super) fn losses(analysis: &Analysis<'_>, spec: &Spec<'_>) -> Vec<Problem> {
             let name = quoted(name);
             let message = format!("the default template includes `{name}`, and this one does not");
             let include = match syntax {
-                Syntax::Jinja => format!("{{% include {name:?} %}}"),
+                Syntax::Jinja => format!(
+                    "`{{% include {name:?} %}}`, or the `extends` or `import` that the default has"
+                ),
                 Syntax::Angle | Syntax::Go => {
                     let (open, close) = syntax.delimiters();
-                    format!("{open}template {name:?} .{close}")
+                    format!("`{open}template {name:?} .{close}`")
                 }
             };
-            warn(message, format!("add `{include}`"));
+            warn(message, format!("add {include}"));
         }
     }
     warnings

@@ -152,6 +152,12 @@ impl<'s> Finding<'_, 's> {
                 "`%e` holds untrusted text, whose fence this could break",
                 "it can be printed, tested with `if`, measured, trimmed and indented",
             ),
+            Fault::Fenced if matches!(a.kind, Kind::Mixed(_)) && !a.may_be(class::FENCED) => {
+                in_any_syntax(
+                    "`%e` has no one type, so the check cannot rule out untrusted text in it",
+                    "handle each alternative in its own `if`",
+                )
+            }
             Fault::Fenced => (
                 "`%e` could take untrusted text out of its fence",
                 "untrusted text can be printed, tested with `if`, and passed to `len`, `trim` and `truncate`",
@@ -170,6 +176,11 @@ impl<'s> Finding<'_, 's> {
                 "`%e` cannot join the items: each is %a",
                 "loop with `range` and print a part of each, or use `json`",
                 "pick a part of each with `|map(attribute='…')`, or use `|tojson`",
+            ),
+            Fault::NotIterable if self.lacks_parentheses() => (
+                "cannot loop over `%e`, which is %a",
+                "to loop over a map, write `range $key, $value :=` and the map alone",
+                "call the method: `%e()`",
             ),
             Fault::NotIterable if a.is(class::TEXT) => (
                 "cannot loop over `%e`, which is %a",
@@ -242,6 +253,11 @@ impl<'s> Finding<'_, 's> {
                 "`unreachable` needs an enum, but `%e` is %a",
                 "pass the enum that the branches before it compare with names",
             ),
+            Fault::SearchesVariant => (
+                "`%e` searches an enum with data, which would search only its variant's name",
+                "compare it with a variant's name, or test one of its fields with `if`",
+                "compare it with a variant's name, or test one of its fields with `is defined`",
+            ),
             Fault::Reachable(_) => in_any_syntax("this can be reached: `%e` has variants left", ""),
             Fault::NoFunction => in_any_syntax("there is no function `%n`", ""),
             Fault::ExtraArgument(_) => {
@@ -250,6 +266,11 @@ impl<'s> Finding<'_, 's> {
             Fault::MissingArgument(..) => {
                 in_any_syntax("`%e` lacks its argument `%q`", "write `%f`")
             }
+            Fault::BadArgument(..) if a.is(class::JSON) => (
+                "`%n` needs %t as `%q`, but `%e` is %a",
+                "JSON has no known type: pass the value in a field",
+                "say what it holds: `%p|int`, `%p|float` or `%p|string`",
+            ),
             Fault::BadArgument(..) => (
                 "`%n` needs %t as `%q`, but `%e` is %a",
                 "write `%f`; a piped value is the last argument",
@@ -268,6 +289,17 @@ impl<'s> Finding<'_, 's> {
                 "pass the data in a field",
             ),
         }
+    }
+
+    /// Whether the value is a map's key that is named as one of its methods: `env.items`.
+    const fn lacks_parentheses(&self) -> bool {
+        let mut read = &self.steps[self.step.a as usize];
+        while matches!(read.rule, Rule::AsList | Rule::Same) {
+            read = &self.steps[read.a as usize];
+        }
+        matches!(read.rule, Rule::Field)
+            && is_among(read.name, &["items", "keys", "values"])
+            && matches!(self.rows[read.a as usize].outcome, Ok(of) if of.is(class::MAP))
     }
 
     /// How to turn the value into what a function wants.

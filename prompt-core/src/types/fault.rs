@@ -63,6 +63,8 @@ pub(crate) enum Fault<'s> {
     TooComplex,
     TooDeep,
     NotAnEnum,
+    /// It would search the name, where Jinja searches the keys that serde writes.
+    SearchesVariant,
     Reachable(&'s Variants<'s>),
     NoFunction,
     ExtraArgument(&'s Function<'s>),

@@ -40,8 +40,7 @@ impl<'s> Checker<'_, 's> {
     }
 
     const fn fits_at(&mut self, depth: usize, target: Ty<'s>, value: Ty<'s>) -> bool {
-        if !self.spend(1) || depth > MAX_DEPTH || (value.may_be_absent() && !target.may_be_absent())
-        {
+        if !self.spend(1) || depth > MAX_DEPTH || !target.absence.allows(value.absence) {
             return false;
         }
         let depth = depth + 1;
@@ -229,6 +228,17 @@ impl<'s> Checker<'_, 's> {
         self.holds_untrusted_at(0, ty)
     }
 
+    /// Whether any field of the prompt, or the result of any function, holds untrusted text.
+    const fn has_untrusted_source(&mut self) -> bool {
+        let Kind::Struct(root) = self.ty(0).kind else { return true };
+        let (mut has, mut functions) = (self.struct_holds_untrusted(root), self.functions);
+        while let ([function, rest @ ..], false) = (functions, has) {
+            let (holds, work) = reach::search_for_untrusted(&function.result);
+            (has, functions) = (!self.spend(1 + work) || holds, rest);
+        }
+        has
+    }
+
     const fn holds_untrusted_at(&mut self, depth: usize, ty: Ty<'s>) -> bool {
         match ty.kind {
             _ if !self.spend(1) || depth > MAX_DEPTH => true,
@@ -266,7 +276,9 @@ impl<'s> Checker<'_, 's> {
             }
             // A mixed type has forgotten what its containers hold.
             Kind::Mixed(classes) => {
-                classes & (class::FENCED | class::COMPOSITE | class::VARIANT) != 0
+                classes & class::FENCED != 0
+                    || (classes & (class::COMPOSITE | class::VARIANT) != 0
+                        && self.has_untrusted_source())
             }
             Kind::Untrusted | Kind::Sealed => true,
             Kind::Never | Kind::Bool | Kind::Int | Kind::Float | Kind::Json => false,

@@ -205,6 +205,7 @@ impl<'s> Checker<'_, 's> {
                 let item = match (a.kind, self.item(a)) {
                     (_, Some(item)) => item,
                     (Kind::Json | Kind::Never, _) => a,
+                    _ if a.may_be(class::VARIANT) => return Err(Fault::SearchesVariant),
                     _ => Ty::TEXT,
                 };
                 return self.compare(item, b);
@@ -255,7 +256,7 @@ impl<'s> Checker<'_, 's> {
             Ok(variable)
         } else if !self.fits(variable, value) {
             Err(Fault::Retyped)
-        } else if value.may_be_absent() && !variable.may_be_absent() {
+        } else if !variable.absence.allows(value.absence) {
             Err(Fault::AssignedAbsent)
         } else {
             Ok(variable)

@@ -29,6 +29,7 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ name|replace('a') }}" => syntax_error, 2, "old, new";
         "a\n{{ tasks|map(attribute=name)|join }}" => syntax_error, 2, "quotes";
         "a\n{% for k, v in env.itms() %}{% endfor %}" => syntax_error, 2, "`items`";
+        "a\n{% for k in env.keys %}{% endfor %}" => variable_type_mismatch, 2, "`env.keys()`";
         "a\n{{ tags.append('x') }}" => syntax_error, 2, "namespace";
         "a\n{{ count.upper() }}" => variable_type_mismatch, 2, "";
         "a\n{{ page.upper() }}" => variable_type_mismatch, 2, "";

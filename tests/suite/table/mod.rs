@@ -79,10 +79,11 @@ mod go_refused;
 mod jinja;
 mod jinja_refused;
 mod pasted_fixes;
+mod soundness;
 mod untyped;
 
 fn refused_blocks() -> impl Iterator<Item = &'static Refused> {
-    [go_refused::BLOCKS, jinja_refused::BLOCKS].into_iter().flatten()
+    [go_refused::BLOCKS, jinja_refused::BLOCKS, soundness::BLOCKS].into_iter().flatten()
 }
 
 pub struct Refused {

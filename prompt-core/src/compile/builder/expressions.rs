@@ -19,6 +19,9 @@ pub(crate) struct Chain {
     operands: Vec<Operand>,
 }
 
+/// An operand's code and term stay in memory until the check ends, so this bounds that memory too.
+const OPERAND_WORK: usize = 2;
+
 impl<'a> Builder<'a, '_> {
     /// Every operand is made here, so that each is counted and gets what guards proved of it.
     #[inline]
@@ -31,7 +34,7 @@ impl<'a> Builder<'a, '_> {
     ) -> Operand {
         self.code.count_operation();
         let step = if term == ROOT { step } else { self.narrow(term, step, span) };
-        let work = 1 + std::mem::take(&mut self.steps.uncounted_work);
+        let work = OPERAND_WORK + std::mem::take(&mut self.steps.uncounted_work);
         self.progress.spend(work, span);
         if step == UNCHECKED && !self.code.is_discarded {
             self.unchecked.get_or_insert(span);

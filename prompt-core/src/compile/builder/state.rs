@@ -56,7 +56,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             facts: Facts::default(),
             code: Code::new(),
             steps: Steps::new(arena),
-            terms: Terms::new(arena),
+            terms: Terms::new(),
             usage: Usage::new(input.fields),
             coverage: Coverage::new(input.fields),
             prose: Prose::new(arena),

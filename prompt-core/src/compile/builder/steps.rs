@@ -28,7 +28,7 @@ pub(super) struct Steps<'a> {
     pub uncounted_work: usize,
     /// The steps by their [`Step::a`]. Most have only a few, and comparing those is quicker than
     /// hashing.
-    users: BumpVec<'a, Users>,
+    users: Vec<Users>,
     other_users: HashMap<Step<'a>, StepId>,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Steps<'a> {
             sites: BumpVec::with_capacity_in(64, arena),
             function_helps: Vec::new(),
             uncounted_work: 0,
-            users: BumpVec::with_capacity_in(64, arena),
+            users: Vec::with_capacity(64),
             other_users: HashMap::default(),
         };
         steps.push(Step::new(Rule::Root, 0, 0, "", ""));
