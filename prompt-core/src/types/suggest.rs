@@ -34,7 +34,7 @@ impl<'s> Finding<'_, 's> {
                 self.suggest_name(help, key, Names::Fields(link, None));
             }
             (Fault::NoField, Kind::Union(union), _) => {
-                self.suggest_name(help, key, Names::VariantFields(union, 0, None));
+                self.suggest_name(help, key, Names::VariantFields(union, a, 0, None));
             }
             (Fault::NoField, Kind::Map(Inner::AnyOf(parts)), _) => {
                 self.suggest_name(help, self.step.name, Names::Keys(entries_in(self.steps, parts)));
@@ -135,7 +135,8 @@ impl<'s> Finding<'_, 's> {
 #[derive(Clone, Copy)]
 enum Names<'s> {
     Fields(Link<'s>, Option<u32>),
-    VariantFields(&'s Union<'s>, usize, Option<u32>),
+    /// Those of the variants that a value of the type can still be.
+    VariantFields(&'s Union<'s>, Ty<'s>, usize, Option<u32>),
     /// Those that a value of the type can still be.
     Variants(&'s [&'s str], Ty<'s>, usize),
     Functions(&'s [Function<'s>]),
@@ -151,16 +152,19 @@ impl<'s> Names<'s> {
                 *previous = Some(visible.index);
                 Some((visible.field.name, visible.field.key))
             }
-            Self::VariantFields(union, at, previous) => {
+            Self::VariantFields(union, ty, at, previous) => {
                 while *at < union.variants.len() {
-                    let Some(visible) = union.variants[*at].fields.visible_after(*previous) else {
+                    let next = union.variants[*at].fields.visible_after(*previous);
+                    let (Some(visible), true) = (next, ty.may_be_variant(*at)) else {
                         (*at, *previous) = (*at + 1, None);
                         continue;
                     };
                     *previous = Some(visible.index);
                     let mut first = 0;
                     while first < *at && first < MAX_LISTED {
-                        if union.variants[first].fields.find(visible.field.key).is_some() {
+                        if ty.may_be_variant(first)
+                            && union.variants[first].fields.find(visible.field.key).is_some()
+                        {
                             break;
                         }
                         first += 1;

@@ -49,7 +49,7 @@ impl<'a> Builder<'a, '_> {
             unused,
             fields: self.fields,
             expanded_bytes: self.progress.expanded_bytes,
-            sites: self.steps.sites.into_bump_slice(),
+            sites: self.steps.sites,
             problems: self.progress.problems.list,
             warnings: self.progress.warnings,
         }

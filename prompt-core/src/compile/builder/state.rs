@@ -55,7 +55,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             scope: Scope::default(),
             facts: Facts::default(),
             code: Code::new(),
-            steps: Steps::new(arena),
+            steps: Steps::new(),
             terms: Terms::new(),
             usage: Usage::new(input.fields),
             coverage: Coverage::new(input.fields),

@@ -1,7 +1,5 @@
 //! The typing steps, with equal ones merged.
 
-use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
 use foldhash::HashMap;
 
 use crate::compile::analysis::Site;
@@ -20,7 +18,7 @@ const NEW_STEP_WORK: usize = 4;
 
 pub(super) struct Steps<'a> {
     pub list: Vec<Step<'a>>,
-    pub sites: BumpVec<'a, Site>,
+    pub sites: Vec<Site>,
     /// For each name that may be a function of the application, a literal with the help for when it
     /// is none.
     pub function_helps: Vec<(&'a str, StepId)>,
@@ -39,10 +37,10 @@ struct Users {
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
+    pub fn new() -> Self {
         let mut steps = Self {
             list: Vec::with_capacity(64),
-            sites: BumpVec::with_capacity_in(64, arena),
+            sites: Vec::with_capacity(64),
             function_helps: Vec::new(),
             uncounted_work: 0,
             users: Vec::with_capacity(64),

@@ -1,7 +1,6 @@
 //! The tokens of one tag.
 
 use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
 
 use super::ast::{Literal, Name};
 use super::literal;
@@ -87,7 +86,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads the tag whose opening delimiter is at `start`.
-    pub fn tag(&self, start: usize, tokens: &mut BumpVec<'a, Token<'a>>) -> Tag {
+    pub fn tag(&self, start: usize, tokens: &mut Vec<Token<'a>>) -> Tag {
         tokens.clear();
         let trims_before = self.trims_before(start);
         let mut at = start + 2 + usize::from(trims_before);
@@ -173,7 +172,7 @@ impl<'a> Lexer<'a> {
     fn tokens(
         &self,
         at: &mut usize,
-        tokens: &mut BumpVec<'a, Token<'a>>,
+        tokens: &mut Vec<Token<'a>>,
     ) -> Result<(usize, bool), Problem> {
         loop {
             if let Some(close) = self.close_at(*at) {

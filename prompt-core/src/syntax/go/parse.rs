@@ -91,7 +91,7 @@ pub(crate) fn parse<'a>(source: Source<'a>, label: &'a str) -> Parsed<'a> {
 
 impl<'a> Parser<'a> {
     fn run(&mut self) {
-        let (text, mut buffer) = (self.lexer.text, BumpVec::with_capacity_in(8, self.arena));
+        let (text, mut buffer) = (self.lexer.text, Vec::new());
         let has_foreign_opener = self.lexer.finder.has_foreign_opener(text);
         loop {
             let Found { start, follows_opener } = self.lexer.finder.next_tag(text, self.position);
