@@ -231,6 +231,12 @@ impl<'a> Machine<'a, '_> {
         {
             return record.field(self.resolved[access.step as usize] as usize, self.scratch);
         }
+        // Calls nest deepest, and without optimization the frame of `evaluate` is large.
+        if cfg!(debug_assertions)
+            && let Expr::Call(function, arguments) = expr
+        {
+            return self.call(function, arguments);
+        }
         self.evaluate(expr)
     }
 
@@ -244,20 +250,20 @@ impl<'a> Machine<'a, '_> {
 
     fn evaluate(&mut self, expr: &'a Expr) -> Value<'a> {
         match expr {
-            Expr::Absent => Value::Absent,
-            Expr::Bool(flag) => Value::Bool(*flag),
-            Expr::Int(negative, magnitude) => Value::integer(*negative, (*magnitude).into()),
-            Expr::Float(float) => Value::Float(*float),
-            Expr::Text(text) => Value::Text(text),
-            Expr::Slot(slot) => self.slots[*slot],
-            Expr::SlotField(slot, access) => self.access(self.slots[*slot], access),
+            Expr::Absent
+            | Expr::Bool(_)
+            | Expr::Int(..)
+            | Expr::Float(_)
+            | Expr::Text(_)
+            | Expr::Slot(_)
+            | Expr::SlotField(..)
+            | Expr::IsResolved(_) => self.leaf(expr),
             Expr::Field(of, access) => {
                 let of = self.value(of);
                 self.access(of, access)
             }
             Expr::Call(function, arguments) => self.call(function, arguments),
             Expr::Apply(application) => self.apply(application),
-            Expr::IsResolved(step) => Value::Bool(self.resolved[*step as usize] != UNRESOLVED),
             Expr::All(operands) => self.first_that_is(false, operands),
             Expr::Any(operands) => self.first_that_is(true, operands),
             Expr::Store(slot, value) => {
@@ -282,6 +288,22 @@ impl<'a> Machine<'a, '_> {
                 self.block(block);
                 self.printer.out.with_text(|text| self.scratch.capture(text, start))
             }
+        }
+    }
+
+    /// An expression with no other inside it. Without optimization every temporary has its own place
+    /// in a frame, so keeping these out of `evaluate` lets the deepest programs fit the stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn leaf(&self, expr: &'a Expr) -> Value<'a> {
+        match expr {
+            Expr::Bool(flag) => Value::Bool(*flag),
+            Expr::Int(negative, magnitude) => Value::integer(*negative, (*magnitude).into()),
+            Expr::Float(float) => Value::Float(*float),
+            Expr::Text(text) => Value::Text(text),
+            Expr::Slot(slot) => self.slots[*slot],
+            Expr::SlotField(slot, access) => self.access(self.slots[*slot], access),
+            Expr::IsResolved(step) => Value::Bool(self.resolved[*step as usize] != UNRESOLVED),
+            _ => Value::Absent,
         }
     }
 
