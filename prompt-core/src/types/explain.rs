@@ -154,8 +154,8 @@ impl<'s> Finding<'_, 's> {
             ),
             Fault::Fenced if matches!(a.kind, Kind::Mixed(_)) && !a.may_be(class::FENCED) => {
                 in_any_syntax(
-                    "`%e` has no one type, so the check cannot rule out untrusted text in it",
-                    "handle each alternative in its own `if`",
+                    "`%e` has no one type, so it could take untrusted text out of its fence",
+                    "handle each alternative in its own `if`; untrusted text can only be printed",
                 )
             }
             Fault::Fenced => (
