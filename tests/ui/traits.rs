@@ -10,7 +10,7 @@ struct Unreadable {
     plain: Foreign,
     #[prompt(display)]
     shown: Option<Foreign>,
-    by_id: HashMap<(u32, u32), String>,
+    by_id: HashMap<(u32, u32), u8>,
 }
 
 #[derive(Prompt)]
