@@ -22,7 +22,8 @@ struct Inner {
 
 fn compare<P: Prompt<Static = P>>(name: &str, data: [P; 2], is_timed: bool) {
     let template = P::validate(P::__SPEC.body).unwrap();
-    let renders: [(&str, &dyn Fn(&P, &mut String)); 2] = [
+    type Render<'r, P> = &'r dyn Fn(&P, &mut String);
+    let renders: [(&str, Render<'_, P>); 2] = [
         ("compiled", &P::render_into),
         ("override", &|data, out| template.render_into(data, out).unwrap()),
     ];

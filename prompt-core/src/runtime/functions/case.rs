@@ -2,7 +2,6 @@
 
 use std::fmt::{self, Write};
 
-use crate::base::names::continues_name;
 use crate::runtime::{Budget, TextBuilder, go_on};
 
 /// Charges for going through `text` by characters, with a step for each outside ASCII, which is
@@ -67,7 +66,7 @@ pub(super) fn write_title(out: &mut TextBuilder<'_>, text: &str) -> fmt::Result 
     let mut in_word = false;
     text.chars().try_for_each(|c| {
         let starts_word = !in_word;
-        in_word = continues_name(c) || (in_word && matches!(c, '\'' | '’'));
+        in_word = c == '_' || c.is_alphanumeric() || (in_word && matches!(c, '\'' | '’'));
         match starts_word {
             true if c.is_ascii() => out.write_char(c.to_ascii_uppercase()),
             true => c.to_uppercase().try_for_each(|c| out.write_char(c)),
