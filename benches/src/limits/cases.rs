@@ -130,6 +130,7 @@ pub const JINJA: &[Row] = &[
     ("SPLIT_SOME", &["words|split", "spaces|split", "caseless|split", "letters|split", "binary|split('ab')"]),
     ("LINES", &["lines|lines", "letters|lines"]),
     ("HANG", &["lines|indent(1)", "one @|indent"]),
+    ("IS_MISSING", &["[1]|join"]),
     ("DICT", &["{'a': 1, 'b': 2, 'c': 3, 'd': 4, 'e': 5, 'f': 6, 'g': 7, 'h': 8}"]),
     ("STRIP_ONE_END", &["spaces.lstrip()", "letters.rstrip(letters)", "greek.lstrip(greek)"]),
     ("JOIN_ITEMS", &["floats|join", "numbers|join"]),
