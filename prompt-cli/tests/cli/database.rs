@@ -84,8 +84,9 @@ fn check_gives_each_row_the_verdict_of_the_store() {
     );
 
     let manifest = catalog![v1::Plan, Chat].manifest();
-    let closed = manifest.replacen(r#""default":"#, r#""overrides": "operator", "default":"#, 1);
-    let run = sandbox.write("prompts.lock.json", closed).run(check).exits(1);
+    let mut closed: serde_json::Value = manifest.parse().unwrap();
+    closed["prompts"]["chat"]["options"]["overrides"] = "operator".into();
+    let run = sandbox.write("prompts.lock.json", closed.to_string()).run(check).exits(1);
     assert_eq!(run.column("findings", &["kind", "prompt"]), ["forbidden chat"]);
 }
 
