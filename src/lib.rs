@@ -68,6 +68,8 @@ pub use prompt_core::dynamic::{DataError, DataMistake};
 pub use prompt_core::runtime::data::{PromptData, Untrusted};
 #[cfg(feature = "json")]
 pub use prompt_core::runtime::message::AnthropicMessages;
-pub use prompt_core::runtime::message::{Message, Messages, Role};
+pub use prompt_core::runtime::message::{
+    Media, Message, Messages, Opaque, Part, Provider, Role, ToolCall, ToolResult,
+};
 pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData};

@@ -132,8 +132,10 @@ fn sets_that_are_computed_one_after_another_are_told_apart() {
 }
 
 #[derive(Prompt)]
-#[prompt(source = "<<range $at, $_ := .Set>><<or (index $.Set $at) 0>><<or (index $.Json $at) 0>><<len $.Page>>\
-                   <<range $.Map>><<.>><<break>><<end>><<end>>")]
+#[prompt(
+    source = "<<range $at, $_ := .Set>><<or (index $.Set $at) 0>><<or (index $.Json $at) 0>><<len $.Page>>\
+                   <<range $.Map>><<.>><<break>><<end>><<end>>"
+)]
 struct Large {
     set: HashSet<usize>,
     map: HashMap<String, usize>,

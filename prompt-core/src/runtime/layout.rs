@@ -111,7 +111,7 @@ impl Layout {
         self.finish(&mut out, scratch);
         Messages(match self.structure {
             Structure::Roles => self.messages.unwrap_or_default(),
-            _ => vec![Message { role: Role::User, content: out, cache }],
+            _ => vec![Message::new(Role::User, out).marked(cache)],
         })
     }
 
@@ -152,7 +152,7 @@ impl Layout {
         {
             scratch.budget.charge(1);
             let content = out[self.message.start..].to_owned();
-            messages.push(Message { role: self.role, content, cache });
+            messages.push(Message::new(self.role, content).marked(cache));
         }
     }
 }

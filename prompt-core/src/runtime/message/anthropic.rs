@@ -32,7 +32,7 @@ pub struct AnthropicMessages<'m>(&'m [Message]);
 
 impl Serialize for AnthropicMessages<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let sent = || self.0.iter().filter(|message| !message.content.trim().is_empty());
+        let sent = || self.0.iter().filter(|message| !message.content().trim().is_empty());
         let breakpoints = sent().filter(|message| message.cache).count();
         if breakpoints > MOST_BREAKPOINTS {
             return Err(S::Error::custom(format_args!(
@@ -75,7 +75,7 @@ impl Serialize for TextBlock<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut block = serializer.serialize_struct("TextBlock", 2 + usize::from(self.0.cache))?;
         block.serialize_field("type", "text")?;
-        block.serialize_field("text", &self.0.content)?;
+        block.serialize_field("text", self.0.content())?;
         if self.0.cache {
             block.serialize_field("cache_control", &Ephemeral)?;
         }

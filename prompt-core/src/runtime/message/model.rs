@@ -1,8 +1,11 @@
 //! Roles and messages, in no provider's shape.
 
 use std::fmt;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
+use super::part::{Part, ToolCall, text_of};
+use super::provider::Provider;
 use crate::types::shape::ROLE;
 
 /// Who a message is from. As a field, it can start a message: `<<role .Speaker>>`.
@@ -38,20 +41,57 @@ impl fmt::Display for Role {
     }
 }
 
-/// One chat message.
+/// One chat message: a role and its [parts](Self::parts).
 ///
-/// With the `json` feature, it serializes as `{"role": .., "content": ..}`.
+/// With the `json` feature, it serializes as a message of an OpenAI-style chat completion: for text,
+/// `{"role": .., "content": ..}`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Message {
     pub(crate) role: Role,
-    pub(crate) content: String,
     pub(crate) cache: bool,
+    body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Body {
+    /// Always a [`Part::Text`], so that a message of text is one allocation.
+    Text(Part),
+    Parts(Arc<Parts>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Parts {
+    parts: Vec<Part>,
+    content: String,
+    /// The JSON that the message was read from, if writing its parts would not give that again.
+    original: Option<(Provider, Box<str>)>,
 }
 
 impl Message {
     /// A message that no template made, such as a model's reply.
     pub fn new(role: Role, content: impl Into<String>) -> Self {
-        Self { role, content: content.into(), cache: false }
+        Self { role, cache: false, body: Body::Text(Part::Text(content.into())) }
+    }
+
+    /// A message of any parts. Tool calls belong to the assistant, and their results to the user.
+    pub fn from_parts(role: Role, parts: impl IntoIterator<Item = impl Into<Part>>) -> Self {
+        let parts = parts.into_iter().map(Into::into).filter(|part| part.as_text() != Some(""));
+        let mut parts: Vec<Part> = parts.collect();
+        let body = match parts[..] {
+            [] | [Part::Text(_)] => Body::Text(parts.pop().unwrap_or(Part::Text(String::new()))),
+            _ => Body::Parts(Arc::new(Parts { content: text_of(&parts), parts, original: None })),
+        };
+        Self { role, cache: false, body }
+    }
+
+    /// Makes it a cache breakpoint, as `cache` does in a template.
+    #[must_use]
+    pub fn with_cache_breakpoint(self) -> Self {
+        self.marked(true)
+    }
+
+    pub(crate) fn marked(self, cache: bool) -> Self {
+        Self { cache, ..self }
     }
 
     /// Who it is from.
@@ -59,28 +99,93 @@ impl Message {
         self.role
     }
 
-    /// The text.
+    /// The text: that of its text parts, with nothing between them.
     pub fn content(&self) -> &str {
-        &self.content
+        match &self.body {
+            Body::Text(part) => part.as_text().unwrap_or_default(),
+            Body::Parts(parts) => &parts.content,
+        }
     }
 
-    /// The text, without a copy.
+    /// The text, without a copy if that is all it has.
     pub fn into_content(self) -> String {
-        self.content
+        match self.body {
+            Body::Text(Part::Text(text)) => text,
+            _ => self.content().to_owned(),
+        }
+    }
+
+    /// Its parts, in order. No part is empty text.
+    pub fn parts(&self) -> &[Part] {
+        match &self.body {
+            Body::Text(_) if self.content().is_empty() => &[],
+            Body::Text(part) => std::slice::from_ref(part),
+            Body::Parts(parts) => &parts.parts,
+        }
+    }
+
+    /// The tool calls among its parts.
+    pub fn tool_calls(&self) -> impl Iterator<Item = &ToolCall> {
+        self.parts().iter().filter_map(|part| match part {
+            Part::ToolCall(call) => Some(call),
+            _ => None,
+        })
     }
 
     /// Whether the template marked this message with `cache`.
     pub fn is_cache_breakpoint(&self) -> bool {
         self.cache
     }
+
+    /// Whether a user's own turn begins here: a user message that answers no call. A history can
+    /// be cut before such a message without parting a call from its result.
+    #[doc(hidden)]
+    pub fn __begins_turn(&self) -> bool {
+        let parts = self.parts();
+        // A provider's own kinds of tool result are opaque.
+        let is_opaque = !parts.is_empty() && parts.iter().all(|p| matches!(p, Part::Opaque(_)));
+        let has_result = parts.iter().any(|part| matches!(part, Part::ToolResult(_)));
+        self.role == Role::User && !has_result && !is_opaque
+    }
+
+    /// The bytes that it adds to a request, before encoding.
+    pub(crate) fn size(&self) -> usize {
+        let parts: usize = self.parts().iter().map(Part::size).sum();
+        parts.max(self.original().map_or(0, |(_, json)| json.len()))
+    }
+
+    pub(super) fn original(&self) -> Option<(Provider, &str)> {
+        let Body::Parts(parts) = &self.body else { return None };
+        parts.original.as_ref().map(|(provider, json)| (*provider, &**json))
+    }
+
+    #[cfg(feature = "json")]
+    pub(super) fn with_original(self, provider: Provider, json: String) -> Self {
+        let (parts, content) = (self.parts().to_vec(), self.content().to_owned());
+        let parts = Parts { parts, content, original: Some((provider, json.into())) };
+        Self { body: Body::Parts(Arc::new(parts)), ..self }
+    }
 }
 
-/// The messages of one render, in order. It reads like a slice.
+/// Messages in order: those of one render, or a chat's history. It reads like a slice.
 ///
 /// With the `json` feature, it serializes as the `messages` array of an OpenAI-style chat
 /// completion, which carries no cache marks. `anthropic()` gives Anthropic's shape, which does.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Messages(pub(crate) Vec<Message>);
+
+impl Messages {
+    /// Adds a message at the end.
+    pub fn push(&mut self, message: Message) {
+        self.0.push(message);
+    }
+
+    /// A run of whole messages, without a copy.
+    #[doc(hidden)]
+    pub fn __run(&self, range: Range<usize>) -> &[Message] {
+        &self.0[range]
+    }
+}
 
 impl Deref for Messages {
     type Target = [Message];
@@ -123,5 +228,11 @@ impl Extend<Message> for Messages {
 impl From<Messages> for Vec<Message> {
     fn from(messages: Messages) -> Self {
         messages.0
+    }
+}
+
+impl From<Vec<Message>> for Messages {
+    fn from(messages: Vec<Message>) -> Self {
+        Self(messages)
     }
 }

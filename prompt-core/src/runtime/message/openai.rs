@@ -39,7 +39,7 @@ impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut message = serializer.serialize_struct("Message", 2)?;
         message.serialize_field("role", &self.role)?;
-        message.serialize_field("content", &self.content)?;
+        message.serialize_field("content", self.content())?;
         message.end()
     }
 }
