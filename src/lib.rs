@@ -67,7 +67,9 @@ pub use prompt_core::dynamic::FieldInfo;
 pub use prompt_core::dynamic::{DataError, DataMistake};
 pub use prompt_core::runtime::data::{PromptData, Untrusted};
 #[cfg(feature = "json")]
-pub use prompt_core::runtime::message::AnthropicMessages;
+pub use prompt_core::runtime::message::{
+    AnthropicMessages, GeminiMessages, HistoryError, OpenAiMessages, ResponsesMessages,
+};
 pub use prompt_core::runtime::message::{
     Media, Message, Messages, Opaque, Part, Provider, Role, ToolCall, ToolResult,
 };

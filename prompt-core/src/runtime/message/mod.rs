@@ -1,17 +1,17 @@
-//! A rendered prompt as chat messages.
+//! Chat messages: a rendered prompt, or a history.
 
-#[cfg(feature = "json")]
-mod anthropic;
 mod media;
 mod model;
-#[cfg(feature = "json")]
-mod openai;
 mod part;
 mod provider;
-
 #[cfg(feature = "json")]
-pub use anthropic::AnthropicMessages;
+mod wire;
+
 pub use media::Media;
 pub use model::{Message, Messages, Role};
 pub use part::{Opaque, Part, ToolCall, ToolResult};
 pub use provider::Provider;
+#[cfg(feature = "json")]
+pub use wire::{
+    AnthropicMessages, GeminiMessages, HistoryError, OpenAiMessages, ResponsesMessages,
+};

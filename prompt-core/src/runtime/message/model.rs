@@ -5,7 +5,6 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use super::part::{Part, ToolCall, text_of};
-use super::provider::Provider;
 use crate::types::shape::ROLE;
 
 /// Who a message is from. As a field, it can start a message: `<<role .Speaker>>`.
@@ -63,8 +62,17 @@ enum Body {
 struct Parts {
     parts: Vec<Part>,
     content: String,
-    /// The JSON that the message was read from, if writing its parts would not give that again.
-    original: Option<(Provider, Box<str>)>,
+    original: Option<Original>,
+}
+
+/// The JSON that a message was read from. It is kept only if writing the parts would not give it
+/// again, as with a signature or a citation. A message never changes, so it cannot go stale.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Original {
+    format: &'static str,
+    size: usize,
+    #[cfg(feature = "json")]
+    items: Vec<serde_json::Value>,
 }
 
 impl Message {
@@ -151,26 +159,36 @@ impl Message {
     /// The bytes that it adds to a request, before encoding.
     pub(crate) fn size(&self) -> usize {
         let parts: usize = self.parts().iter().map(Part::size).sum();
-        parts.max(self.original().map_or(0, |(_, json)| json.len()))
+        parts.max(self.original().map_or(0, |original| original.size))
     }
 
-    pub(super) fn original(&self) -> Option<(Provider, &str)> {
-        let Body::Parts(parts) = &self.body else { return None };
-        parts.original.as_ref().map(|(provider, json)| (*provider, &**json))
+    fn original(&self) -> Option<&Original> {
+        if let Body::Parts(parts) = &self.body { parts.original.as_ref() } else { None }
+    }
+
+    /// The JSON that it was read from, if that was in `format` and its parts do not say it all.
+    #[cfg(feature = "json")]
+    #[doc(hidden)]
+    pub fn __original(&self, format: &str) -> Option<&[serde_json::Value]> {
+        self.original().filter(|original| original.format == format).map(|found| &*found.items)
     }
 
     #[cfg(feature = "json")]
-    pub(super) fn with_original(self, provider: Provider, json: String) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __with_original(self, format: &'static str, items: Vec<serde_json::Value>) -> Self {
+        let size = items.iter().map(|item| item.to_string().len()).sum();
         let (parts, content) = (self.parts().to_vec(), self.content().to_owned());
-        let parts = Parts { parts, content, original: Some((provider, json.into())) };
+        let parts = Parts { parts, content, original: Some(Original { format, size, items }) };
         Self { body: Body::Parts(Arc::new(parts)), ..self }
     }
 }
 
 /// Messages in order: those of one render, or a chat's history. It reads like a slice.
 ///
-/// With the `json` feature, it serializes as the `messages` array of an OpenAI-style chat
-/// completion, which carries no cache marks. `anthropic()` gives Anthropic's shape, which does.
+/// With the `json` feature, serde writes and reads it as the `messages` array of an OpenAI-style
+/// chat completion, which has no place for cache marks or other providers' opaque blocks. For a
+/// request, use `openai()`, `responses()`, `anthropic()` or `gemini()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Messages(pub(crate) Vec<Message>);
 
