@@ -8,6 +8,7 @@ mod go;
 mod jinja_oracle;
 mod layout;
 mod messages;
+mod providers;
 mod random;
 mod scratch;
 mod serde_types;
