@@ -14,7 +14,8 @@ pub use prompt_core::runtime::data::{
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{
-    Items, JsonScalar, Layout, Out, Placement, Record, Scratch, Structure, Style, Value, Variant,
+    Items, JsonScalar, Layout, Out, Placement, Record, Scratch, Splice, Structure, Style, Value,
+    Variant,
 };
 pub use prompt_core::types::footprint::{FieldUse, Footprint};
 pub use prompt_core::types::shape::{
@@ -32,7 +33,6 @@ use prompt_core::interpret::validated::Validated;
 
 use crate::Limits;
 pub use crate::capacity::Capacity;
-use crate::prompt::write;
 pub use crate::{Prompt, PromptData};
 
 /// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name
@@ -82,14 +82,15 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
 
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
-    scratch.once(prompt, |prompt, scratch| {
+    scratch.once_nested(prompt, |prompt, scratch| {
         if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
             return replacement.nested(prompt, scratch);
         }
         let mut text = P::__capacity().buffer();
-        write(prompt, &mut text, scratch);
+        let mut layout = Layout::for_nested(P::__STRUCTURE, P::__SPEC.options.trim, scratch);
+        prompt.__write(&mut text, &mut layout, scratch);
         P::__capacity().learn(text.len());
-        scratch.capture(&mut text, 0)
+        layout.into_nested(&mut text, scratch)
     })
 }
 

@@ -143,8 +143,23 @@ pub struct Render {
     /// Print chat messages as JSON
     #[arg(long)]
     pub messages: bool,
+    /// Print the messages of a request to this API, as JSON
+    #[arg(long, value_name = "API", conflicts_with = "messages", ignore_case = true)]
+    pub provider: Option<Provider>,
     #[command(flatten)]
     pub from: FieldsFrom,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Provider {
+    /// OpenAI's chat completions, and compatible servers
+    Openai,
+    /// OpenAI's Responses API
+    Responses,
+    /// Anthropic's Messages API
+    Anthropic,
+    /// Gemini's generateContent
+    Gemini,
 }
 
 #[derive(Args)]

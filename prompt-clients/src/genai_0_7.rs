@@ -83,8 +83,9 @@ fn write(message: &Message, names: &ToolNames) -> Converted<Vec<ChatMessage>> {
                 rest.push(ContentPart::ToolCall(chat::ToolCall {
                     call_id: call.id().into(),
                     fn_name: call.name().into(),
-                    fn_arguments: serde_json::from_str(arguments)
-                        .map_err(|error| format!("the arguments of {part} are not JSON: {error}"))?,
+                    fn_arguments: serde_json::from_str(arguments).map_err(|error| {
+                        format!("the arguments of {part} are not JSON: {error}")
+                    })?,
                     thought_signatures: None,
                 }));
             }

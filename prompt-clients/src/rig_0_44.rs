@@ -90,7 +90,9 @@ fn read_media(
         DocumentSourceKind::Url(url) => Media::from_url(media_type, url),
         DocumentSourceKind::Base64(data) => decode(media_type, data)?,
         DocumentSourceKind::Raw(bytes) => Media::from_bytes(media_type, &bytes[..]),
-        DocumentSourceKind::String(text) => Media::from_bytes(known.unwrap_or("text/plain"), &**text),
+        DocumentSourceKind::String(text) => {
+            Media::from_bytes(known.unwrap_or("text/plain"), &**text)
+        }
         _ => return Err("the media has neither bytes nor an address; give it one of them".into()),
     })
 }

@@ -28,6 +28,7 @@
 //! Copy one to start an override.
 
 pub mod agent;
+pub mod chat;
 pub mod compaction;
 pub mod crew;
 pub mod desktop;
@@ -45,6 +46,7 @@ pub fn catalog() -> Catalog {
         agent::AgentSystem,
         agent::Subagent,
         agent::Planner,
+        chat::ChatWithHistory,
         compaction::Summary,
         compaction::Continuation,
         crew::BotSystem,
@@ -90,6 +92,10 @@ pub struct Turn<'a> {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/messages.md")]
 struct MessagesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/requests.md")]
+struct RequestsPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/agent-prompts.md")]

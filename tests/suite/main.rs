@@ -18,6 +18,7 @@ mod manifest;
 mod narrowing;
 mod outside;
 mod overrides;
+mod replay;
 mod scratch;
 mod structure;
 mod table;

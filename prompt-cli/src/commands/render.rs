@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use typed_prompt::__tooling::is_prompt_name;
-use typed_prompt::{DynamicError, DynamicPrompt, Limits};
+use typed_prompt::{DynamicError, DynamicPrompt, Limits, Messages};
 
-use crate::args::Render;
+use crate::args::{Provider, Render};
 use crate::failure::{Failure, Outcome, Result};
 use crate::fields::{NAME_THE_PROMPT, Prompts};
 use crate::output::{Output, visible_json};
@@ -26,14 +26,26 @@ pub fn run(args: &Render) -> Result<Outcome> {
         DynamicError::Data(error) => Failure::in_file(&origin, &error).into_finding(),
         other => Failure::in_template(other),
     };
-    let text = if args.messages {
+    let text = if args.messages || args.provider.is_some() {
         let messages = template.messages(&data).map_err(explain)?;
-        visible_json(serde_json::to_string_pretty(&messages))? + "\n"
+        let json = to_json(&messages, args.provider)
+            .map_err(|error| Failure::explained(error).into_finding())?;
+        visible_json(Ok(json))? + "\n"
     } else {
         template.render(&data).map_err(explain)?
     };
     Output::exact().write(text)?;
     Ok(Outcome::Fine)
+}
+
+fn to_json(messages: &Messages, provider: Option<Provider>) -> serde_json::Result<String> {
+    match provider {
+        None => serde_json::to_string_pretty(messages),
+        Some(Provider::Openai) => serde_json::to_string_pretty(&messages.openai()),
+        Some(Provider::Responses) => serde_json::to_string_pretty(&messages.responses()),
+        Some(Provider::Anthropic) => serde_json::to_string_pretty(&messages.anthropic()),
+        Some(Provider::Gemini) => serde_json::to_string_pretty(&messages.gemini()),
+    }
 }
 
 /// A name has no `.` or `/`, so what it means never depends on the files that happen to be here.

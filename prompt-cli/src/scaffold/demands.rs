@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use prompt_core::base::names::{continues_name, starts_name};
 use prompt_core::types::class::{self, Classes};
+use prompt_core::types::message::{MEDIA, MESSAGES};
 use prompt_core::types::shape::{Definition, Field, Link, ROLE, Shape};
 use prompt_core::types::{Rule, Step, StepId};
 
@@ -29,6 +30,8 @@ struct Place<'t> {
     /// The class of what it is compared with, or defaults to.
     likely: Classes,
     is_role: bool,
+    is_replayed: bool,
+    is_attached: bool,
     is_tested: bool,
     is_tested_for_absence: bool,
     is_optional: bool,
@@ -38,6 +41,8 @@ struct Place<'t> {
 pub(super) enum Chosen<'p, 't> {
     Scalar(Classes),
     Role,
+    Messages,
+    Media,
     Struct(&'p [(&'t str, &'t str, PlaceId)]),
     Tuple(&'p [PlaceId]),
     /// With the place of the items, or else of text.
@@ -206,6 +211,8 @@ impl<'t> Places<'t> {
             }),
             Rule::Print => self.demand(a, |place| place.refused |= !class::SCALAR),
             Rule::Role => self.demand(a, |place| place.is_role = true),
+            Rule::Replay => self.demand(a, |place| place.is_replayed = true),
+            Rule::Attach => self.demand(a, |place| place.is_attached = true),
             Rule::Present => self.demand(a, |place| place.is_tested_for_absence = true),
             Rule::Filled => self.demand(a, |place| place.is_tested = true),
             Rule::Serialize => self.demand(a, |place| place.likely |= class::TEXT),
@@ -255,7 +262,11 @@ impl<'t> Places<'t> {
         let allows = |class: Classes| place.refused & class == 0;
         let scalars = [class::FLOAT, class::INT, class::BOOL, class::TEXT];
         let likely = scalars.into_iter().find(|&class| place.likely & class != 0 && allows(class));
-        if id == ROOT || (!place.fields.is_empty() && place.item.is_none()) {
+        if place.is_replayed && id != ROOT {
+            Chosen::Messages
+        } else if place.is_attached && id != ROOT {
+            Chosen::Media
+        } else if id == ROOT || (!place.fields.is_empty() && place.item.is_none()) {
             Chosen::Struct(&place.fields)
         } else if !place.parts.is_empty() {
             Chosen::Tuple(&place.parts)
@@ -313,6 +324,8 @@ impl<'t> Places<'t> {
             Chosen::Scalar(class::INT) => Shape::Int,
             Chosen::Scalar(class::FLOAT) => Shape::Float,
             Chosen::Scalar(_) => Shape::Text,
+            Chosen::Messages => Shape::Newtype(MESSAGES),
+            Chosen::Media => Shape::Struct(MEDIA),
             Chosen::Role => Shape::Enum(&ROLE),
             Chosen::Struct(_) => Shape::Struct(self.link(id, arena)),
             Chosen::Tuple(parts) => Shape::Tuple(

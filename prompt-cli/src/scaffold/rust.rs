@@ -93,6 +93,8 @@ impl Writer<'_, '_> {
             Chosen::Scalar(class::INT) => "i64".to_owned(),
             Chosen::Scalar(class::FLOAT) => "f64".to_owned(),
             Chosen::Scalar(_) => "String".to_owned(),
+            Chosen::Messages => "typed_prompt::Messages".to_owned(),
+            Chosen::Media => "typed_prompt::Media".to_owned(),
             Chosen::Role => "typed_prompt::Role".to_owned(),
             Chosen::List(inner) => format!("Vec<{}>", item(inner)),
             Chosen::Map(inner) => format!("std::collections::BTreeMap<String, {}>", item(inner)),

@@ -41,6 +41,30 @@ fn messages_are_chat_json() {
 }
 
 #[test]
+fn a_provider_gets_its_own_shape_of_a_history() {
+    let sandbox = Sandbox::new();
+    sandbox.write("prompts.lock.json", agent_prompts::catalog().manifest());
+    let call = json!({"id": "a", "type": "function", "function": {"name": "f", "arguments": "{}"}});
+    let result = json!({"role": "tool", "tool_call_id": "a", "content": "7"});
+    let asked = json!({"role": "assistant", "tool_calls": [call]});
+    let render = |history: serde_json::Value, provider: &str| {
+        let data = json!({"history": history, "message": "So?", "attachments": []}).to_string();
+        sandbox.pipe(&data, &format!("render chat_with_history --data - --provider {provider}"))
+    };
+    for (provider, pointer) in [
+        ("openai", "/messages/2/content"),
+        ("responses", "/input/2/output"),
+        ("anthropic", "/messages/1/content/0/content"),
+        ("gemini", "/contents/1/parts/0/functionResponse/response/output"),
+    ] {
+        let request = render(json!([asked, result]), provider).exits(0).json();
+        assert_eq!(request.pointer(pointer), Some(&json!("7")), "{request}");
+    }
+    assert!(render(json!([result]), "openai").exits(1).err.contains("history[0].tool_call_id"));
+    assert!(render(json!([asked]), "gemini").exits(1).err.contains("`a` has no result"));
+}
+
+#[test]
 fn a_name_is_never_taken_for_a_file() {
     let sandbox = Sandbox::new();
     sandbox.write("safety", "From the file.").write("notes", "x");

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::source::Span;
 use crate::runtime::functions::Function;
 pub use crate::runtime::{Access, Piece, PrintedField};
-use crate::runtime::{Structure, Style};
+use crate::runtime::{Splice, Structure, Style};
 use crate::types::StepId;
 
 /// The place of a variable. Variables whose scopes do not overlap share one.
@@ -32,8 +32,19 @@ pub struct Program {
     pub(crate) depth: usize,
     /// Which structural tags it has.
     pub structure: Structure,
+    /// Set if it has `replay` or `attach` tags.
+    pub splicing: Option<Splicing>,
     /// How it spells values.
     pub style: Style,
+}
+
+/// What a program with `replay` or `attach` tags must know when it starts. A function of the
+/// application wins over either, and only the check can tell whether there is one.
+pub struct Splicing {
+    /// The [`SpliceTag::function`] of each tag, without repeats.
+    pub functions: Vec<StepId>,
+    /// Its structure if all of those are resolved.
+    pub instead: Structure,
 }
 
 /// Nodes that run in order. Text and tags mostly alternate, so text is no node of its own, which
@@ -75,6 +86,20 @@ pub enum Node {
     Cache,
     /// Starts a section; the separator is absent for the default.
     Section(Expr),
+    /// `replay` or `attach`.
+    Splice(Box<SpliceTag>),
+}
+
+/// See [`Node::Splice`].
+pub struct SpliceTag {
+    /// Which of the two it is.
+    pub splice: Splice,
+    /// The argument.
+    pub value: Expr,
+    /// The step that resolves to the application's function of that name, if there is one. The tag
+    /// then prints its result.
+    pub function: StepId,
+    pub(crate) span: Span,
 }
 
 /// See [`Node::Print`].

@@ -61,6 +61,10 @@ impl Inventory {
         for (_, node) in &block.nodes {
             match node {
                 Node::Gap | Node::Fields(..) | Node::Break | Node::Continue | Node::Cache => {}
+                Node::Splice(tag) => {
+                    self.add(size_of_val(&**tag));
+                    self.expr(&tag.value);
+                }
                 Node::Print(print) => self.expr(&print.value),
                 Node::Set(_, value) | Node::Role(value) | Node::Section(value) => self.expr(value),
                 Node::If(arms, otherwise) => {

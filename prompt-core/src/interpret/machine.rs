@@ -6,7 +6,7 @@
 use crate::base::source::Span;
 use crate::compile::ir::{
     Access, Application, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program, ROOT_SLOT,
-    Slot, Turns,
+    Slot, SpliceTag, Splicing, Turns,
 };
 use crate::runtime::functions::Function;
 use crate::runtime::{Items, Layout, Limit, Out, Printer, Record, Scratch, Structure, Value};
@@ -56,6 +56,10 @@ pub(crate) fn run<'a>(
         &mut many
     };
     slots[ROOT_SLOT] = Value::Record(data);
+    if let Some(Splicing { functions, instead }) = &program.splicing {
+        let are_calls = functions.iter().all(|&step| resolved[step as usize] != UNRESOLVED);
+        layout.begin_splicing(are_calls.then_some(*instead), scratch);
+    }
     let printer = Printer {
         text: &program.text,
         scratch,
@@ -168,9 +172,22 @@ impl<'a> Machine<'a, '_> {
                 let Printer { out, layout, .. } = &mut self.printer;
                 out.with_text(|text| layout.section(text, separator.as_text(), self.scratch));
             }
+            Node::Splice(tag) => return self.splice(tag),
             _ => self.printer.layout.cache(),
         }
         self.check_budget(None)
+    }
+
+    fn splice(&mut self, tag: &'a SpliceTag) -> Flow {
+        let (value, function) = (self.value(&tag.value), self.resolved[tag.function as usize]);
+        if function == UNRESOLVED {
+            let Printer { out, layout, .. } = &mut self.printer;
+            out.with_text(|text| layout.splice(text, tag.splice, value, self.scratch));
+        } else {
+            let result = self.slots[ROOT_SLOT].apply(function, &[(0, value)], self.scratch);
+            self.printer.print(result, true);
+        }
+        self.check_budget(Some(tag.span))
     }
 
     #[inline]

@@ -109,8 +109,9 @@ impl Validated {
         let (mut text, depth) = (String::new(), &scratch.nesting.depth);
         scratch.budget.charge(STEPS_PER_PROMPT);
         let outer = depth.replace(depth.get() + self.program.depth + LEVELS_PER_PROMPT);
+        let mut layout = Layout::for_nested(self.program.structure, self.trim, scratch);
         let result = match depth.get() {
-            ..=MAX_LEVELS => self.render_into(data, &mut text, scratch),
+            ..=MAX_LEVELS => self.run(data, &mut text, &mut layout, scratch),
             _ => Err(self.too_deep()),
         };
         depth.set(outer);
@@ -118,7 +119,7 @@ impl Validated {
             scratch.nesting.failure.get_or_init(|| error);
             scratch.budget.cancel();
         }
-        let value = scratch.capture(&mut text, 0);
+        let value = layout.into_nested(&mut text, scratch);
         scratch.budget.release(text.capacity());
         value
     }

@@ -1,10 +1,11 @@
 //! Messages and sections, laid out in the output buffer as it is written.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
+use std::mem;
 use std::ops::Range;
 
 use super::buffer::Output;
-use super::message::{Message, Messages, Role};
+use super::message::{self, Media, Message, Messages, Role};
 use super::scratch::Scratch;
 
 const BLANK_LINE: &str = "\n\n";
@@ -16,7 +17,7 @@ pub enum Structure {
     Plain,
     /// `section`, but no `role`.
     Sections,
-    /// `role`.
+    /// `role`, `replay` or `attach`.
     Roles,
 }
 
@@ -36,6 +37,10 @@ pub struct Layout {
     values: Option<Range<usize>>,
     /// The closed messages, if the caller wants them.
     messages: Option<Vec<Message>>,
+    /// The media of the open message, each with the place of its marker, if messages are wanted.
+    attached: Vec<(Range<usize>, Media)>,
+    /// Whether the open message was opened by the end of a `replay`.
+    follows_replay: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +65,8 @@ impl Layout {
             section: part,
             values: None,
             messages: None,
+            attached: Vec::new(),
+            follows_replay: false,
         }
     }
 
@@ -82,8 +89,58 @@ impl Layout {
         if let Some(name) = name {
             self.role = Role::named(name).unwrap_or(Role::User);
         }
-        self.message = self.open(out, self.origin, BLANK_LINE, scratch);
-        self.section = Part { separator_start: out.len(), start: out.len() };
+        self.open_message(out, scratch);
+    }
+
+    /// Starts a template that has `replay` or `attach` tags. If they all turned out to call the
+    /// application's functions, it has the structure `instead`.
+    pub fn begin_splicing(&mut self, instead: Option<Structure>, scratch: &Scratch) {
+        match instead {
+            Some(structure) => self.structure = structure,
+            None => scratch.nesting.keeps_messages.set(true),
+        }
+    }
+
+    /// Ends the open message, adds `messages` as they are, and opens a user message.
+    pub(super) fn replay<'m>(
+        &mut self,
+        out: &mut String,
+        messages: impl IntoIterator<Item = &'m Message>,
+        scratch: &Scratch,
+    ) {
+        self.close_message(out, scratch);
+        for message in messages {
+            let (start, parts) = (out.len(), message.parts());
+            if !parts.is_empty() {
+                self.open(out, self.origin, BLANK_LINE, scratch);
+                self.write(out, message, scratch);
+            }
+            // What the markers stand for counts as output too.
+            let unwritten = message.size().saturating_sub(out.len() - start);
+            if !(scratch.budget.charge(1 + parts.len()) && scratch.budget.reserve(unwritten)) {
+                break;
+            }
+            self.collect(message.content().len(), scratch, || message.clone());
+        }
+        (self.role, self.follows_replay) = (Role::User, true);
+        self.open_message(out, scratch);
+    }
+
+    /// Adds `media` to the open message.
+    pub(super) fn attach(&mut self, out: &mut String, media: &Media, scratch: &Scratch) {
+        let start = out.len();
+        self.write(out, message::Part::Media(media.clone()), scratch);
+        // Each marker may become two parts.
+        let size = media.size() + 4 * size_of::<message::Part>();
+        if scratch.budget.reserve(size) && self.messages.is_some() {
+            self.attached.push((start..out.len(), media.clone()));
+        }
+    }
+
+    pub(super) fn write(&self, out: &mut String, text: impl Display, scratch: &Scratch) {
+        // A refusal is recorded in the budget.
+        let _ =
+            write!(Output { text: out, origin: self.origin, budget: &scratch.budget }, "{text}");
     }
 
     /// Runs a `cache` tag.
@@ -107,12 +164,28 @@ impl Layout {
 
     /// Ends a render as messages.
     pub fn into_messages(mut self, mut out: String, scratch: &Scratch) -> Messages {
+        Messages(self.finish_and_collect(&mut out, scratch, mem::take).unwrap_or_default())
+    }
+
+    /// Ends a render, and gives its messages if they are wanted. Without roles there is one, whose
+    /// text `content` gets from the output.
+    pub(super) fn finish_and_collect(
+        &mut self,
+        out: &mut String,
+        scratch: &Scratch,
+        content: impl FnOnce(&mut String) -> String,
+    ) -> Option<Vec<Message>> {
         let cache = self.cache;
-        self.finish(&mut out, scratch);
-        Messages(match self.structure {
-            Structure::Roles => self.messages.unwrap_or_default(),
-            _ => vec![Message::new(Role::User, out).marked(cache)],
+        self.finish(out, scratch);
+        self.messages.take().map(|messages| match self.structure {
+            Structure::Roles => messages,
+            _ => vec![Message::new(Role::User, content(out)).marked(cache)],
         })
+    }
+
+    fn open_message(&mut self, out: &mut String, scratch: &Scratch) {
+        self.message = self.open(out, self.origin, BLANK_LINE, scratch);
+        self.section = Part { separator_start: out.len(), start: out.len() };
     }
 
     fn open(
@@ -133,7 +206,21 @@ impl Layout {
 
     fn close_section(&mut self, out: &mut String, scratch: &Scratch) {
         let values = self.values.take();
-        trim_part(out, self.section, values, scratch);
+        self.trim(out, self.section, values, scratch);
+    }
+
+    fn trim(
+        &mut self,
+        out: &mut String,
+        part: Part,
+        kept: Option<Range<usize>>,
+        scratch: &Scratch,
+    ) {
+        let moved = trim_part(out, part, kept, scratch);
+        let markers = self.attached.iter_mut().rev().map(|(marker, _)| marker);
+        for marker in markers.take_while(|marker| marker.start >= part.start) {
+            *marker = marker.start - moved..marker.end - moved;
+        }
     }
 
     fn close_message(&mut self, out: &mut String, scratch: &Scratch) {
@@ -141,25 +228,68 @@ impl Layout {
             self.close_section(out, scratch);
         }
         if self.trim || out.len() == self.message.start {
-            trim_part(out, self.message, None, scratch);
+            self.trim(out, self.message, None, scratch);
         }
-        let cache = std::mem::take(&mut self.cache);
+        let (cache, follows_replay) =
+            (mem::take(&mut self.cache), mem::take(&mut self.follows_replay));
+        let (role, start) = (self.role, self.message.start);
+        if self.structure == Structure::Roles && out.len() > start {
+            let attached = mem::take(&mut self.attached);
+            let copies = if attached.is_empty() { 1 } else { 2 };
+            self.collect(copies * (out.len() - start), scratch, || {
+                message_of(role, out, start, attached).marked(cache)
+            });
+        } else if let Some(last) = self.messages.as_mut().and_then(|all| all.last_mut()) {
+            // A `cache` straight after a `replay` marks the end of what was replayed.
+            last.cache |= cache && follows_replay;
+        }
+    }
+
+    /// Adds a closed message that allocates `bytes`, if messages are wanted and the budget lasts.
+    fn collect(&mut self, bytes: usize, scratch: &Scratch, message: impl FnOnce() -> Message) {
         if let Some(messages) = &mut self.messages
-            && self.structure == Structure::Roles
-            && out.len() > self.message.start
             && (messages.len() < messages.capacity() || scratch.budget.grow_vec(messages))
-            && scratch.budget.claim(out.len() - self.message.start)
+            && scratch.budget.claim(bytes)
+            && scratch.budget.charge(1)
         {
-            scratch.budget.charge(1);
-            let content = out[self.message.start..].to_owned();
-            messages.push(Message::new(self.role, content).marked(cache));
+            messages.push(message());
         }
     }
 }
 
+/// The message whose text is `out` from `start` on, with media in place of their markers.
+/// Whitespace stays only between text and text.
+fn message_of(
+    role: Role,
+    out: &str,
+    mut start: usize,
+    attached: Vec<(Range<usize>, Media)>,
+) -> Message {
+    if attached.is_empty() {
+        return Message::new(role, &out[start..]);
+    }
+    let mut pieces = Vec::new();
+    for (marker, media) in attached {
+        pieces.push((&out[start..marker.start], Some(media)));
+        start = marker.end;
+    }
+    pieces.push((&out[start..], None));
+    let has_text = |piece: &(&str, _)| !piece.0.trim().is_empty();
+    let (first, last) = (pieces.iter().position(has_text), pieces.iter().rposition(has_text));
+    let parts = pieces.into_iter().enumerate().flat_map(|(index, (mut text, media))| {
+        if Some(index) == first || text.trim().is_empty() {
+            text = text.trim_start();
+        }
+        let text = if Some(index) == last { text.trim_end() } else { text };
+        [text.into()].into_iter().chain(media.map(message::Part::Media))
+    });
+    Message::from_parts(role, parts)
+}
+
 /// Drops the whitespace at the edges of the last part, sparing `kept`; or all of it, with its
 /// separator, if it is blank. What is dropped still counts, or a loop could write it for ever.
-fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: &Scratch) {
+/// Returns how far the rest moved back.
+fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: &Scratch) -> usize {
     let before = out.len();
     let mut start = before - out[part.start..].trim_start().len();
     scratch.budget.scan(start - part.start);
@@ -175,4 +305,5 @@ fn trim_part(out: &mut String, part: Part, kept: Option<Range<usize>>, scratch: 
         out.drain(part.start..start);
     }
     scratch.budget.reserve(before - out.len());
+    start - part.start
 }

@@ -22,6 +22,7 @@ mod print;
 mod printer;
 mod scratch;
 mod search;
+mod splice;
 mod value;
 
 pub(crate) use budget::{Budget, Limit};
@@ -43,5 +44,6 @@ pub(crate) use printer::Printer;
 pub use printer::{Access, Piece, PrintedField, Style};
 pub use scratch::Scratch;
 pub(crate) use search::{find, split};
+pub use splice::Splice;
 pub(crate) use value::Number;
 pub use value::{JsonScalar, List, Map, Placement, Record, Set, Value, Variant};

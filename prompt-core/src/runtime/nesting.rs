@@ -14,6 +14,8 @@ pub(crate) struct Nesting {
     pub overrides: Option<Arc<dyn Any + Send + Sync>>,
     /// The levels of nesting in the interpreted prompts that are running, each inside the last.
     pub depth: Cell<usize>,
+    /// Whether a template that may replay a nested prompt has started.
+    pub keeps_messages: Cell<bool>,
     /// The error of the first nested prompt that passed a limit.
     pub failure: OnceCell<RenderError>,
 }

@@ -1,6 +1,8 @@
 //! The state of one render.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::{fmt, ptr};
 
 use bumpalo::collections::Vec as BumpVec;
@@ -10,6 +12,7 @@ use super::budget::Budget;
 use super::buffer::Buffer;
 use super::builder::TextBuilder;
 use super::memo::{Key, Memo};
+use super::message::Message;
 use super::nesting::Nesting;
 use super::owned::Owned;
 use crate::base::limits::Limits;
@@ -36,6 +39,8 @@ struct Memory {
     memo: Memo,
     /// The buffer of the last text that was built, for the next.
     spare: Cell<String>,
+    /// The messages of nested prompts, by the address and length of their text in the arena.
+    messages: RefCell<BTreeMap<(usize, usize), Rc<Vec<Message>>>>,
 }
 
 impl Scratch {
@@ -98,6 +103,19 @@ impl Scratch {
             memo.insert(key, ptr::from_ref(kept).cast());
         }
         result
+    }
+
+    pub(super) fn keep_messages(&self, text: &str, messages: Vec<Message>) {
+        const BYTES_PER_ENTRY: usize = 128;
+        if self.budget.claim(BYTES_PER_ENTRY) {
+            let key = (text.as_ptr().addr(), text.len());
+            self.memory().messages.borrow_mut().insert(key, Rc::new(messages));
+        }
+    }
+
+    /// The messages of the nested prompt whose very text this is.
+    pub(super) fn messages_of(&self, text: &str) -> Option<Rc<Vec<Message>>> {
+        self.memory().messages.borrow().get(&(text.as_ptr().addr(), text.len())).cloned()
     }
 
     /// Keeps a small value until the render ends. It is never dropped.

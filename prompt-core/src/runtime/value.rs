@@ -1,5 +1,6 @@
 //! The borrowed view of data that templates compute with.
 
+use super::message::{Media, Message};
 use super::printer::PrintFields;
 use super::scratch::Scratch;
 use crate::base::names::same_field;
@@ -97,6 +98,16 @@ pub trait Record: PrintFields {
     #[inline]
     fn placement(&self, _index: usize) -> Placement {
         Placement::PLAIN
+    }
+
+    /// Itself, if it is a message.
+    fn __as_message(&self) -> Option<&Message> {
+        None
+    }
+
+    /// Itself, if it is media.
+    fn __as_media(&self) -> Option<&Media> {
+        None
     }
 
     /// On a prompt, runs the application's function at `index` of `Spec::functions`.

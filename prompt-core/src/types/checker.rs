@@ -2,11 +2,12 @@
 
 use super::class;
 use super::fault::Row;
+use super::message::MESSAGES;
 use super::reach;
 use super::shape::{Link, Shape, Variants};
 use super::spec::Function;
 use super::step::{Step, StepId};
-use super::ty::{Absence, Inner, Kind, Parts, Ty};
+use super::ty::{Absence, Inner, Kind, Parts, Replay, Ty};
 use crate::base::limits::Limits;
 use crate::base::names::is_among;
 
@@ -43,8 +44,14 @@ impl<'c, 's> Checker<'c, 's> {
 
     pub const fn ty_of(&mut self, mut shape: &'s Shape<'s>) -> Ty<'s> {
         let (mut absence, mut is_untrusted, mut wrappers) = (Absence::Never, false, 0);
+        let mut replay = Replay::No;
         let kind = loop {
             wrappers += 1;
+            replay = match shape {
+                Shape::Newtype(link) if !is_untrusted && link.is(MESSAGES) => Replay::History,
+                Shape::Prompt(_) if !is_untrusted => Replay::Prompt,
+                _ => replay,
+            };
             match shape {
                 _ if wrappers > MAX_WRAPPERS => break Kind::Mixed(class::STRUCT),
                 Shape::Optional(inner) => (shape, absence) = (inner, Absence::Optional),
@@ -68,7 +75,7 @@ impl<'c, 's> Checker<'c, 's> {
             }
         };
         self.fuel = self.fuel.saturating_sub(wrappers / 4);
-        Ty { absence, ..Ty::new(if is_untrusted { Kind::Untrusted } else { kind }) }
+        Ty { absence, replay, ..Ty::new(if is_untrusted { Kind::Untrusted } else { kind }) }
     }
 
     /// The item of a list or tuple.

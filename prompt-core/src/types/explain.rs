@@ -3,8 +3,9 @@
 use super::class;
 use super::fault::Fault;
 use super::finding::Finding;
+use super::message::is_media;
 use super::step::Rule;
-use super::ty::Kind;
+use super::ty::{Kind, Replay};
 use super::wording::Words;
 use crate::base::diagnostic::DiagnosticKind;
 use crate::base::names::is_among;
@@ -111,6 +112,24 @@ impl<'s> Finding<'_, 's> {
                 "`%e` may be absent: %r",
                 "give it a default, `%p | default %d`, or guard it, `%(with %e%)…%(end%)`",
                 "give it a default, `%p|default(%d)`, or guard it, `{% if %e %}…{% endif %}`",
+            ),
+            Fault::Unprintable { .. } if matches!(a.replay, Replay::History) => (
+                "`%e` is a `Messages`, which cannot be printed",
+                "write `%(replay %p%)`, or loop with `range` and print `.Content`",
+                "write `{{ replay(%e) }}`, or loop with `for` and print each `content`",
+            ),
+            Fault::Unprintable { .. } if is_media(a) => (
+                "`%e` is a `Media`, which cannot be printed",
+                "add it to the message with `%(attach %p%)`",
+                "add it to the message with `{{ attach(%e) }}`",
+            ),
+            Fault::NotReplayable => in_any_syntax(
+                "`replay` needs a whole `Messages` or a nested prompt, but `%e` is %a",
+                "pass such a field as it is: a part of one could split a call from its result",
+            ),
+            Fault::NotMedia => in_any_syntax(
+                "`attach` needs a `Media`, but `%e` is %a",
+                "pass one field of type `Media`; for a list of them, attach each in a loop",
             ),
             Fault::Unprintable { is_joinable: false } if a.is(class::LIST) => (
                 "`%e` is %a, which cannot be printed",

@@ -46,6 +46,8 @@ pub(super) enum Fault<'s> {
     WrongType,
     Fenced,
     NotARole,
+    NotReplayable,
+    NotMedia,
     JoinsAbsent,
     NotJoinable(Kind<'s>),
     NotIterable,

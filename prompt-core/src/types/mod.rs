@@ -21,6 +21,7 @@ mod fault;
 mod finding;
 pub mod footprint;
 #[cfg(feature = "run-time")]
+pub mod message;
 mod reach;
 #[cfg(feature = "run-time")]
 mod reading;

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::class;
 use super::fault::{Fault, Typed};
 use super::shape::{Link, Shape};
-use super::ty::{Absence, Inner, Kind, Parts, Ty};
+use super::ty::{Absence, Inner, Kind, Parts, Replay, Ty};
 use super::visible::Visible;
 use crate::base::names::{is_among, same};
 
@@ -118,7 +118,7 @@ pub(super) const fn as_list(of: Ty<'_>, splits_text: bool) -> Typed<'_> {
         _ if splits_text && of.classes() == class::TEXT => Inner::Shape(&Shape::Text),
         _ => return Err(Fault::NotIterable),
     };
-    Ok(Ty { kind: Kind::List(item), ruled_out: 0, ..of.present() })
+    Ok(Ty { kind: Kind::List(item), ruled_out: 0, replay: Replay::No, ..of.present() })
 }
 
 /// A part of the text or list `of`.
@@ -128,5 +128,5 @@ pub(super) const fn sliced(of: Ty<'_>) -> Ty<'_> {
         Kind::Literal(..) | Kind::Enum(_) | Kind::Union(_) => Kind::Text,
         kind => kind,
     };
-    Ty { kind, filled: false, ruled_out: 0, ..of.present() }
+    Ty { kind, filled: false, ruled_out: 0, replay: Replay::No, ..of.present() }
 }

@@ -3,9 +3,10 @@
 use super::checker::Checker;
 use super::class;
 use super::fault::{Fault, Typed};
+use super::message::is_media;
 use super::reach;
 use super::shape::{Link, Variants};
-use super::ty::{Inner, Kind, Parts, Ty};
+use super::ty::{Inner, Kind, Parts, Replay, Ty};
 use crate::base::names::same;
 
 /// Types that differ only below this depth count as different. It ends the comparison of two
@@ -44,6 +45,10 @@ impl<'s> Checker<'_, 's> {
         match (target.kind, value.kind) {
             (_, Kind::Never) => true,
             _ if target.filled && !value.filled => false,
+            _ if matches!(target.replay, Replay::History) => {
+                matches!(value.replay, Replay::History)
+            }
+            _ if is_media(target) => is_media(value),
             _ if target.ruled_out != 0
                 && self.ruled_out_in_both(target, value) != target.ruled_out =>
             {
@@ -145,7 +150,13 @@ impl<'s> Checker<'_, 's> {
             Ty::new(Kind::Mixed(a.classes() | b.classes()))
         };
         let ruled_out = self.ruled_out_in_both(a, b);
-        Ty { filled: a.filled && b.filled, ruled_out, ..wider }
+        let replay = match (a.kind, b.kind) {
+            (Kind::Never, _) => b.replay,
+            (_, Kind::Never) => a.replay,
+            _ if a.replay as u8 == b.replay as u8 => a.replay,
+            _ => Replay::No,
+        };
+        Ty { filled: a.filled && b.filled, ruled_out, replay, ..wider }
             .or_absent(a.absence)
             .or_absent(b.absence)
     }

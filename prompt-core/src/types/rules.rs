@@ -4,6 +4,7 @@ use super::checker::Checker;
 use super::class::{self, Classes};
 use super::enums::unreachable;
 use super::fault::{Fault, Row, Typed};
+use super::message::splice;
 use super::reading::{as_list, loop_key, sliced};
 use super::shape::{Link, ROLE, Shape};
 use super::spec::Function;
@@ -122,6 +123,7 @@ impl<'s> Checker<'_, 's> {
             }
             Rule::Print => return expect(a, class::SCALAR | class::FENCED | class::OMITTED),
             Rule::Role => return role(a),
+            Rule::Replay | Rule::Attach => return splice(matches!(step.rule, Rule::Replay), a, b),
             Rule::Unreachable => return unreachable(a),
             Rule::Serialize if self.holds_untrusted(a) => {
                 return Err(if self.is_too_deep(a) { Fault::TooDeep } else { Fault::Fenced });
@@ -199,7 +201,11 @@ impl<'s> Checker<'_, 's> {
                 return self.compare(item, b);
             }
 
-            Rule::Function => {
+            Rule::FunctionIfAny if self.find_function(step.key).is_none() => {
+                *resolved = UNRESOLVED;
+                Ty::NEVER
+            }
+            Rule::Function | Rule::FunctionIfAny => {
                 let Some(found) = self.find_function(step.key) else {
                     return Err(Fault::NoFunction);
                 };

@@ -114,6 +114,10 @@ pub enum Rule {
     Print,
     /// `a` starts a message.
     Role,
+    /// `a` is replayed, unless `b` is a call.
+    Replay,
+    /// `a` is attached, unless `b` is a call.
+    Attach,
     /// Every variant of the enum `a` is ruled out.
     Unreachable,
     /// `a` is written as JSON.
@@ -182,6 +186,8 @@ pub enum Rule {
     /// Starts a call of the application's function `name`. `a` is a literal with the help for
     /// when there is none.
     Function,
+    /// As [`Rule::Function`], but nothing if the application has no such function.
+    FunctionIfAny,
     /// Adds `a` to the call `b` of the function `name`, as the parameter `key` or else the next.
     Argument,
     /// The result of the call `a`.
@@ -199,11 +205,11 @@ impl Rule {
             Root | Never | Nil | Bool | Int | Float | Text | Literal | Texts => (false, false),
             Same | Present | Filled | NonZero | MaybeUnset | MaybeOmitted | Declared | Expect
             | Print | Role | Serialize | Joinable | Foreign | Field | Name | Whole | Position
-            | Unreachable | ForeignCall | NameIfAny | Function | Result | Item | Key | AsList
-            | Unpack | ListOf | Tuple | Group | Rewritten | Sliced => (true, false),
+            | Unreachable | ForeignCall | NameIfAny | Function | FunctionIfAny | Result | Item
+            | Key | AsList | Unpack | ListOf | Tuple | Group | Rewritten | Sliced => (true, false),
             Is | IsNot | Names | Keyed | Argument | Provided | FilledLike | Structs | IfAbsent
             | OrElse | AbsentLike | Index | Join | Assign | Reset | Append | Arithmetic | Plus
-            | Times | Quotient | Equal | Order | Contains => (true, true),
+            | Times | Quotient | Equal | Order | Contains | Replay | Attach => (true, true),
         }
     }
 }

@@ -15,6 +15,17 @@ pub(super) struct Ty<'s> {
     pub weight: u16,
     /// The variants that an enum is known not to be; see [`bit_of_variant`].
     pub ruled_out: u64,
+    pub replay: Replay,
+}
+
+/// Whether `replay` takes a value. It takes nothing that a template made from one.
+#[derive(Clone, Copy)]
+pub(super) enum Replay {
+    No,
+    /// A `Messages`, whole.
+    History,
+    /// The text of a nested prompt.
+    Prompt,
 }
 
 /// Why a value may be absent.
@@ -94,7 +105,14 @@ impl<'s> Ty<'s> {
     pub const TEXT: Self = Self::new(Kind::Text);
 
     pub const fn new(kind: Kind<'s>) -> Self {
-        Self { kind, absence: Absence::Never, filled: false, weight: 1, ruled_out: 0 }
+        Self {
+            kind,
+            absence: Absence::Never,
+            filled: false,
+            weight: 1,
+            ruled_out: 0,
+            replay: Replay::No,
+        }
     }
 
     pub const fn may_be_absent(self) -> bool {
@@ -128,7 +146,9 @@ impl<'s> Ty<'s> {
             Kind::Tuple(parts) => Kind::Tuple(parts.general()),
             kind => kind,
         };
-        Self { kind, filled: false, ruled_out: 0, ..self }
+        // A variable that starts as a nested prompt can be given any text.
+        let replay = if matches!(self.replay, Replay::Prompt) { Replay::No } else { self.replay };
+        Self { kind, filled: false, ruled_out: 0, replay, ..self }
     }
 
     pub const fn classes(self) -> Classes {

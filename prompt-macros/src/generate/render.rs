@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use prompt_core::compile::ir::{
-    Access, Block, Expr, Loop, Node, Piece, Program, ROOT_SLOT, Slot, Turns,
+    Access, Block, Expr, Loop, Node, Piece, Program, ROOT_SLOT, Slot, Splicing, Turns,
 };
 use prompt_core::runtime::Structure;
 use quote::quote;
@@ -29,7 +29,13 @@ pub fn body(program: &Program) -> TokenStream {
     let style = variant_name(program.style);
     let statements = Writer { program, style, has_structure, loops: 0 }.block(&program.body);
     let slots = program.slots;
+    let splicing = program.splicing.as_ref().map(|Splicing { functions, instead }| {
+        let (steps, instead) = (functions.iter().map(|&step| step as usize), variant_name(instead));
+        let are_calls = quote!((#(__RESOLVED[#steps] != __tp::UNRESOLVED)&&*));
+        quote!(__layout.begin_splicing(#are_calls.then_some(__tp::Structure::#instead), __scratch);)
+    });
     quote! {
+        #splicing
         let mut __slots = [__tp::Value::Absent; #slots];
         let mut __out = __tp::Out::new(__out);
         #statements
@@ -129,6 +135,20 @@ impl Writer<'_> {
                 quote!({
                     let __separator = __tp::Value::as_text(#separator);
                     __out.with_text(|__text| __layout.section(__text, __separator, __scratch));
+                })
+            }
+            Node::Splice(tag) => {
+                let (value, splice) = (self.value(&tag.value), variant_name(tag.splice));
+                let (step, prompt) = (tag.function as usize, read(ROOT_SLOT));
+                let print = self.print(&quote!(__value), false);
+                quote!({
+                    let __value = #value;
+                    if __RESOLVED[#step] == __tp::UNRESOLVED {
+                        __out.with_text(|__text| __layout.splice(__text, __tp::Splice::#splice, __value, __scratch));
+                    } else {
+                        let __value = #prompt.apply(__RESOLVED[#step], &[(0, __value)], __scratch);
+                        #print
+                    }
                 })
             }
             Node::Cache => quote!(__layout.cache();),

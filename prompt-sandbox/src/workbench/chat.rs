@@ -1,6 +1,7 @@
 //! What is said to a model and by it. The doc comments here are those of the OpenAPI document.
 
 use serde::{Deserialize, Serialize};
+use typed_prompt::{Message, Role};
 use utoipa::ToSchema;
 
 /// A message to or from a model.
@@ -16,6 +17,16 @@ pub struct ChatMessage {
 impl ChatMessage {
     pub fn new(role: &str, content: impl Into<String>) -> Self {
         Self { role: role.to_owned(), content: content.into(), tool_calls: Vec::new() }
+    }
+
+    /// Its role and text. The sandbox runs no tools, so calls have no results and are not sent.
+    pub(super) fn to_message(&self) -> Message {
+        let role = match self.role.as_str() {
+            "system" => Role::System,
+            "assistant" => Role::Assistant,
+            _ => Role::User,
+        };
+        Message::new(role, &self.content)
     }
 }
 

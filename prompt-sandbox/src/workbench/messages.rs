@@ -119,7 +119,7 @@ fn render(
     let has_roles = !is_one_user_message || has_roles(&template);
     let messages = rendered.into_iter().map(|message| {
         let role = if has_roles { message.role().as_str() } else { "system" };
-        ChatMessage::new(role, message.into_content())
+        ChatMessage::new(role, message.to_string())
     });
     Ok(messages.collect())
 }

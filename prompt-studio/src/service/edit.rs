@@ -42,7 +42,7 @@ impl Editor {
             let messages = messages.into_iter().map(|message| Message {
                 role: message.role().as_str(),
                 cache: message.is_cache_breakpoint(),
-                content: message.into_content(),
+                content: message.to_string(),
             });
             let diagnostics = Diagnostic::warnings(template.warnings());
             Ok(Preview { messages: messages.collect(), diagnostics })

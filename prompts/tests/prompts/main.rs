@@ -1,6 +1,7 @@
 //! The prompts' output, their rules, and the requests that they serialize to.
 
 mod agent;
+mod chat;
 mod compaction;
 mod crew;
 mod desktop;

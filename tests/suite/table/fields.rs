@@ -22,8 +22,43 @@ pub struct User {
     pub team: Option<&'static str>,
 }
 
-/// Declares the prompt `Case` with these settings, and with more for its field `name`.
+#[derive(typed_prompt::Prompt)]
+#[prompt(source = r#"<<role "system">>I am <<.Name>>.<<cache>><<role "assistant">>Ready."#)]
+pub struct Intro {
+    pub name: &'static str,
+}
+
+#[derive(typed_prompt::Prompt)]
+#[prompt(source = "Read <<.Page>>")]
+pub struct Quote {
+    pub page: typed_prompt::Untrusted<&'static str>,
+}
+
+/// Has the fields that templates read of `Media`.
+#[derive(PromptData)]
+pub struct Lookalike {
+    pub media_type: &'static str,
+    pub name: Option<&'static str>,
+}
+
+/// Declares the prompt `Case` with these settings, and with more for its field `name`. Settings
+/// that start with `request` give it the fields of a whole request instead.
 macro_rules! case {
+    ($template:tt, (request $($settings:tt)*) $(, $on_history:tt)?) => {
+        #[derive(typed_prompt::Prompt)]
+        #[prompt $template]
+        #[prompt($($settings)*, allow_unused)]
+        pub struct Case {
+            $(#[prompt $on_history])?
+            history: typed_prompt::Messages,
+            photo: Option<typed_prompt::Media>,
+            text: &'static str,
+            intros: Vec<$crate::table::fields::Intro>,
+            quote: $crate::table::fields::Quote,
+            relayed: Option<typed_prompt::Untrusted<$crate::table::fields::Intro>>,
+            lookalike: Option<$crate::table::fields::Lookalike>,
+        }
+    };
     ($template:tt, $settings:tt $(, $on_name:tt)?) => {
         #[derive(typed_prompt::Prompt)]
         #[prompt $template]

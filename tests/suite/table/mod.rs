@@ -78,10 +78,11 @@ mod go_functions;
 mod go_refused;
 mod jinja;
 mod jinja_refused;
+mod requests;
 mod untyped;
 
 fn refused_blocks() -> impl Iterator<Item = &'static Refused> {
-    [go_refused::BLOCKS, jinja_refused::BLOCKS].into_iter().flatten()
+    [go_refused::BLOCKS, jinja_refused::BLOCKS, requests::REFUSED].into_iter().flatten()
 }
 
 pub struct Refused {

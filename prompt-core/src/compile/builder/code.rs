@@ -21,6 +21,8 @@ pub(crate) struct Code {
     pub(super) printed_fields: Vec<PrintedField>,
     pub(super) operations: usize,
     pub(super) structure: Structure,
+    /// See [`Splicing::functions`](crate::compile::ir::Splicing::functions).
+    pub(super) splice_functions: Vec<StepId>,
     pub(super) capture: Option<Capture>,
     /// Whether this place can run at all.
     pub(super) is_reachable: bool,
@@ -37,6 +39,7 @@ impl Code {
             printed_fields: Vec::with_capacity(16),
             operations: 0,
             structure: Structure::Plain,
+            splice_functions: Vec::new(),
             capture: None,
             is_reachable: true,
             has_jumped: false,

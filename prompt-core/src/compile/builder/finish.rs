@@ -6,8 +6,8 @@ use super::steps::ROOT_STEP;
 use crate::base::diagnostic::{DiagnosticKind, Problem};
 use crate::base::options::Syntax;
 use crate::compile::analysis::{Analysis, UnusedField};
-use crate::compile::ir::Program;
-use crate::runtime::Style;
+use crate::compile::ir::{Program, Splicing};
+use crate::runtime::{Structure, Style};
 use crate::types::footprint::Footprint;
 use crate::types::shape::Required;
 use crate::types::{Rule, Step, spelled};
@@ -27,6 +27,8 @@ impl<'a> Builder<'a, '_> {
         // What could not be read may well have used the fields.
         let is_readable = self.progress.problems.list.is_empty();
         let unused = if is_readable { self.review_fields(&footprint) } else { Vec::new() };
+        let (functions, instead) = (self.code.splice_functions, self.code.structure);
+        let splicing = (!functions.is_empty()).then_some(Splicing { functions, instead });
         let program = Program {
             body: self.code.block,
             text: self.sources.pool,
@@ -35,7 +37,8 @@ impl<'a> Builder<'a, '_> {
             slots: self.scope.slots(),
             operations: self.code.operations,
             depth: self.progress.deepest,
-            structure: self.code.structure,
+            structure: if splicing.is_some() { Structure::Roles } else { instead },
+            splicing,
             style: match self.options.syntax {
                 Syntax::Angle | Syntax::Go => Style::Go,
                 Syntax::Jinja => Style::Jinja,

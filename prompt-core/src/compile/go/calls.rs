@@ -6,6 +6,7 @@ use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
+use crate::runtime::Splice;
 use crate::runtime::functions::{self, Function};
 use crate::syntax::go::ast::{Expr, ExprKind, Literal, Name};
 use crate::syntax::go::{KEYWORDS, borrowed_keyword};
@@ -236,13 +237,20 @@ impl<'a> Lowering<'a, '_, '_> {
                 "`unreachable` takes one enum, in a tag of its own".to_owned(),
                 "write `unreachable .Field` in the `else` after its comparisons".to_owned(),
             ),
+            None if Splice::named(name.text).is_some() && field.is_none() => (
+                format!("`{word}` takes one field, in a tag of its own"),
+                format!("write `{word} .Field`"),
+            ),
             None if KEYWORDS.contains(&name.text) && field.is_none() => (
                 format!("`{word}` is not a function"),
                 "it must be the first word of a tag".to_owned(),
             ),
             None => {
-                let names =
-                    BUILTINS.iter().map(|builtin| builtin.name).chain(KEYWORDS.iter().copied());
+                let names = BUILTINS
+                    .iter()
+                    .map(|builtin| builtin.name)
+                    .chain(KEYWORDS.iter().copied())
+                    .chain(["replay", "attach"]);
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));

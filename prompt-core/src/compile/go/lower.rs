@@ -9,6 +9,7 @@ use crate::base::names::nearest;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Builder, Operand, VariableId};
 use crate::compile::ir;
+use crate::runtime::Splice;
 use crate::syntax::go::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
 use crate::syntax::go::parse;
 
@@ -163,6 +164,12 @@ impl<'a> Lowering<'a, '_, '_> {
         {
             let value = self.expr(value);
             return self.builder.unreachable(&value);
+        }
+        if let (ExprKind::Call(name, [value]), []) = (pipeline.value.kind, pipeline.variables)
+            && let Some(splice) = Splice::named(name.text)
+        {
+            let value = self.expr(value);
+            return self.builder.splice(splice, value);
         }
         let value = self.value(pipeline);
         match pipeline.variables.first() {

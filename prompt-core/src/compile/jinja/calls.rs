@@ -4,7 +4,7 @@ use super::lowering::{Lowering, Special};
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
-use crate::runtime::functions;
+use crate::runtime::{Splice, functions};
 use crate::syntax::jinja::ast::{Applied, Argument, Arm, Expr, ExprKind, Macro, Name, Stmt};
 use crate::types::Rule;
 
@@ -29,6 +29,13 @@ impl<'a> Lowering<'a, '_, '_> {
                     let value = self.expr(value);
                     self.builder.unreachable(&value);
                 }
+            }
+            None if let (Some(splice), [Argument { name: None, value }]) =
+                (Splice::named(text), arguments)
+                && !self.builder.code.is_capturing() =>
+            {
+                let value = self.expr(value);
+                self.builder.splice(splice, value);
             }
             None if STRUCTURE.contains(&text) => self.structure(callee, call),
             _ => return false,
@@ -153,6 +160,17 @@ impl<'a> Lowering<'a, '_, '_> {
                 format!("`{name}` cannot be part of a value"),
                 format!("give it a tag of its own: `{{{{ {name}(…) }}}}`"),
             ),
+            ExprKind::Name(name)
+                if Splice::named(name).is_some() && !self.builder.has_functions =>
+            {
+                (
+                    callee.span,
+                    format!("`{name}` takes one field, and cannot be part of a value"),
+                    format!(
+                        "give it a tag of its own, outside `set` and `filter`: `{{{{ {name}(…) }}}}`"
+                    ),
+                )
+            }
             ExprKind::Name("namespace") => {
                 (callee.span, "`namespace` is not supported".to_owned(), NO_NAMESPACE.to_owned())
             }
@@ -168,7 +186,8 @@ impl<'a> Lowering<'a, '_, '_> {
                         Some(Special::Macro { .. })
                     )
                 });
-                let known = Vec::from_iter(variables.chain(["range"]).chain(STRUCTURE));
+                let known =
+                    Vec::from_iter(variables.chain(["range", "replay", "attach"]).chain(STRUCTURE));
                 let call = Applied { name: Name { text, span: callee.span }, arguments };
                 return self.apply_other(("function", known.into_iter()), None, call, whole);
             }

@@ -8,6 +8,7 @@ mod foreign;
 #[cfg(feature = "json")]
 mod json;
 mod keys;
+mod messages;
 mod prompt_data;
 mod scalars;
 #[cfg(feature = "json")]

@@ -184,6 +184,17 @@ impl Message {
     }
 }
 
+/// As in `render()`: its text, and a line with a marker for each other part.
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let runs = self.parts().chunk_by(|one, next| one.as_text().and(next.as_text()).is_some());
+        runs.enumerate().try_for_each(|(index, run)| {
+            f.write_str(if index == 0 { "" } else { "\n" })?;
+            run.iter().try_for_each(|part| part.fmt(f))
+        })
+    }
+}
+
 /// Messages in order: those of one render, or a chat's history. It reads like a slice.
 ///
 /// With the `json` feature, serde writes and reads it as the `messages` array of an OpenAI-style

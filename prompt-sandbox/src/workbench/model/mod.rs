@@ -18,6 +18,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use stream::Chunks;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
+use typed_prompt::{Messages, OpenAiMessages};
 
 use super::chat::ChatMessage;
 use super::event::Event;
@@ -46,7 +47,8 @@ pub struct Question<'q> {
 #[derive(Serialize)]
 struct Request<'q, T> {
     model: &'q str,
-    messages: Vec<Value>,
+    #[serde(flatten)]
+    messages: OpenAiMessages<'q>,
     stream: bool,
     stream_options: Value,
     // Some endpoints refuse an empty list.
@@ -111,10 +113,10 @@ impl Endpoint {
         reply: &mut Reply,
         emit: &(dyn Fn(Event) + Sync),
     ) -> Result<(), Fault> {
-        let plain = |one: &ChatMessage| json!({"role": one.role, "content": one.content});
+        let messages: Messages = question.messages.iter().map(ChatMessage::to_message).collect();
         let request = Request {
             model: question.model,
-            messages: question.messages.iter().map(plain).collect(),
+            messages: messages.openai(),
             stream: true,
             stream_options: json!({"include_usage": true}),
             tools: question.tools.iter().map(Tool::on_the_wire).collect(),

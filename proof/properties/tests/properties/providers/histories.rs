@@ -195,7 +195,8 @@ fn gemini(one: &Exchange, rng: &mut Rng) -> Vec<Value> {
         true => json!({"inlineData": {"mimeType": "image/png", "data": PNG_BASE64}}),
         false => json!({"inline_data": {"mime_type": "image/png", "data": "iVD__g=="}}),
     };
-    let question = [json!({"text": one.question})].into_iter().chain(one.has_image.then_some(image));
+    let question =
+        [json!({"text": one.question})].into_iter().chain(one.has_image.then_some(image));
     let mut items = vec![json!({"role": "user", "parts": Value::from_iter(question)})];
     for round in &one.rounds {
         let has_ids = rng.bool();

@@ -76,11 +76,15 @@ fn damage(json: &mut Value, rng: &mut fastrand::Rng) {
 #[test]
 fn a_damaged_history_is_refused_or_keeps_its_turns() {
     for (seed, mut rng) in seeds(300) {
-        for (provider, key) in PROVIDERS.into_iter().zip(["messages", "input", "messages", "contents"]) {
+        for (provider, key) in
+            PROVIDERS.into_iter().zip(["messages", "input", "messages", "contents"])
+        {
             let mut json = spell(provider, &exchanges(&mut rng), &mut rng);
             damage(rng.choice(json[key].as_array_mut().unwrap()).unwrap(), &mut rng);
             match read(provider, &json) {
-                Ok(messages) => assert_eq!(write(provider, &messages).unwrap(), json, "seed {seed}"),
+                Ok(messages) => {
+                    assert_eq!(write(provider, &messages).unwrap(), json, "seed {seed}")
+                }
                 Err(error) => assert!(error.path().starts_with(key), "seed {seed}: {error}"),
             }
         }

@@ -1,0 +1,65 @@
+//! `Messages` and `Media` as the check sees them, and the rules of `replay` and `attach`.
+
+use super::fault::{Fault, Typed};
+use super::shape::{Definition, Field, Link, ROLE, Shape};
+use super::ty::{Kind, Replay, Ty};
+
+/// No other link has an id near this: derived ones have the top bit, and the rest count from 1.
+const FIRST_ID: u64 = 1 << 62;
+
+/// One message of `Messages`.
+const MESSAGE: Link<'static> = Link::new(
+    FIRST_ID,
+    &Definition {
+        name: "Message",
+        description: "",
+        fields: &[
+            Field::new("role", "role", Shape::Enum(&ROLE)),
+            Field::new("content", "content", Shape::Text),
+        ],
+        prompt: None,
+    },
+);
+
+/// `Messages`, as a [`Shape::Newtype`]: a list that, unlike any made from it, can be replayed.
+pub const MESSAGES: Link<'static> = Link::new(
+    FIRST_ID + 1,
+    &Definition {
+        name: "Messages",
+        description: "",
+        fields: &[Field::new("messages", "messages", Shape::List(&Shape::Struct(MESSAGE)))],
+        prompt: None,
+    },
+);
+
+/// `Media`, as a [`Shape::Struct`] that no other struct can stand in for.
+pub const MEDIA: Link<'static> = Link::new(
+    FIRST_ID + 2,
+    &Definition {
+        name: "Media",
+        description: "",
+        fields: &[
+            Field::new("media_type", "mediatype", Shape::Text),
+            Field::new("name", "name", Shape::Optional(&Shape::Text)),
+        ],
+        prompt: None,
+    },
+);
+
+pub(super) const fn is_media(ty: Ty<'_>) -> bool {
+    matches!(ty.kind, Kind::Struct(link) if link.is(MEDIA))
+}
+
+/// `callee` is a call if the application has a function of the tag's name, which then wins.
+pub(super) const fn splice<'s>(is_replay: bool, value: Ty<'s>, callee: Ty<'s>) -> Typed<'s> {
+    let fits = if is_replay { !matches!(value.replay, Replay::No) } else { is_media(value) };
+    if matches!(callee.kind, Kind::Call(..)) || value.is_impossible() {
+        Ok(value)
+    } else if !fits {
+        Err(if is_replay { Fault::NotReplayable } else { Fault::NotMedia })
+    } else if value.may_be_absent() {
+        Err(Fault::Absent)
+    } else {
+        Ok(value)
+    }
+}
