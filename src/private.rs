@@ -22,7 +22,7 @@ pub use prompt_core::types::shape::{
     Definition, Example, Field, Form, InJson, Link, Required, Shape, Spread, Tagging, Union,
     Variant as VariantShape, Variants,
 };
-pub use prompt_core::types::spec::{Function, Overridable, Parameter, Spec};
+pub use prompt_core::types::spec::{Code, Function, Overridable, Parameter, Spec};
 pub use prompt_core::types::visible::{check_flattened, split_index};
 pub use prompt_core::types::{
     Rule, Step, UNRESOLVED, Verdict, contains_itself, example_fits, report, require_distinct_names,
@@ -78,6 +78,7 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
     ),
     footprint: Footprint::NONE,
     functions: &[],
+    code: None,
 };
 
 /// A prompt as a field of another: its text.

@@ -10,6 +10,7 @@ mod encodings;
 mod enums;
 mod everyday;
 mod following_serde;
+mod format_2;
 mod functions;
 mod jinja;
 mod layers;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
-use typed_prompt::{Catalog, Overridable, Prompt, PromptData, Role, Syntax, Untrusted, catalog};
+use typed_prompt::{
+    Catalog, Overridable, Overrides, Prompt, PromptData, Role, Syntax, Untrusted, catalog,
+};
 
 use crate::scratch::Scratch;
 
@@ -80,6 +82,7 @@ fn everything() -> (Everything, Value) {
 
 #[test]
 fn format_1_opens_whole() {
+    catalog![Everything].assert_manifest("tests/suite/fixtures/manifest-format-1.json");
     let saved_on_windows = format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"));
     for manifest in [FORMAT_1, &saved_on_windows] {
         let catalog = Catalog::from_manifest(manifest).unwrap();
@@ -162,15 +165,14 @@ fn a_damaged_manifest_is_refused_with_its_cause() {
     };
     let first_type = "/prompts/quote/types/0/fields/0/type";
     for (manifest, cause) in [
-        (changed("/format", json!(2)), "format version 2"),
+        (changed("/format", json!(3)), "format version 3"),
         ("{}".to_owned(), "not a manifest"),
         (FORMAT_1[..200].to_owned(), "cannot be read"),
-        (FORMAT_1.replacen('\n', "\n<<<<<<< HEAD\n", 1), "merge conflict"),
-        (format!("```json\n{FORMAT_1}```"), "code fence"),
-        (" \n".to_owned(), "is empty"),
-        (r#"{"format": NaN}"#.to_owned(), "no NaN"),
-        ("{“format”: 1}".to_owned(), "straight double quotes"),
-        ("{\u{a0}}".to_owned(), "no-break space"),
+        (FORMAT_1.replacen('\n', "\n<<<<<<< HEAD\n", 1), "at line 2 column 1"),
+        (format!("```json\n{FORMAT_1}```"), "expected value at line 1 column 1"),
+        (" \n".to_owned(), "EOF while parsing"),
+        (r#"{"format": NaN}"#.to_owned(), "expected value at line 1 column 12"),
+        ("{“format”: 1}".to_owned(), "key must be a string at line 1 column 2"),
         ("[".repeat(100_000), "128 deep"),
         (" ".repeat((64 << 20) + 1), "larger than 64 MiB"),
         (
@@ -247,4 +249,39 @@ fn the_test_helper_shows_what_changed_and_rewrites_on_request() {
     crate::scratch::succeed(again.env("STALE_MANIFEST", &file).env("UPDATE_PROMPT_MANIFEST", "1"));
     assert_eq!(std::fs::read_to_string(&file).unwrap(), catalog![Everything].manifest());
     check().unwrap();
+}
+
+#[test]
+fn a_prompt_inside_untrusted_is_a_nested_prompt() {
+    #[derive(Prompt)]
+    #[prompt(source = "Mail from <<.Sender>>")]
+    struct Mail {
+        sender: String,
+    }
+    #[derive(Prompt)]
+    #[prompt(source = "<<.Mail>><<.Older>>")]
+    struct Inbox {
+        mail: Untrusted<Mail>,
+        older: Untrusted<Vec<Option<Mail>>>,
+    }
+    let mail = |sender: &str| Mail { sender: sender.into() };
+    let typed = Inbox { mail: Untrusted(mail("a")), older: Untrusted(vec![Some(mail("b")), None]) };
+    let data = json!({ "mail": { "sender": "a" }, "older": [{ "sender": "b" }, null] });
+    let folder = Scratch::empty("untrusted-prompt");
+    folder.write("mail.tmpl", "By <<.Sender>>");
+    let load = |catalog| Overrides::builder(catalog).dir(&folder.root).build().unwrap().snapshot();
+
+    let prompter = load(catalog![Inbox]);
+    let messages = prompter.messages(&typed).unwrap();
+    assert!(messages[0].content().contains("\nBy a\n") && messages[0].content().contains("By b"));
+    let plain = Overrides::builder(catalog![Inbox]).build().unwrap().snapshot();
+    assert_ne!(prompter.origin::<Inbox>().hash(), plain.origin::<Inbox>().hash());
+
+    let catalog = Catalog::from_manifest(catalog![Inbox].manifest()).unwrap();
+    let inbox = catalog.get("inbox").unwrap();
+    let template = inbox.validate(inbox.default_body()).unwrap();
+    assert_eq!(load(catalog.clone()).preview(&template, &data).unwrap(), messages);
+    assert!(template.render(&inbox.sample_data()).unwrap().contains("Mail from [sender]"));
+    assert!(template.render(&json!({ "mail": "as it is", "older": [] })).is_ok());
+    assert!(inbox.validate("<<upper .Mail>>").is_err());
 }

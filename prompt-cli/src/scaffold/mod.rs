@@ -82,6 +82,7 @@ pub fn scaffold(
         root: places.link(ROOT, &shapes),
         footprint: Footprint::NONE,
         functions: &[],
+        code: None,
     };
     let remaining = validate(&spec, path, text.as_bytes(), limits).err();
     Ok(Scaffold {

@@ -65,7 +65,6 @@ mod before {
     use typed_prompt::{Prompt, PromptData};
 
     #[derive(PromptData)]
-    #[expect(dead_code)]
     pub enum Mood {
         Calm,
         Loud,
@@ -96,7 +95,6 @@ mod after {
     use typed_prompt::{Prompt, PromptData};
 
     #[derive(PromptData)]
-    #[expect(dead_code)]
     pub enum More {
         Shy,
         Calm,
@@ -104,7 +102,6 @@ mod after {
     }
 
     #[derive(PromptData)]
-    #[expect(dead_code)]
     pub enum Fewer {
         Calm,
     }
@@ -173,4 +170,80 @@ fn partials_are_compared() {
     let run = sandbox.run("diff old new --format json").exits(1);
     let expected = ["partial_removed gone", "partial_changed kept", "partial_added fresh"];
     assert_eq!(run.column("changes", &["kind", "name"]), expected);
+}
+
+/// The manifest of a prompt with enums and functions, after `edit` has changed that prompt.
+pub fn with_variants(edit: impl FnOnce(&mut serde_json::Value)) -> String {
+    let manifest = include_str!("../../../tests/suite/fixtures/manifest-format-2.json");
+    let mut manifest: serde_json::Value = manifest.parse().unwrap();
+    edit(&mut manifest["prompts"]["run"]);
+    manifest.to_string()
+}
+
+#[test]
+fn variants_and_functions_are_compared() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old", with_variants(|_| {}));
+    let new = with_variants(|run| {
+        let steps = &mut run["enums"][0]["variants"];
+        steps[0]["fields"][0]["name"] = json!("file");
+        steps[2]["name"] = json!("Jump");
+        run["types"][0]["fields"][0]["required"] = json!(true);
+        run["functions"][0]["parameters"][1]["type"] = json!("integer");
+        run["functions"][1]["name"] = json!("length");
+    });
+    let expected = "\
+can break  run: the field `steps[].path` of `Edit` was removed (renamed to `steps[].file`?)
+           run: the field `steps[].file` of `Edit` is new (text)
+           run: the field `goal` is no longer always required
+can break  run: the field `steps` lost the variant `Move` (renamed to `Jump`?)
+can break  run: the field `steps` has the new variant `Jump`
+can break  run: the function `numbered` was `numbered(text: text, from: optional integer) -> text`, \
+and is `numbered(text: text, from: integer) -> text`
+can break  run: the function `size` was removed
+           run: the function `length(text: untrusted text) -> integer` is new
+
+8 changes";
+    sandbox.write("new", new).run("diff old new").exits(1).prints(expected);
+    let run = sandbox.run("diff new old --format json").exits(1);
+    let changes = run.column("changes", &["kind", "name", "variant", "can_break"]);
+    let expected = [
+        "field_removed steps[].file Edit true",
+        "field_added steps[].path Edit false",
+        "field_required goal true",
+        "variant_removed steps Jump true",
+        "variant_added steps Move true",
+    ];
+    assert_eq!(changes[..5], expected);
+}
+
+#[test]
+fn the_overrides_that_a_variant_or_a_function_breaks_are_named() {
+    let sandbox = Sandbox::new();
+    let covered = ["Edit", "Shell", "Move", "Ask", "Done"]
+        .map(|name| format!("<<if eq . {name:?}>>a<<else>>"));
+    let exhaustive = format!("{}<<unreachable .>>{}", covered.concat(), "<<end>>".repeat(5));
+    for (folder, body) in [
+        ("covers", format!("<<range .Steps>>{exhaustive}<<end>>")),
+        ("reads", "<<range .Steps>><<if eq . \"Edit\">><<.Path>><<end>><<end>>".to_owned()),
+        ("calls", "<<numbered .Repo>>".to_owned()),
+    ] {
+        sandbox.write(&format!("{folder}/run.tmpl"), format!("<<.Goal>>{body}"));
+    }
+    sandbox.write("old", with_variants(|_| {}));
+    let broken_by = |edit: fn(&mut serde_json::Value)| {
+        sandbox.write("new", with_variants(edit));
+        let folders = "--overrides covers --overrides reads --overrides calls";
+        let run = sandbox.run(&format!("diff old new {folders} --format json")).exits(1);
+        run.column("findings", &["verdict", "file"])
+    };
+    let added = broken_by(|run| {
+        run["enums"][0]["variants"].as_array_mut().unwrap().push(json!({ "name": "Wait" }));
+    });
+    assert_eq!(added, ["broken covers/run.tmpl"]);
+    let renamed =
+        broken_by(|run| run["enums"][0]["variants"][0]["fields"][0]["name"] = json!("file"));
+    assert_eq!(renamed, ["broken reads/run.tmpl"]);
+    let changed = broken_by(|run| run["functions"][0]["parameters"][0]["type"] = json!("integer"));
+    assert_eq!(changed, ["broken calls/run.tmpl"]);
 }

@@ -66,6 +66,7 @@ pub fn validate(
         warnings: analysis.locate(warnings),
         program: analysis.program,
         footprint: analysis.footprint,
+        expanded_bytes: analysis.expanded_bytes,
     })
 }
 
