@@ -294,6 +294,8 @@ fn scalar(json: &Json) -> Option<Type> {
         "text" => Type::Text,
         "json" => Type::Json,
         "untrusted" => Type::Untrusted(Box::new(Type::Json)),
+        "messages" => Type::Messages,
+        "media" => Type::Media,
         "role" => Type::role(),
         _ => return None,
     })

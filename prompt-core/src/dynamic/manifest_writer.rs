@@ -138,6 +138,8 @@ impl Declaration {
             Type::Int => return json!("integer"),
             Type::Float => return json!("float"),
             Type::Text => return json!("text"),
+            Type::Messages => return json!("messages"),
+            Type::Media => return json!("media"),
             Type::Json => return json!("json"),
             Type::Untrusted(ty) if **ty == Type::Json => return json!("untrusted"),
             Type::Enum { is_role: true, .. } => return json!("role"),

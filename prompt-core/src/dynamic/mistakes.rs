@@ -17,6 +17,12 @@ pub struct DataMistake {
 }
 
 impl DataMistake {
+    /// The same mistake at `rest`, a path that starts from this one's.
+    pub(super) fn below(self, rest: &str) -> Self {
+        let dot = if rest.is_empty() || rest.starts_with('[') { "" } else { "." };
+        Self { path: format!("{}{dot}{rest}", self.path), ..self }
+    }
+
     /// Where it is, such as `tasks[2].title`; empty for the whole document.
     pub fn path(&self) -> &str {
         &self.path

@@ -76,6 +76,8 @@ pub(super) enum Type {
     Float,
     Text,
     Json,
+    Messages,
+    Media,
     /// With the type that the text is made from if that holds a prompt; any other reads as JSON.
     Untrusted(Box<Type>),
     Enum {

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::declaration::Declaration;
 use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern};
+use crate::types::message::{MEDIA, MESSAGES};
 use crate::types::shape::{self, Link, Shape, Tagging};
 use crate::types::spec::{self, Spec};
 
@@ -177,6 +178,8 @@ impl<'k> Reflector<'k> {
                 Type::Map(keys, Box::new(self.ty(values)))
             }
             Shape::Tuple(parts) => Type::Tuple(parts.iter().map(|part| self.ty(part)).collect()),
+            Shape::Newtype(link) if link.is(MESSAGES) => Type::Messages,
+            Shape::Struct(link) if link.is(MEDIA) => Type::Media,
             Shape::Struct(link) => Type::Struct(self.define(link)),
             Shape::Newtype(link) => Type::Newtype(self.define(link)),
             // No field can hold a prompt that is around it, but a function can return one.

@@ -224,6 +224,14 @@ impl Sampler {
             (Type::Text | Type::Untrusted(_), false) => json!(""),
             (Type::Text | Type::Untrusted(_), true) if turn == 0 => json!(format!("[{name}]")),
             (Type::Text | Type::Untrusted(_), true) => json!(format!("[{name} {}]", turn + 1)),
+            (Type::Messages, false) => json!([]),
+            (Type::Messages, true) => json!([
+                { "role": "user", "content": format!("[{name}]") },
+                { "role": "assistant", "content": format!("[{name} 2]") },
+            ]),
+            (Type::Media, _) => {
+                json!({ "media_type": "image/png", "url": "https://example.com/image.png" })
+            }
             (Type::Json, true) => json!({ "key": "value" }),
             (Type::Json, false) => json!({}),
             (Type::Enum { is_role: true, .. }, _) => json!(["user", "assistant"][turn % 2]),

@@ -347,6 +347,8 @@ impl<'j> Reader<'j> {
             kinds.extract_if(.., |kind| **kind == "null").count() > 0 || json["nullable"] == true;
         let ty = match (text(schema, EXTENSION), text(schema, "$ref"), names(json), choices(json)) {
             (Some("untrusted"), ..) => Type::Untrusted(Box::new(Type::Json)),
+            (Some("messages"), ..) => Type::Messages,
+            (Some("media"), ..) => Type::Media,
             (Some("role"), ..) => Type::role(),
             (Some("enum"), ..) => self.union(json, name, path)?,
             (_, Some(reference), ..) => self.reference(reference, path)?,

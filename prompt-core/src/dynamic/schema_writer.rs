@@ -183,6 +183,20 @@ impl Declaration {
             Type::Float => json!({ "type": "number" }),
             Type::Text => json!({ "type": "string" }),
             Type::Json => json!({}),
+            Type::Messages => {
+                let message = json!({ "type": "object", "required": ["role"] });
+                json!({ "type": "array", "items": message, EXTENSION: "messages" })
+            }
+            Type::Media => {
+                let text = |key| (key, json!({ "type": "string" }));
+                json!({
+                    "type": "object",
+                    "properties": Json::from_iter(["data", "media_type", "name", "url"].map(text)),
+                    "required": ["media_type"],
+                    "oneOf": [{ "required": ["data"] }, { "required": ["url"] }],
+                    EXTENSION: "media",
+                })
+            }
             Type::Untrusted(ty) if **ty == Type::Json => json!({ EXTENSION: "untrusted" }),
             Type::Untrusted(ty) => {
                 let choices = [self.schema_of(ty, all), json!({ "type": "string" })];

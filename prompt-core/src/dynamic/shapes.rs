@@ -4,6 +4,7 @@ use bumpalo::Bump;
 
 use super::model::{Definition, Function, Type, Types};
 use crate::base::names::fold;
+use crate::types::message::{MEDIA, MESSAGES};
 use crate::types::shape::{self, Link, Shape, Variants};
 use crate::types::spec::{self, Parameter};
 
@@ -14,6 +15,9 @@ static WITH_UNTRUSTED: shape::Definition<'static> = shape::Definition {
     fields: &[shape::Field::new("", "", Shape::Untrusted(&Shape::Text))],
     prompt: None,
 };
+
+static WITHOUT_UNTRUSTED: shape::Definition<'static> =
+    shape::Definition { name: "", description: "", fields: &[], prompt: None };
 
 /// A prompt's own definition and its functions. `is_untrusted` tells whether the nested prompt at
 /// an index holds untrusted text.
@@ -119,7 +123,10 @@ impl<'s, 'f> Shaper<'s, 'f> {
             Type::Prompt(at) if (self.is_untrusted)(*at) => {
                 Shape::Prompt(Link::new(Link::ANONYMOUS, &WITH_UNTRUSTED))
             }
-            Type::Text | Type::Prompt(_) => Shape::Text,
+            Type::Prompt(_) => Shape::Prompt(Link::new(Link::ANONYMOUS, &WITHOUT_UNTRUSTED)),
+            Type::Text => Shape::Text,
+            Type::Messages => Shape::Newtype(MESSAGES),
+            Type::Media => Shape::Struct(MEDIA),
         }
     }
 }

@@ -25,6 +25,8 @@ impl Declaration {
             Type::Int => ("integer", None),
             Type::Float => ("float", None),
             Type::Text => ("text", None),
+            Type::Messages => ("messages", None),
+            Type::Media => ("media", None),
             Type::Json => ("JSON", None),
             Type::Untrusted(_) => ("untrusted text", None),
             Type::Enum { is_role: true, .. } => ("role", None),

@@ -8,13 +8,14 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::entries::{Entries, Entry, empty_value, listed};
-use super::scalars::{bad_key, find_name, mismatch, rank, scalar};
+use super::scalars::{bad_key, find_name, form_of, mismatch, rank, scalar};
 use super::values::{Calls, Data, Fields, Layout, MapData};
 use crate::dynamic::declaration::Declaration;
 use crate::dynamic::mistakes::{DataError, Mistakes, Path, in_words};
 use crate::dynamic::model::{Definition, Field, Keys, Type};
 use crate::runtime::Value;
 use crate::runtime::data::Untrusted;
+use crate::runtime::message::{HistoryError, Media, Messages};
 use crate::types::shape::{InJson, Spread};
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
@@ -132,6 +133,12 @@ impl<'j> Reader<'j> {
         }
         match (ty, json) {
             (Type::Json, _) => Data::Json(json),
+            (Type::Messages, Json::Array(_)) => {
+                self.whole(Messages::from_openai(json).map(Data::Messages), ty, path)
+            }
+            (Type::Media, Json::Object(_)) => {
+                self.whole(Media::from_data(json).map(|media| Data::Media(media.into())), ty, path)
+            }
             (Type::Untrusted(ty), _) => Data::Untrusted(Untrusted(Box::new(match **ty {
                 Type::Json => Data::Json(json),
                 _ => self.value(ty, json, &path.deeper()),
@@ -156,6 +163,19 @@ impl<'j> Reader<'j> {
                 Data::ABSENT
             }
         }
+    }
+
+    /// Data that has a reader of its own.
+    fn whole(
+        &mut self,
+        read: Result<Data<'j>, HistoryError>,
+        ty: &Type,
+        path: &Path<'_>,
+    ) -> Data<'j> {
+        read.unwrap_or_else(|error| {
+            self.mistakes.add(|| path.mistake(error.message(), form_of(ty)).below(error.path()));
+            Data::ABSENT
+        })
     }
 
     fn items(

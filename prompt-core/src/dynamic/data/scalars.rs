@@ -70,6 +70,14 @@ pub(super) fn bad_key(keys: &Keys, key: &str, path: &Path<'_>) -> DataMistake {
     path.key(key).mistake("this map has no such key", help)
 }
 
+/// How `Messages` or `Media` is written.
+pub(super) fn form_of(ty: &Type) -> &'static str {
+    match ty {
+        Type::Messages => "write a list of messages, as in a request to OpenAI's chat completions",
+        _ => "write an object with `media_type`, and either `url` or base64 `data`",
+    }
+}
+
 pub(super) fn mismatch(
     prompt: &Declaration,
     ty: &Type,
@@ -85,6 +93,7 @@ pub(super) fn mismatch(
         (Type::Bool, _) => "write `true` or `false`, without quotes".to_owned(),
         (Type::Int, Json::Number(_)) => "write a whole number that fits 64 bits".to_owned(),
         (Type::Tuple(parts), _) => format!("write a list of {} items", parts.len()),
+        (Type::Messages | Type::Media, _) => form_of(ty).to_owned(),
         (Type::List(_), _) => "write a list, even for one item".to_owned(),
         (Type::Map(Keys::Ordered, _), _) => "write an object, or a list of [key, value]".to_owned(),
         (Type::Enum { variants, .. }, _) => suggest_name(variants, json.as_str()),

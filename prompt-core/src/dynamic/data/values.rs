@@ -10,6 +10,7 @@ use crate::base::names::fold;
 use crate::dynamic::declaration::Declaration;
 use crate::dynamic::model::{Definition, Field, Keys, Type, Types, Union};
 use crate::runtime::data::{PromptData, Untrusted};
+use crate::runtime::message::{Media, Messages};
 use crate::runtime::{Map, Placement, Record, Scratch, Value, Variant};
 use crate::types::shape::{Form, InJson, Shape, Spread, Tagging};
 use crate::types::visible::split_index;
@@ -17,6 +18,8 @@ use crate::types::visible::split_index;
 pub(super) enum Data<'j> {
     Plain(Value<'j>),
     Json(&'j Json),
+    Messages(Messages),
+    Media(Box<Media>),
     Untrusted(Untrusted<Box<Data<'j>>>),
     List(Vec<Data<'j>>),
     Map(Box<MapData<'j>>),
@@ -131,6 +134,8 @@ impl PromptData for Data<'_> {
         match self {
             Self::Plain(value) => *value,
             Self::Json(json) => json.prompt_value(scratch),
+            Self::Messages(messages) => messages.prompt_value(scratch),
+            Self::Media(media) => media.prompt_value(scratch),
             Self::Untrusted(data) => data.prompt_value(scratch),
             Self::List(items) => Value::List(items),
             Self::Map(map) => Value::Map(&**map),
@@ -139,7 +144,7 @@ impl PromptData for Data<'_> {
             Self::Shared(data) => data.prompt_value(scratch),
             Self::Omitted(data) => data.prompt_value(scratch),
             // A nested default was checked by the build, or when its manifest was read.
-            Self::Prompt(..) => scratch.once(self, |data, scratch| {
+            Self::Prompt(..) => scratch.once_nested(self, |data, scratch| {
                 let Self::Prompt(prompt, fields) = data else { return Value::Absent };
                 let template = scratch
                     .replacement(prompt.id)

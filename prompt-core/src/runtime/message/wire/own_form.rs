@@ -1,4 +1,4 @@
-//! The serde form of roles and messages, which is that of OpenAI's chat completions.
+//! The JSON of our own types. That of roles and messages is the one of OpenAI's chat completions.
 
 use std::fmt;
 
@@ -7,8 +7,10 @@ use serde::ser::{self, Serialize, SerializeMap, SerializeStruct, Serializer};
 use serde_json::Value;
 
 use super::calls::Calls;
+use super::error::Read;
 use super::node::Node;
 use super::openai::{TURNS, read};
+use crate::runtime::message::media::Media;
 use crate::runtime::message::model::{Message, Messages, Role};
 use crate::runtime::message::part::Part;
 
@@ -65,6 +67,20 @@ impl Visitor<'_> for RoleName {
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Role, E> {
         Role::named(name).ok_or_else(|| E::unknown_variant(name, Role::NAMES))
+    }
+}
+
+impl Media {
+    /// Reads a `Media` field of a prompt's JSON data.
+    pub(crate) fn from_data(json: &Value) -> Read<Self> {
+        let fields = Node::root(json);
+        let media_type = fields.get("media_type").text()?;
+        let media = match (fields.get("data").present(), fields.get("url").present()) {
+            (Some(data), None) => data.base64(media_type)?,
+            (None, Some(url)) => url.address(media_type)?,
+            _ => return Err(fields.error("media needs exactly one of `data` and `url`")),
+        };
+        Ok(fields.get("name").optional_text()?.into_iter().fold(media, Self::with_name))
     }
 }
 
