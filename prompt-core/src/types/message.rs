@@ -3,6 +3,7 @@
 use super::fault::{Fault, Typed};
 use super::shape::{Definition, Field, Link, ROLE, Shape};
 use super::ty::{Kind, Replay, Ty};
+use crate::base::names::same;
 
 /// No other link has an id near this: derived ones have the top bit, and the rest count from 1.
 const FIRST_ID: u64 = 1 << 62;
@@ -48,6 +49,15 @@ pub const MEDIA: Link<'static> = Link::new(
 
 pub(super) const fn is_media(ty: Ty<'_>) -> bool {
     matches!(ty.kind, Kind::Struct(link) if link.is(MEDIA))
+}
+
+/// Whether `word` is the tag that takes such a value.
+pub(super) const fn is_meant_for(word: &str, value: Ty<'_>) -> bool {
+    if is_media(value) {
+        same(word, "attach")
+    } else {
+        !matches!(value.replay, Replay::No) && same(word, "replay")
+    }
 }
 
 /// `callee` is a call if the application has a function of the tag's name, which then wins.

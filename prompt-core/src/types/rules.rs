@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::class::{self, Classes};
 use super::enums::unreachable;
 use super::fault::{Fault, Row, Typed};
-use super::message::splice;
+use super::message::{is_meant_for, splice};
 use super::reading::{as_list, loop_key, sliced};
 use super::shape::{Link, ROLE, Shape};
 use super::spec::Function;
@@ -138,7 +138,8 @@ impl<'s> Checker<'_, 's> {
             }
             Rule::ForeignCall
                 if self.find_function(step.key).is_some()
-                    || (same(step.key, "unreachable") && a.may_be(class::VARIANT)) =>
+                    || (same(step.key, "unreachable") && a.may_be(class::VARIANT))
+                    || is_meant_for(step.key, a) =>
             {
                 return Err(Fault::Foreign);
             }

@@ -69,14 +69,14 @@ requests! { (request syntax = "angle")
         => "system:S|HISTORY|user:[tool call: f]", "system:S|user:[tool call: f]";
     cache_marks_the_end_of_a_replay: "S<<$all := .History>><<$all | replay>>\n<<cache>>\n<<role \"assistant\">>A"
         => "user:S|HISTORY!|assistant:A", "user:S!|assistant:A";
-    nested_prompts_keep_roles_and_marks: "<<range .Intros>><<replay .>><<end>>Go"
+    nested_prompts_keep_roles_and_marks: "<<range $x := .Intros>><<replay $x>><<end>>Go"
         => "system:I am A.!|assistant:Ready.|system:I am B.!|assistant:Ready.|user:Go", "user:Go";
-    a_nested_prompt_is_still_text: "<<with first .Intros>><<.>><<replay .>><<end>>"
+    a_nested_prompt_is_still_text: "<<with $x := first .Intros>><<.>><<replay $x>><<end>>"
         => "user:I am A.\n\nReady.|system:I am A.!|assistant:Ready.", "";
     a_replayed_prompt_keeps_its_fence: "<<role \"system\">><<replay .Quote>>" => "user:QUOTE", "user:QUOTE";
-    media_is_attached_in_place: "\n a <<section>>\n <<with .Photo>><<attach .>>\n<<attach .>><<end>> b "
+    media_is_attached_in_place: "\n a <<section>>\n <<with $x := .Photo>><<attach $x>>\n<<attach $x>><<end>> b "
         => "user:a\n\n+<[media: image/png]>+<[media: image/png]>+ b", "user:a\n\nb";
-    the_words_alone_are_text: "<<replay>> <<attach>>" => "user:<<replay>> <<attach>>", "user:<<replay>> <<attach>>";
+    the_words_alone_are_text: "<<replay>> <<attach .>>" => "user:<<replay>> <<attach .>>", "user:<<replay>> <<attach .>>";
     a_loop_reads_roles_and_text: "<<len .History>><<range .History>> <<.Role>>=<<.Content>><<end>>"
         => "user:3 user= Hi  assistant=Wait. user=", "user:0";
 }
@@ -102,18 +102,20 @@ pub const REFUSED: &[Refused] = &[
         "a\n<<replay (slice .History 1)>>" => variable_type_mismatch, 2, "split a call";
         "a\n<<replay (or .History (slice .History 1))>>" => variable_type_mismatch, 2, "split a call";
         "<<$h := .History>>\n<<$h = slice .History 1>><<replay $h>>" => variable_type_mismatch, 2, "";
-        "<<range .History>>\n<<replay .>><<end>>" => variable_type_mismatch, 2, "split a call";
+        "<<range $x := .History>>\n<<replay $x>><<end>>" => variable_type_mismatch, 2, "split a call";
         "a\n<<replay (trim .Quote)>>" => variable_type_mismatch, 2, "as it is";
         "<<range .Intros>>\n<<replay (or . $.Text)>><<end>>" => variable_type_mismatch, 2, "as it is";
         "<<range .Intros>><<$p := .>><<$p = $.Text>>\n<<replay $p>><<end>>" => variable_type_mismatch, 2, "as it is";
-        "<<with .Relayed>>\n<<replay .>><<end>>" => variable_type_mismatch, 2, "as it is";
+        "<<with $x := .Relayed>>\n<<replay $x>><<end>>" => variable_type_mismatch, 2, "as it is";
         "a\n<<replay .History .Text>>" => syntax_error, 2, "replay .Field";
         "a\n<<len (replay .History)>>" => syntax_error, 2, "replay .Field";
         "a\n<<.History>>" => variable_type_mismatch, 2, "<<replay .History>>";
         "a\n<<attach .Text>>" => variable_type_mismatch, 2, "`Media`";
         "a\n<<attach .Photo>>" => variable_type_mismatch, 2, "with";
-        "<<with .Lookalike>>\n<<attach .>><<end>>" => variable_type_mismatch, 2, "`Media`";
-        "<<with or .Photo .Lookalike>>\n<<attach .>><<end>>" => variable_type_mismatch, 2, "`Media`";
+        "<<with $x := .Lookalike>>\n<<attach $x>><<end>>" => variable_type_mismatch, 2, "`Media`";
+        "<<with $x := or .Photo .Lookalike>>\n<<attach $x>><<end>>" => variable_type_mismatch, 2, "`Media`";
+        "<<with .Photo>>\n<<attach .>><<end>>" => syntax_error, 2, "<<attach $item>>";
+        "<<range .Intros>>\n<<replay .>><<end>>" => syntax_error, 2, "<<replay $item>>";
         "<<with .Photo>>\n<<.>><<end>>" => variable_type_mismatch, 2, "attach";
     },
     refused! { (request syntax = "jinja") default "-"

@@ -171,9 +171,11 @@ impl<'a> Builder<'a, '_> {
     /// A call that reads no field or variable is no tag, since the words that open one are frozen.
     fn refuse_if_call(&mut self, content: &'a str, dot: StepId, span: Span) {
         let word = leading_word(content);
-        let fix = if content == "unreachable ." {
-            "name the value, as in `<<range $item := .List>>`, and write `<<unreachable $item>>`"
-                .into()
+        let takes_dot = matches!(content, "unreachable ." | "replay ." | "attach .");
+        let fix = if takes_dot {
+            format!(
+                "name the value, as in `<<range $item := .List>>`, and write `<<{word} $item>>`"
+            )
         } else if self.has_functions
             && matches!(content.as_bytes().get(word.len()), None | Some(b' '))
         {
@@ -182,7 +184,7 @@ impl<'a> Builder<'a, '_> {
             return;
         };
         let help = self.arena.alloc_str(&self.foreign_help(&fix));
-        let dot = if content == "unreachable ." { dot } else { ROOT_STEP };
+        let dot = if takes_dot { dot } else { ROOT_STEP };
         self.check_step(Step::new(Rule::ForeignCall, dot, 0, help, self.key_of(word)), span);
     }
 
