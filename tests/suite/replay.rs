@@ -28,7 +28,7 @@ fn a_replayed_prompt_uses_its_own_override() {
     let chat = chat(1, Message::new(Role::User, "Hi"));
     let parts = [typed_prompt::Part::from("See"), chat.shown.photo.clone().into()];
     assert_eq!(
-        overrides.messages(&chat).unwrap()[..],
+        overrides.snapshot().messages(&chat).unwrap()[..],
         [
             Message::from_parts(Role::Assistant, parts).with_cache_breakpoint(),
             chat.history[0].clone()
