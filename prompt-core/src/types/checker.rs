@@ -16,7 +16,7 @@ const MAX_WRAPPERS: usize = 64;
 /// How many answers of [`Checker::struct_holds_untrusted`] are remembered.
 const REMEMBERED: usize = 32;
 
-pub(super) struct Checker<'c, 's> {
+pub(crate) struct Checker<'c, 's> {
     pub steps: &'c [Step<'s>],
     pub functions: &'s [Function<'s>],
     pub rows: &'c mut [Row<'s>],

@@ -12,6 +12,7 @@ mod providers;
 mod random;
 mod scratch;
 mod serde_types;
+mod soundness;
 
 use fastrand::Rng;
 
