@@ -20,7 +20,7 @@ pub(crate) struct Ty<'s> {
 
 /// Whether `replay` takes a value. It takes nothing that a template made from one.
 #[derive(Clone, Copy)]
-pub(super) enum Replay {
+pub(crate) enum Replay {
     No,
     /// A `Messages`, whole.
     History,

@@ -34,7 +34,7 @@ fn a_new_message_has_its_attachments() {
         attachments: std::slice::from_ref(&scan),
     };
     let messages = chat.messages();
-    assert!(messages[0].content().ends_with("you.\n\nBe brief."));
+    crate::snapshot::check("chat_with_history", &chat);
     assert_eq!(messages[4].parts(), [Part::Media(scan.clone()), "Is this it?".into()]);
 }
 

@@ -33,7 +33,7 @@ pub fn check<P: Prompt>(case: &str, prompt: &P) {
     let mut actual = String::new();
     for message in &messages {
         let mark = if message.is_cache_breakpoint() { ", cache" } else { "" };
-        actual += &format!("======== {}{mark}\n{}\n", message.role(), message.content());
+        actual += &format!("======== {}{mark}\n{message}\n", message.role());
     }
     let path = in_package(&format!("tests/snapshots/{case}.txt"));
     if is_updating() {

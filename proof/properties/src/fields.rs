@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use minijinja::Value;
-use typed_prompt::{Prompt, PromptData, Role, Untrusted};
+use typed_prompt::{Media, Messages, Prompt, PromptData, Role, Untrusted};
 
 use crate::oracle::values::Record;
 use crate::sample::{Fetched, Sample, Source};
@@ -92,7 +92,7 @@ structs! {
     Cited { title: Quote, id: i64 }
 }
 
-/// A nested prompt with a role of its own, which must not reach the outer messages.
+/// A nested prompt with a role of its own, which reaches the outer messages only by `replay`.
 #[derive(Debug, Prompt)]
 #[prompt(source = "<<role \"system\">> You are <<.Name>>. <<cache>>")]
 struct Intro {
@@ -178,6 +178,8 @@ macro_rules! prompt {
             relayed: Untrusted<Intro>,
             intro: Intro,
             quote: Quote,
+            log: Messages,
+            pic: Option<Media>,
         }
     }};
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use fastrand::Rng;
 use minijinja::Value;
 use serde_json::json;
-use typed_prompt::{PromptData, Role, Untrusted};
+use typed_prompt::{Media, Message, Messages, PromptData, Role, ToolCall, ToolResult, Untrusted};
 
-use crate::oracle::values::{Fenced, from_json};
+use crate::oracle::values::{Fenced, Record, from_json};
 
 /// A letter that stands in all untrusted text that is not empty, and nowhere else.
 pub const UNTRUSTED_MARK: char = 'ж';
@@ -93,6 +93,43 @@ impl Sample for Role {
 
     fn for_oracle(&self) -> Value {
         self.as_str().into()
+    }
+}
+
+/// Whole exchanges, each with a call and its result.
+impl Sample for Messages {
+    fn sample(source: &mut Source) -> Self {
+        let exchanges: Vec<_> = source.several(|source| {
+            [
+                Message::new(Role::User, String::sample(source)),
+                Message::from_parts(Role::Assistant, [ToolCall::new("a", "f", "{}")]),
+                Message::from_parts(Role::User, [ToolResult::new("a", String::sample(source))]),
+            ]
+        });
+        exchanges.into_iter().flatten().collect()
+    }
+
+    fn for_oracle(&self) -> Value {
+        let fields = |one: &Message| {
+            vec![("role", one.role().for_oracle()), ("content", one.content().into())]
+        };
+        self.iter().map(|one| Value::from_object(Record(fields(one)))).collect()
+    }
+}
+
+/// The only media in any data.
+pub fn picture() -> Media {
+    Media::from_bytes("image/png", [0]).with_name("a.png")
+}
+
+impl Sample for Media {
+    fn sample(_: &mut Source) -> Self {
+        picture()
+    }
+
+    fn for_oracle(&self) -> Value {
+        let fields = vec![("mediatype", self.media_type().into()), ("name", self.name().into())];
+        Value::from_object(Record(fields))
     }
 }
 

@@ -1,10 +1,10 @@
 //! What must hold of each template that the check accepts, whatever the data.
 
 use minijinja::Value;
-use typed_prompt::{DynamicPrompt, Prompt, Role, Template};
+use typed_prompt::{DynamicPrompt, Message, Messages, Part, Prompt, Role, Template};
 
 use crate::oracle::{Oracle, Verdict};
-use crate::sample::{Sample, Source};
+use crate::sample::{Sample, Source, picture};
 
 /// A broken promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +13,8 @@ pub enum FaultKind {
     Unfenced,
     /// A value that is no `Role` started a message.
     TextPicksRole,
+    /// A call is parted from its result, or a part is none of the data.
+    BreaksHistory,
     /// Something absent was printed.
     PrintsAbsent,
     /// A value does not have the type that the check gave it.
@@ -96,10 +98,22 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
             if has_unfenced_text(&text) && !may_spell(&DISGUISES) {
                 return fault(FaultKind::Unfenced, "");
             }
-            if messages.iter().any(|message| message.role() == Role::System)
+            let is_replayed_intro = |message: &Message| {
+                body.contains("replay")
+                    && message.is_cache_breakpoint()
+                    && message.content().starts_with("You are")
+            };
+            if messages.iter().any(|one| one.role() == Role::System && !is_replayed_intro(one))
                 && !may_spell(&["system"])
             {
                 return fault(FaultKind::TextPicksRole, "");
+            }
+            if messages.iter().any(|one| has_unfenced_text(one.content())) && !may_spell(&DISGUISES)
+            {
+                return fault(FaultKind::Unfenced, ", in a message");
+            }
+            if !has_whole_exchanges(&messages) {
+                return fault(FaultKind::BreaksHistory, "");
             }
             if let Some(kind) = inspect(&text) {
                 return fault(kind, "");
@@ -124,6 +138,20 @@ impl<P: Prompt<Static = P> + Sample> Subject<P> {
         }
         Ok(outcomes)
     }
+}
+
+/// Whether each call has its result straight after it, and all media is the data's.
+fn has_whole_exchanges(messages: &Messages) -> bool {
+    let mut parts = messages.iter().flat_map(Message::parts);
+    while let Some(part) = parts.next() {
+        match part {
+            Part::Text(_) => {}
+            Part::Media(media) if *media == picture() => {}
+            Part::ToolCall(_) if matches!(parts.next(), Some(Part::ToolResult(_))) => {}
+            _ => return false,
+        }
+    }
+    true
 }
 
 /// [The mark](crate::sample::UNTRUSTED_MARK) in lower case, and what the escaping functions make of it in either case.

@@ -27,7 +27,7 @@ fn absence_probe(text: &str) -> Option<FaultKind> {
 
 /// Tries each seed, and returns the words of the templates that passed the check.
 fn try_seeds<P: Prompt<Static = P> + Sample>(
-    grammar: &Grammar,
+    (grammar, start): (&Grammar, &'static str),
     subject: &Subject<P>,
 ) -> BTreeSet<String> {
     let examine = |body: &str, sets: &[usize]| -> Option<Result<Vec<Outcome>, Fault>> {
@@ -37,7 +37,7 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
     let mut outcomes = BTreeMap::<Outcome, usize>::new();
     let mut failures = BTreeMap::<FaultKind, Vec<(u64, Generated, [usize; 4])>>::new();
     for (seed, mut rng) in seeds(USUAL_CASES) {
-        let body = grammar.generate("Template", &mut rng);
+        let body = grammar.generate(start, &mut rng);
         let sets = [0, 1, rng.usize(2..DATA_SETS), rng.usize(2..DATA_SETS)];
         cases += 1;
         let Some(result) = examine(&body.text, &sets) else { continue };
@@ -103,12 +103,23 @@ fn jinja() {
     let catalog = catalog![Jinja];
     let subject =
         Subject::<Jinja>::new(DATA_SETS).compared_with_minijinja(catalog.get("jinja").unwrap());
-    let words = try_seeds(&JINJA, &subject);
+    let words = try_seeds((&JINJA, "Template"), &subject);
     assert_covers(&words, include_str!("../../../../docs/jinja.md"), &["# Filters", "# Tests"], 1);
 }
 
 #[test]
 fn go_style() {
-    let words = try_seeds(&ANGLE, &Subject::<Angle>::new(DATA_SETS));
+    let words = try_seeds((&ANGLE, "Template"), &Subject::<Angle>::new(DATA_SETS));
     assert_covers(&words, include_str!("../../../../docs/language.md"), &["# Functions"], 0);
+}
+
+/// minijinja has no messages, so these are not compared with it.
+#[test]
+fn replay_and_attach() {
+    for words in [
+        try_seeds((&ANGLE, "Request"), &Subject::<Angle>::new(DATA_SETS)),
+        try_seeds((&JINJA, "Request"), &Subject::<Jinja>::new(DATA_SETS)),
+    ] {
+        assert!(words.contains("replay") && words.contains("attach"));
+    }
 }
