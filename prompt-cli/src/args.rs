@@ -150,7 +150,7 @@ pub struct Render {
     pub from: FieldsFrom,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Provider {
     /// OpenAI's chat completions, and compatible servers
     Openai,
