@@ -39,9 +39,11 @@ struct Memory {
     memo: Memo,
     /// The buffer of the last text that was built, for the next.
     spare: Cell<String>,
-    /// The messages of nested prompts, by the address and length of their text in the arena.
-    messages: RefCell<BTreeMap<(usize, usize), Rc<Vec<Message>>>>,
+    messages: RefCell<NestedMessages>,
 }
+
+/// The messages of nested prompts, by the address and length of their text in the arena.
+type NestedMessages = BTreeMap<(usize, usize), Rc<Vec<Message>>>;
 
 impl Scratch {
     /// For compiled prompts. It allocates only if a function needs to.
