@@ -136,6 +136,15 @@ async fn a_catalog_set_is_rendered_and_can_run_beside_the_default() {
 }
 
 #[tokio::test]
+async fn the_endpoint_gets_one_system_message() {
+    let (studio, model) = Studio::answering([Answer::saying("Ok")]).await;
+    let body = "{{ role('system') }}a{{ role('system') }}b{{ role('user') }}{{ question }}";
+    let chat = json!({"catalog_prompt": "quick-chat", "test_data": r#"{"question": "Why?"}"#});
+    studio.test(with(catalog_set(body), chat)).await.events();
+    assert_eq!(column(&model.requests()[0].json["messages"], "content"), json!(["a\n\nb", "Why?"]));
+}
+
+#[tokio::test]
 async fn a_set_that_cannot_run_sends_and_stores_nothing() {
     let (studio, model) = Studio::answering([Answer::saying("Ok")]).await;
     studio.test(catalog_set("<<.Gaol>>")).await.says(422, "invalid_body", "Gaol");
