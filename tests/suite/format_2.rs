@@ -404,9 +404,9 @@ fn deep_and_ambiguous_variants_stop_at_a_limit() {
 
 #[test]
 fn variants_narrow_without_their_rust_types() {
-    let body = "<<.Goal>><<range .Steps>> <<if eq . \"Edit\">><<.Path>><<else if eq . \"Shell\">><<.Value>>\
+    let body = "<<.Goal>><<range $step := .Steps>> <<if eq . \"Edit\">><<.Path>><<else if eq . \"Shell\">><<.Value>>\
         <<else if eq . \"Move\">><<index .Value 1>><<else if eq . \"Ask\">><<.TokensOut>>\
-        <<else if eq . \"Done\">>done<<else>><<unreachable .>><<end>><<end>>\
+        <<else if eq . \"Done\">>done<<else>><<unreachable $step>><<end>><<end>>\
         <<range .Logs>><<range .Events>> <<.Type>><<or .Text ``>><<or .Cached 0>><<end>><<end>>";
     let (typed, data) = run();
     let expected = "ship a.rs ls -1 1 done saidhi0 used2 ended0 other0";
@@ -440,4 +440,13 @@ fn only_a_catalog_of_rust_types_runs_functions() {
     );
     let not_reached = opened.validate("<<.Goal>><<if not .Repo>><<size .Goal>><<end>>").unwrap();
     assert_eq!(not_reached.render(&data).unwrap(), "ship");
+}
+
+#[test]
+fn two_flattened_maps_have_a_sample() {
+    let map = |name, values| json!({ "name": name, "flatten": true, "type": { "map": values } });
+    let fields = [map("a", "integer"), map("b", "text")];
+    let entry = json!({ "default": ["-"], "types": [{ "name": "Run", "fields": fields }] });
+    let prompt = from_manifest(&json!({ "format": 2, "prompts": { "run": entry } }).to_string());
+    prompt.validate("-").unwrap().dry_run().unwrap();
 }

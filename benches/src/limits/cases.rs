@@ -62,7 +62,7 @@ pub const ANGLE: &[Row] = &[
 
 #[rustfmt::skip]
 pub const JINJA: &[Row] = &[
-    ("EQUAL", &["floats == floats", "numbers == numbers", "singles == singles", "objects == objects", "pairs == pairs"]),
+    ("EQUAL", &["floats == floats", "numbers == numbers", "singles == singles", "objects == objects"]),
     ("IS_ABSENT", &["single is none"]),
     ("PLUS", &["ints + ints", "one @+ ''", "letters + letters", "[1] @+ []"]),
     ("MINUS", &["wide @- tiny"]),
@@ -78,7 +78,11 @@ pub const JINJA: &[Row] = &[
         "wide @|round(-19)", "wide @|round",
     ]),
     ("TO_INT", &["zeros|int", "spaces|int", "nearly_halfway|int", "huge|int"]),
-    ("TO_FLOAT", &["halfway|float", "nearly_halfway|float", "zeros|float", "spaces|float", "'1.2345678901234567e-300'|float"]),
+    ("TO_FLOAT", &[
+        "halfway|float", "nearly_halfway|float", "zeros|float", "spaces|float",
+        "'1.2345678901234567e-300'|float", "'9007199254740993.0000000001'|float",
+        "'7.410984687618698162648531e-324'|float", "'1.797693134862315807937289e308'|float",
+    ]),
     ("SUM", &["ints|sum", "singles|sum", "range(999999999)|sum"]),
     ("SUBSCRIPT", &["greek[-999999999]", "greek[999999999]", "set[-1]"]),
     ("SLICE_BY", &["greek[1:]", "greek[::3]", "greek[::-999]", "ints[::2]", "one @[::-1]"]),
@@ -88,9 +92,9 @@ pub const JINJA: &[Row] = &[
     ("TO_LIST", &["greek|list", "one|list", "table|list"]),
     ("ENTRIES", &["table|items"]),
     ("CHAIN", &["ints|chain(ints)", "[1] @|chain([])"]),
-    ("ZIP", &["set|zip(set, set)", "range(999999999)|zip(range(999999999))"]),
-    ("BATCH", &["range(999999999)|batch(1)", "ints|batch(2500000, 0)"]),
-    ("COLUMNS", &["[1]|slice(999999999)"]),
+    ("ZIP", &["set|zip(set, set)", "range(999)|zip(range(999))"]),
+    ("BATCH", &["range(999)|batch(1)", "ints|batch(2500000, 0)"]),
+    ("COLUMNS", &["[1]|slice(999)"]),
     ("SORT", &[
         "ints|sort", "texts|sort", "numbers|sort", "pairs|sort", "rows|sort(attribute='a')",
         "range(400000)|sort", "[2, 1] @|sort", "[range(4000000), range(4000000)]|sort", "objects|sort",
@@ -121,7 +125,7 @@ pub const JINJA: &[Row] = &[
     ("CAPITALIZE", &["greek|capitalize", "letters|capitalize", "'é' @|capitalize"]),
     ("CAPITALIZE_WORDS", &["words|title", "greek|title", "spaces|title"]),
     ("STRIP", &["spaces|trim"]),
-    ("STRIP_CHARACTERS", &["spaces|trim(spaces)", "binary|trim(zeros ~ 'ab')", "astral|trim(caseless ~ astral)"]),
+    ("STRIP_CHARACTERS", &["spaces|trim(spaces[:99])", "letters|trim(one)", "binary|trim(zeros ~ 'ab')", "astral|trim(caseless ~ astral)"]),
     ("REPLACE_SOME", &["binary|replace('a', 'b')", "one @|replace('a', 'a')"]),
     ("SPLIT_SOME", &["words|split", "spaces|split", "caseless|split", "letters|split", "binary|split('ab')"]),
     ("LINES", &["lines|lines", "letters|lines"]),

@@ -10,6 +10,7 @@ mod json;
 mod keys;
 mod messages;
 mod prompt_data;
+mod result;
 mod scalars;
 #[cfg(feature = "json")]
 mod serialized;

@@ -147,7 +147,6 @@ fn round_float(float: f64, digits: i64, method: &str, budget: &Budget) -> f64 {
 }
 
 fn round<'a>(value: Value<'a>, digits: i64, method: &str, budget: &Budget) -> Value<'a> {
-    budget.charge(if digits < 0 { 3 } else { 1 });
     let on_float = |float| round_float(float, digits, method, budget);
     map_number(value, |int| round_integer(int, digits, method), on_float)
 }
@@ -213,7 +212,7 @@ functions! {
     TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(),
     |arguments, scratch| {
         let default = if arguments.at(1).int().is_some() { arguments.at(1) } else { Value::Int(0) };
-        to_int(arguments.subject(), arguments.at(2).int().unwrap_or(10), scratch).unwrap_or(default)
+        to_int(arguments.subject().or_name(), arguments.at(2).int().unwrap_or(10), scratch).unwrap_or(default)
     };
 
     /// As a float; a default, or 0.0, if it is not a number.
