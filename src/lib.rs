@@ -67,8 +67,12 @@ pub use prompt_core::dynamic::{DataError, DataMistake};
 pub use prompt_core::dynamic::{FieldInfo, FunctionInfo};
 pub use prompt_core::runtime::data::{PromptData, Untrusted};
 #[cfg(feature = "json")]
-pub use prompt_core::runtime::message::AnthropicMessages;
-pub use prompt_core::runtime::message::{Message, Messages, Role};
+pub use prompt_core::runtime::message::{
+    AnthropicMessages, GeminiMessages, HistoryError, OpenAiMessages, ResponsesMessages,
+};
+pub use prompt_core::runtime::message::{
+    Media, Message, Messages, Opaque, Part, Provider, Role, ToolCall, ToolResult,
+};
 pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData, functions};
 /// For a field or parameter of type `Value`, in a crate that does not depend on serde_json itself.

@@ -28,6 +28,7 @@
 //! Copy one to start an override.
 
 pub mod agent;
+pub mod chat;
 mod common;
 pub mod compaction;
 pub mod crew;
@@ -46,6 +47,7 @@ pub fn catalog() -> Catalog {
         agent::AgentSystem,
         agent::Subagent,
         agent::Planner,
+        chat::ChatWithHistory,
         compaction::Summary,
         compaction::Continuation,
         crew::BotSystem,
@@ -67,6 +69,10 @@ pub fn catalog() -> Catalog {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/messages.md")]
 struct MessagesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/requests.md")]
+struct RequestsPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/agent-prompts.md")]

@@ -21,6 +21,7 @@ mod manifest;
 mod narrowing;
 mod outside;
 mod overrides;
+mod replay;
 mod scratch;
 mod structure;
 mod table;

@@ -324,7 +324,9 @@ impl<'t> Reader<'t> {
                 });
             }
             Rule::Print => self.demand(a, |place| place.refused |= !class::SCALAR),
-            Rule::Role => self.demand(a, |place| place.is_role = true),
+            Rule::Role => self.demand(a, |place| place.exactly = Some(Form::Role)),
+            Rule::Replay => self.demand(a, |place| place.exactly = Some(Form::Messages)),
+            Rule::Attach => self.demand(a, |place| place.exactly = Some(Form::Media)),
             Rule::Present => self.demand(a, |place| place.is_tested_for_absence = true),
             Rule::Filled => self.demand(a, |place| place.is_tested = true),
             Rule::Serialize => self.demand(a, |place| place.likely |= class::TEXT),

@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 
 use prompt_core::types::class::{self, Classes};
+use prompt_core::types::message::{MEDIA, MESSAGES};
 use prompt_core::types::shape::{Definition, Field, Link, ROLE, Shape};
 use prompt_core::types::spec::{Function, Parameter};
 
@@ -25,7 +26,8 @@ pub(super) struct Place<'t> {
     pub likely: Classes,
     /// One more than the highest literal position that is read.
     pub positions: usize,
-    pub is_role: bool,
+    /// The one type that `role`, `replay` or `attach` takes.
+    pub exactly: Option<Form>,
     pub is_named_as_position: bool,
     pub is_tested: bool,
     pub is_tested_for_absence: bool,
@@ -52,6 +54,8 @@ pub(super) enum Form {
     Bool,
     Json,
     Role,
+    Messages,
+    Media,
     Struct,
     Tuple,
     List,
@@ -99,7 +103,9 @@ impl Place<'_> {
                 SCALARS.iter().find(|(class, _)| wanted & class != 0 && self.allows(*class));
             found.map(|scalar| scalar.1)
         };
-        if !self.fields.is_empty() {
+        if let Some(form) = self.exactly {
+            form
+        } else if !self.fields.is_empty() {
             let is_struct = self.item.is_none()
                 && self.allows(class::STRUCT)
                 && (self.has_plain_field || !is_keyed);
@@ -112,8 +118,6 @@ impl Place<'_> {
             Form::List
         } else if self.item.is_some() && self.allows(class::MAP) {
             Form::Map
-        } else if self.is_role {
-            Form::Role
         } else if self.likely & class::JSON != 0 && self.allows(class::JSON | class::LIST) {
             Form::Json
         } else if let Some(form) = scalar(self.likely) {
@@ -183,6 +187,8 @@ impl<'t> Places<'t> {
             Form::Bool => Shape::Bool,
             Form::Json => Shape::Json,
             Form::Role => Shape::Enum(&ROLE),
+            Form::Messages => Shape::Newtype(MESSAGES),
+            Form::Media => Shape::Struct(MEDIA),
             Form::Struct => Shape::Struct(self.link(id, arena)),
             Form::Tuple => Shape::Tuple(arena.alloc_slice_fill_iter(
                 place.tuple_parts().into_iter().map(|part| self.shape(part, arena)),

@@ -127,6 +127,8 @@ impl Writer<'_, '_> {
             Form::Bool => "bool".to_owned(),
             Form::Json => JSON.to_owned(),
             Form::Role => "typed_prompt::Role".to_owned(),
+            Form::Messages => "typed_prompt::Messages".to_owned(),
+            Form::Media => "typed_prompt::Media".to_owned(),
             Form::List => format!("Vec<{}>", item(place.item)),
             Form::Map => format!("std::collections::BTreeMap<String, {}>", item(place.item)),
             Form::Tuple => match place.tuple_parts().as_slice() {

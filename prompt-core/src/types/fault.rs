@@ -46,6 +46,8 @@ pub(crate) enum Fault<'s> {
     WrongType,
     Fenced,
     NotARole,
+    NotReplayable,
+    NotMedia,
     JoinsAbsent,
     NotJoinable(Kind<'s>),
     NotIterable,

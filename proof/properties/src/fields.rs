@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use minijinja::Value;
-use typed_prompt::{Prompt, PromptData, Role, Untrusted};
+use typed_prompt::{Media, Messages, Prompt, PromptData, Role, Untrusted};
 
 use crate::functions::Helpers;
 use crate::oracle::values::Record;
@@ -94,7 +94,7 @@ structs! {
     Cited { title: Quote, id: i64 }
 }
 
-/// A nested prompt with a role of its own, which must not reach the outer messages.
+/// A nested prompt with a role of its own, which reaches the outer messages only by `replay`.
 #[derive(Debug, Prompt)]
 #[prompt(source = "<<role \"system\">> You are <<.Name>>. <<cache>>")]
 struct Intro {
@@ -189,6 +189,8 @@ macro_rules! prompt {
             fetches: Vec<Fetch>,
             events: Vec<Event>,
             limits: BTreeMap<String, Option<i64>>,
+            log: Messages,
+            pic: Option<Media>,
         }
     }};
 }

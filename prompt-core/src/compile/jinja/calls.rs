@@ -4,7 +4,7 @@ use super::lowering::{Export, Home, Lowering, Special};
 use crate::base::diagnostic::Problem;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
-use crate::runtime::functions;
+use crate::runtime::{Splice, functions};
 use crate::syntax::jinja::ast::{Applied, Argument, Arm, Expr, ExprKind, Macro, Name, Stmt};
 use crate::types::Rule;
 
@@ -25,6 +25,13 @@ impl<'a> Lowering<'a, '_, '_> {
                     let value = self.expr(value);
                     self.builder.unreachable(&value);
                 }
+            }
+            None if let (Some(splice), [Argument { name: None, value }]) =
+                (Splice::named(text), arguments)
+                && !self.builder.code.is_capturing() =>
+            {
+                let value = self.expr(value);
+                self.builder.splice(splice, value);
             }
             None if STRUCTURE.contains(&text) => self.structure(callee, call),
             _ => return false,
@@ -147,6 +154,10 @@ impl<'a> Lowering<'a, '_, '_> {
                 "cannot be part of a value",
                 format!("give it a tag of its own: `{{{{ {name}(…) }}}}`"),
             ),
+            "replay" | "attach" if !self.builder.has_functions => (
+                "takes one field, and cannot be part of a value",
+                format!("give it a tag of its own, outside any `set`: `{{{{ {name}(…) }}}}`"),
+            ),
             "debug" | "caller" | "loop" if !self.builder.has_functions => {
                 ("is not supported", "pass the data in a field".to_owned())
             }
@@ -156,8 +167,11 @@ impl<'a> Lowering<'a, '_, '_> {
                     matches!(self.special(&named), Some(Special::Macro { .. }))
                 };
                 let macros = self.builder.scope.names().filter(is_macro);
-                let known =
-                    Vec::from_iter(macros.chain(["range", "dict", "namespace"]).chain(STRUCTURE));
+                let known = Vec::from_iter(
+                    macros
+                        .chain(["range", "dict", "namespace", "replay", "attach"])
+                        .chain(STRUCTURE),
+                );
                 self.builder.progress.spend(self.builder.scope.count().min(64), span);
                 return self.apply_other(("function", known.into_iter()), None, call, span);
             }

@@ -43,7 +43,7 @@ fn parts_used<P: Prompt>(body: &str, quote: char, text: &str) -> Vec<&'static st
 
 /// Tries each seed, and returns the words of the templates that passed the check.
 fn try_seeds<P: Prompt<Static = P> + Sample>(
-    grammar: &Grammar,
+    (grammar, start): (&Grammar, &'static str),
     subject: &Subject<P>,
     (quote, text): (char, &str),
     required_parts: &[&str],
@@ -56,7 +56,7 @@ fn try_seeds<P: Prompt<Static = P> + Sample>(
     let mut parts = BTreeMap::<&str, u64>::new();
     let mut failures = BTreeMap::<FaultKind, Vec<(u64, Generated, [usize; 4])>>::new();
     for (seed, mut rng) in seeds(USUAL_CASES) {
-        let body = grammar.generate("Template", &mut rng);
+        let body = grammar.generate(start, &mut rng);
         let sets = [0, 1, rng.usize(2..DATA_SETS), rng.usize(2..DATA_SETS)];
         cases += 1;
         let Some(result) = examine(&body.text, &sets) else { continue };
@@ -129,18 +129,33 @@ fn jinja() {
     let catalog = catalog![Jinja];
     let subject =
         Subject::<Jinja>::new(DATA_SETS).compared_with_minijinja(catalog.get("jinja").unwrap());
-    let words =
-        try_seeds(&JINJA, &subject, ('\'', "goal"), &["narrowing", "functions", "namespaces"]);
+    let words = try_seeds(
+        (&JINJA, "Template"),
+        &subject,
+        ('\'', "goal"),
+        &["narrowing", "functions", "namespaces"],
+    );
     assert_covers(&words, include_str!("../../../../docs/jinja.md"), &["# Filters", "# Tests"], 1);
 }
 
 #[test]
 fn go_style() {
     let words = try_seeds(
-        &ANGLE,
+        (&ANGLE, "Template"),
         &Subject::<Angle>::new(DATA_SETS),
         ('"', "$.Goal"),
         &["narrowing", "functions"],
     );
     assert_covers(&words, include_str!("../../../../docs/language.md"), &["# Functions"], 0);
+}
+
+/// minijinja has no messages, so these are not compared with it.
+#[test]
+fn replay_and_attach() {
+    for words in [
+        try_seeds((&ANGLE, "Request"), &Subject::<Angle>::new(DATA_SETS), ('"', "$.Goal"), &[]),
+        try_seeds((&JINJA, "Request"), &Subject::<Jinja>::new(DATA_SETS), ('\'', "goal"), &[]),
+    ] {
+        assert!(words.contains("replay") && words.contains("attach"));
+    }
 }
