@@ -44,3 +44,20 @@ fn each_shell_gets_completions() {
         sandbox.run(&format!("completions {shell}")).exits(0).prints("json-schema");
     }
 }
+
+#[test]
+fn fields_shows_variants_and_functions() {
+    let sandbox = Sandbox::new();
+    sandbox.write("prompts.lock.json", crate::diff::with_variants(|_| {}));
+    let out = sandbox.run("fields run").exits(0).out;
+    let lines =
+        Vec::from_iter(out.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
+    for expected in [
+        "goal text (always required)",
+        "steps[].path text (in Edit)",
+        "logs[].events[].value.value float (in other > Ratio)",
+        "numbered(text: text, from: optional integer) -> text Puts a number before the text.",
+    ] {
+        assert!(lines.iter().any(|line| line == expected), "{expected}: {out}");
+    }
+}

@@ -65,7 +65,7 @@ impl fmt::Debug for DataError {
 
 impl std::error::Error for DataError {}
 
-/// The way to a value. It becomes text only if there is a mistake to report.
+/// The path to a value. It becomes text only if there is a mistake to report.
 #[derive(Clone, Copy)]
 pub(super) struct Path<'p> {
     parent: Option<&'p Path<'p>>,
@@ -81,7 +81,11 @@ enum Step<'p> {
 }
 
 impl<'p> Path<'p> {
-    pub const ROOT: Self = Self { parent: None, step: Step::Stay, depth: 0 };
+    pub const ROOT: Self = Self::at_depth(0);
+
+    pub const fn at_depth(depth: usize) -> Self {
+        Self { parent: None, step: Step::Stay, depth }
+    }
 
     fn then(&'p self, step: Step<'p>) -> Self {
         Self { parent: Some(self), step, depth: self.depth + 1 }
@@ -101,17 +105,7 @@ impl<'p> Path<'p> {
     }
 
     pub fn mistake(&self, message: impl Into<String>, help: impl Into<String>) -> DataMistake {
-        let steps = Vec::from_iter(std::iter::successors(Some(self), |path| path.parent));
-        let mut path = String::new();
-        for place in steps.iter().rev() {
-            match place.step {
-                Step::Stay => {}
-                Step::Key(key) => {
-                    path += &format!("{}{}", if path.is_empty() { "" } else { "." }, quoted(key))
-                }
-                Step::Index(index) => path += &format!("[{index}]"),
-            }
-        }
+        let path = self.to_string();
         DataMistake { path, message: harmless(message.into()), help: harmless(help.into()) }
     }
 
@@ -120,18 +114,74 @@ impl<'p> Path<'p> {
     }
 }
 
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps = Vec::from_iter(std::iter::successors(Some(self), |path| path.parent));
+        let mut separator = "";
+        for place in steps.iter().rev() {
+            match place.step {
+                Step::Stay => continue,
+                Step::Key(key) => write!(f, "{separator}{}", quoted(key))?,
+                Step::Index(index) => write!(f, "[{index}]")?,
+            }
+            separator = ".";
+        }
+        Ok(())
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Mistakes(Vec<DataMistake>);
+pub(super) struct Mistakes {
+    list: Vec<DataMistake>,
+    /// Whether it only notes that there is a mistake, for data that is being tried.
+    pub is_silent: bool,
+    has_any: bool,
+}
 
 impl Mistakes {
+    pub fn silent() -> Self {
+        Self { is_silent: true, ..Self::default() }
+    }
+
+    /// An empty list that is silent if this one is.
+    pub fn fresh(&self) -> Self {
+        Self { is_silent: self.is_silent, ..Self::default() }
+    }
+
+    /// Whether it is worth looking for another.
+    pub fn wants_more(&self) -> bool {
+        if self.is_silent { !self.has_any } else { self.list.len() < MAX_DIAGNOSTICS }
+    }
+
     pub fn add(&mut self, mistake: impl FnOnce() -> DataMistake) {
-        if self.0.len() < MAX_DIAGNOSTICS {
-            self.0.push(mistake());
+        self.has_any = true;
+        if self.wants_more() {
+            self.list.push(mistake());
         }
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.has_any |= other.has_any;
+        other.list.into_iter().for_each(|mistake| self.add(|| mistake));
+    }
+
+    /// Puts the mistakes that `report` adds before all but the first `start`.
+    pub fn insert_at(&mut self, start: usize, report: impl FnOnce(&mut Self)) {
+        let end = self.len();
+        report(self);
+        self.list[start..].rotate_left(end - start);
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_any
+    }
+
     pub fn or<T>(self, value: T) -> Result<T, DataError> {
-        if self.0.is_empty() { Ok(value) } else { Err(DataError(self.0)) }
+        if self.is_empty() { Ok(value) } else { Err(DataError(self.list)) }
     }
 }
 
@@ -146,9 +196,9 @@ pub(super) fn in_words(value: &Json) -> String {
 }
 
 /// Parses a file as editors save it. serde_json refuses nesting of 128 or more.
-pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json, DataError> {
-    if bytes.len() > most_bytes {
-        let message = format!("the {what} is larger than {}", size_in_words(most_bytes));
+pub(super) fn parse(what: &str, bytes: &[u8], max_bytes: usize) -> Result<Json, DataError> {
+    if bytes.len() > max_bytes {
+        let message = format!("the {what} is larger than {}", size_in_words(max_bytes));
         return Err(Path::ROOT.error(message, "check that this is the right file"));
     }
     let text = to_unicode(bytes).ok_or_else(|| {
@@ -158,33 +208,6 @@ pub(super) fn parse(what: &str, bytes: &[u8], most_bytes: usize) -> Result<Json,
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
         let rule =
             "it must be JSON, without comments or trailing commas, nested less than 128 deep";
-        let help = why_not_json(&text, &cause).unwrap_or(rule);
-        Path::ROOT.error(format!("the {what} cannot be read: {cause}"), help)
-    })
-}
-
-/// The fix for a file that did not parse, if it has a fault that the parser's message would hide.
-pub fn why_not_json(text: &str, cause: &serde_json::Error) -> Option<&'static str> {
-    let text = text.trim_start_matches('\u{feff}');
-    let line = text.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
-    let fault = line.get(cause.column().saturating_sub(1)..).unwrap_or_default();
-    let lines = || text.lines().map(str::trim_start);
-    let has_line = |start: &str| lines().any(|line| line.starts_with(start));
-    Some(if lines().all(str::is_empty) {
-        "the file is empty; check that it is the right one, and that it was saved"
-    } else if has_line("<<<<<<< ") {
-        "it has the markers of a merge conflict; resolve that, or write the file again"
-    } else if has_line("```") {
-        "remove the lines of the Markdown code fence (```) around it"
-    } else if has_line("//") || has_line("/*") || has_line("#") {
-        "JSON has no comments; remove them"
-    } else if fault.starts_with("NaN") || fault.starts_with("Infinity") {
-        "JSON has no NaN or Infinity; write a finite number, or null"
-    } else if fault.starts_with(['“', '”', '\'']) {
-        "JSON takes straight double quotes only"
-    } else if fault.starts_with('\u{a0}') {
-        "replace the no-break space there with a plain one"
-    } else {
-        return None;
+        Path::ROOT.error(format!("the {what} cannot be read: {cause}"), rule)
     })
 }

@@ -48,6 +48,7 @@ impl<'a> Builder<'a, '_> {
             footprint,
             unused,
             fields: self.fields,
+            expanded_bytes: self.progress.expanded_bytes,
             sites: self.steps.sites.into_bump_slice(),
             problems: self.progress.problems.list,
             warnings: self.progress.warnings,

@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use crate::runtime::data::untrusted::{Untrusted, fenced};
 use crate::runtime::{Number, Scratch, Value};
 use crate::types::shape::Shape;
-use crate::types::spec::{Function, Parameter};
+use crate::types::spec::{Code, Function, Parameter};
 
 /// What a call costs besides its arguments and its result.
 const STEPS_PER_CALL: usize = 4;
 
 /// Converts the arguments, runs one function and keeps its result.
 pub type Call = for<'a> fn(&[Value<'a>], &'a Scratch) -> Value<'a>;
+
+/// Runs the function at an index.
+pub type Dispatch = for<'a> fn(usize, &[Value<'a>], &'a Scratch) -> Value<'a>;
 
 /// A type whose `impl` block has `#[typed_prompt::functions]`.
 #[diagnostic::on_unimplemented(
@@ -24,6 +27,8 @@ pub trait Functions {
     const FUNCTIONS: &'static [Function<'static>];
     /// The code, in the same order.
     const CALLS: &'static [Call];
+    /// For a catalog, which knows its prompts only as data.
+    const CODE: Code<'static> = &(Self::__call as Dispatch);
 
     /// Runs the function at `index`, unless the budget is gone.
     #[inline]

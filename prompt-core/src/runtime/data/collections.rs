@@ -153,7 +153,7 @@ fn sort<'a>(items: &mut [Value<'a>], scratch: &'a Scratch) {
 
 /// Each map comes with the bounds that its lookup needs, and the function that orders its entries.
 macro_rules! maps {
-    ($($(#[$condition:meta])* [$($generics:tt)*] $type:ty, $entries:ident;)+) => {$(
+    ($($(#[$condition:meta])* [$($generics:tt)*] $type:ty, $entries:ident, $keys:expr;)+) => {$(
         $(#[$condition])*
         impl<V: PromptData, $($generics)*> Map for $type {
             #[inline]
@@ -173,7 +173,7 @@ macro_rules! maps {
 
         $(#[$condition])*
         impl<V: PromptData, $($generics)*> PromptData for $type {
-            const SHAPE: Shape<'static> = Shape::Map(&V::SHAPE);
+            const SHAPE: Shape<'static> = Shape::Map(&V::SHAPE, $keys);
 
             #[inline]
             fn prompt_value<'a>(&'a self, _: &'a Scratch) -> Value<'a> {
@@ -184,8 +184,9 @@ macro_rules! maps {
 }
 
 maps! {
-    [K: MapKey<Lookup: Ord> + Ord] BTreeMap<K, V>, listed_entries;
-    [K: MapKey<Lookup: Hash + Eq> + Hash + Eq, S: BuildHasher] HashMap<K, V, S>, sorted_entries;
+    [K: MapKey<Lookup: Ord> + Ord] BTreeMap<K, V>, listed_entries, Some(&K::SHAPE);
+    [K: MapKey<Lookup: Hash + Eq> + Hash + Eq, S: BuildHasher] HashMap<K, V, S>, sorted_entries,
+        Some(&K::SHAPE);
     #[cfg(feature = "indexmap")]
-    [K: MapKey<Lookup: Hash + Eq>, S: BuildHasher] indexmap::IndexMap<K, V, S>, listed_entries;
+    [K: MapKey<Lookup: Hash + Eq>, S: BuildHasher] indexmap::IndexMap<K, V, S>, listed_entries, None;
 }

@@ -16,7 +16,7 @@ mod serialized;
 mod serializer;
 mod untrusted;
 
-pub use calls::{Argument, Call, Functions, argument, result_shape};
+pub use calls::{Argument, Call, Dispatch, Functions, argument, result_shape};
 pub use computed::{Computed, Returned, computed};
 pub use foreign::{Adapter, AsItself, AsJson, AsText, InList, InOption, InPointer};
 pub use keys::{MapKey, OwnedKey};

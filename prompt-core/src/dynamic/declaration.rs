@@ -1,0 +1,137 @@
+//! A [`Declaration`] owns what a [`Spec`] borrows. It comes from a derived prompt, a manifest or a
+//! JSON Schema, and lends itself out as a `Spec`, so that all three meet the one check.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use bumpalo::Bump;
+
+use super::model::Types;
+use super::shapes::shapes;
+use crate::base::diagnostic::ValidationError;
+use crate::base::limits::Limits;
+use crate::base::options::{Options, Syntax};
+use crate::interpret::validate::validate;
+use crate::interpret::validated::Validated;
+use crate::runtime::data::Dispatch;
+use crate::types::footprint::Footprint;
+use crate::types::holds_untrusted;
+use crate::types::shape::{Link, Shape};
+use crate::types::spec::{Function, Overridable, Spec};
+
+/// All that a prompt declares.
+pub struct Declaration {
+    /// The [`Link::id`] of a derived prompt; for any other, a number that no prompt shares.
+    pub id: u64,
+    /// The catalog name.
+    pub name: String,
+    /// The catalog heading.
+    pub group: Option<String>,
+    /// How bodies are read.
+    pub options: Options,
+    /// Who may replace the body.
+    pub overrides: Overridable,
+    /// The default body; empty if there is none.
+    pub body: String,
+    /// The name and text of each partial.
+    pub partials: Vec<(String, String)>,
+    /// The prompts that its fields hold, or that its functions return.
+    pub nested: Vec<Arc<Declaration>>,
+    pub(super) types: Types,
+    /// Runs the functions. Only a catalog that is made from Rust types has it.
+    #[cfg_attr(not(feature = "json"), expect(dead_code))]
+    pub(super) dispatch: Option<Dispatch>,
+    /// What the default sends. A manifest's is known once that is checked.
+    pub(super) footprint: OnceLock<Footprint>,
+    pub(super) holds_untrusted: bool,
+    /// For each function, the JSON that stands in for its result where it cannot run.
+    #[cfg(feature = "json")]
+    pub(super) placeholders: OnceLock<Vec<serde_json::Value>>,
+    pub(super) default: OnceLock<Result<Arc<Validated>, ValidationError>>,
+}
+
+impl Declaration {
+    /// A prompt with these types and no default body.
+    pub(super) fn new(name: &str, types: Types, nested: Vec<Arc<Self>>) -> Self {
+        // The ids of derived prompts have their top bit set, so these never meet them.
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let new = Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            name: name.to_owned(),
+            group: None,
+            options: Options { syntax: Syntax::Angle, trim_blocks: false, trim: false },
+            overrides: Overridable::User,
+            body: String::new(),
+            partials: Vec::new(),
+            nested,
+            types,
+            dispatch: None,
+            footprint: OnceLock::new(),
+            holds_untrusted: false,
+            #[cfg(feature = "json")]
+            placeholders: OnceLock::new(),
+            default: OnceLock::new(),
+        };
+        Self { holds_untrusted: holds_untrusted(&Shape::Struct(new.shapes(&Bump::new()).0)), ..new }
+    }
+
+    /// The doc comment.
+    pub fn description(&self) -> &str {
+        &self.types.definitions[0].description
+    }
+
+    /// The name of the Rust type.
+    pub fn type_name(&self) -> &str {
+        &self.types.definitions[0].name
+    }
+
+    /// Checks a body, which diagnostics call `label`.
+    ///
+    /// # Errors
+    /// With every independent mistake in it.
+    pub fn validate(
+        &self,
+        label: &str,
+        body: &[u8],
+        limits: Limits,
+    ) -> Result<Validated, ValidationError> {
+        let arena = Bump::new();
+        let partials =
+            Vec::from_iter(self.partials.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        let (root, functions) = self.shapes(&arena);
+        let spec = Spec {
+            name: &self.name,
+            group: self.group.as_deref(),
+            options: self.options,
+            overrides: self.overrides,
+            body: &self.body,
+            partials: &partials,
+            root,
+            footprint: self.footprint.get().map_or(Footprint::NONE, Footprint::borrowed),
+            functions,
+            code: None,
+        };
+        validate(&spec, label, body, limits)
+    }
+
+    /// The default body, checked on first use.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn default_template(&self) -> Result<&Arc<Validated>, ValidationError> {
+        let check = || {
+            self.check_nested_defaults();
+            self.validate(&self.name, self.body.as_bytes(), Limits::new()).map(Arc::new)
+        };
+        self.default.get_or_init(check).as_ref().map_err(Clone::clone)
+    }
+
+    /// Called before a render, because the check needs more stack than a render leaves free.
+    pub(super) fn check_nested_defaults(&self) {
+        self.nested.iter().for_each(|nested| drop(nested.default_template()));
+    }
+
+    fn shapes<'s>(&'s self, arena: &'s Bump) -> (Link<'s>, &'s [Function<'s>]) {
+        shapes(&self.types, &|nested| self.nested[nested].holds_untrusted, arena)
+    }
+}
