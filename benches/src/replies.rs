@@ -1,7 +1,7 @@
 //! Reading replies: clean JSON against serde_json, damaged JSON against the crates that repair it,
 //! and the growth of time with the length of a stream or of hostile text.
 //!
-//! As a test it only asserts that all parsers give the same value.
+//! As a test it only asserts that we read the right value. A peer that does not is marked.
 
 mod ratios;
 
@@ -32,12 +32,12 @@ enum Severity {
     High,
 }
 
-const SUMMARY: &str = "The change is sound, but two error paths drop the cause and one is untested.";
+const SUMMARY: &str = "The change is sound but two error paths drop the cause and one is untested.";
 
 fn clean(findings: usize) -> String {
     let finding = |n| {
         let fix = "Return the error instead of logging it.";
-        format!(r#"{{"path": "src/part{n}.rs", "line": {n}, "severity": "High", "fix": "{fix}"}}"#)
+        format!(r#"{{"path": "part{n}.rs", "line": {n}, "severity": "High", "fix": "{fix}"}}"#)
     };
     let findings = Vec::from_iter((0..findings).map(finding)).join(",\n  ");
     format!("{{\"summary\": \"{SUMMARY}\", \"approved\": false, \"findings\": [\n  {findings}\n]}}")
@@ -46,7 +46,8 @@ fn clean(findings: usize) -> String {
 fn damaged(findings: usize) -> [(&'static str, String); 3] {
     let clean = clean(findings);
     let keys = ["summary", "approved", "findings", "path", "line", "severity", "fix"];
-    let bare = keys.iter().fold(clean.clone(), |text, key| text.replace(&format!("\"{key}\""), key));
+    let bare =
+        keys.iter().fold(clean.clone(), |text, key| text.replace(&format!("\"{key}\""), key));
     [
         ("fenced, trailing commas", format!("```json\n{}\n```", clean.replace("\"}", "\",}"))),
         ("Python", clean.replace('"', "'").replace("false", "False")),
@@ -73,11 +74,12 @@ fn stream(text: &str) {
 /// Prints the best time for the longer text, and its ratio to that for a tenth of it.
 fn growth(title: &str, text: impl Fn(usize) -> String, work: impl Fn(&str)) {
     let (texts, mut best) = ([text(1), text(10)], [f64::MAX; 2]);
-    for _ in 0..30 {
-        for (text, best) in texts.iter().zip(&mut best) {
+    // Turns of equal size, so that a slow moment costs each the same.
+    for _ in 0..10 {
+        for ((text, calls), best) in texts.iter().zip([10, 1]).zip(&mut best) {
             let start = Instant::now();
-            work(text);
-            *best = best.min(start.elapsed().as_secs_f64());
+            (0..calls).for_each(|_| work(text));
+            *best = best.min(start.elapsed().as_secs_f64() / f64::from(calls));
         }
     }
     let (kilobytes, milliseconds) = (texts[1].len() / 1000, best[1] * 1e3);
@@ -97,23 +99,29 @@ fn main() {
             ],
         );
         for (damage, text) in damaged(findings) {
-            let ours = parse::<Review>(&text).ok().map(|reply| reply.into_value());
-            for read in [ours, with_llm_json(&text), with_jsonrepair(&text)] {
-                assert_eq!(read.as_ref(), Some(&expected), "{damage}");
-            }
+            assert_eq!(parse::<Review>(&text).unwrap().value(), &expected, "{damage}");
+            let note = |read: Option<Review>| {
+                if read.as_ref() == Some(&expected) { "" } else { ", fails" }
+            };
+            let llm_json = format!("llm_json{}", note(with_llm_json(&text)));
+            let jsonrepair = format!("jsonrepair{}", note(with_jsonrepair(&text)));
             ratios::report(
                 &format!("{damage}, {} bytes", text.len()),
                 &[
                     ("typed-prompt", &|| drop(black_box(parse::<Review>(&text)))),
-                    ("llm_json", &|| drop(black_box(with_llm_json(&text)))),
-                    ("jsonrepair", &|| drop(black_box(with_jsonrepair(&text)))),
+                    (&llm_json, &|| drop(black_box(with_llm_json(&text)))),
+                    (&jsonrepair, &|| drop(black_box(with_jsonrepair(&text)))),
                 ],
             );
         }
     }
     if std::env::args().any(|argument| argument == "--bench") {
         growth("stream, many items", |scale| clean(380 * scale), stream);
-        growth("stream, one text", |n| clean(1).replace(SUMMARY, &"word ".repeat(8000 * n)), stream);
+        growth(
+            "stream, one text",
+            |n| clean(1).replace(SUMMARY, &"word ".repeat(8000 * n)),
+            stream,
+        );
         for unit in ["{", "\"", "```\n", "{\"a\":\"", "{a ", "[/*", "{}", "<think>"] {
             let refuse = |text: &str| drop(parse::<Review>(text).unwrap_err());
             growth(&format!("{unit:?}"), |n| unit.repeat(100_000 * n / unit.len()), refuse);

@@ -75,7 +75,7 @@ impl Search<'_> {
         let is_text = self.root_may_be(Type::is_text);
         let has_values = !is_text || self.root_may_be(|ty| ty.is_list() || ty.is_object());
         let mut from = 0;
-        if serde_json::from_str::<String>(text).is_ok() {
+        if text.trim_start().starts_with('"') && serde_json::from_str::<String>(text).is_ok() {
             return None;
         }
         while let Some((at, mark)) = next_mark(text, from) {
@@ -132,21 +132,12 @@ impl Search<'_> {
                 self.open_in_prose += 1;
                 return Ok(start + 1);
             }
+            Some(Stop::Broken { .. }) if self.refusal.is_some() => {}
             Some(Stop::Broken { offset, reason }) => {
                 let message = format!("{reason} (near `{}`)", excerpt(&self.text[offset..]));
-                self.refusal.get_or_insert_with(|| refused(Syntax, offset, message));
+                self.refusal = Some(refused(Syntax, offset, message));
             }
-            Some(Stop::Incomplete) => {
-                let cut_short = refused(CutShort, read, ENDS_EARLY);
-                // A draft in the reasoning may be left open. But in a reply that starts with its
-                // answer, a closing tag is text inside that answer.
-                let before = self.text[..start].trim_end().trim_end_matches("json");
-                if self.is_at_start(start) || before.ends_with([':', '`']) {
-                    return Err(cut_short);
-                }
-                self.refusal.get_or_insert(cut_short);
-                return Ok(start + 1);
-            }
+            Some(Stop::Incomplete) => return Err(refused(CutShort, read, ENDS_EARLY)),
         }
         Ok(end)
     }
@@ -235,6 +226,13 @@ impl Search<'_> {
         if answers.is_empty() {
             let is_text = self.root_may_be(Type::is_text);
             return self.stranger.take().filter(|_| !is_text).unwrap_or_else(|| self.prose());
+        }
+        if are_items
+            && let Some(pair) =
+                answers.windows(2).find(|pair| pair[0].coerced.json == pair[1].coerced.json)
+        {
+            let message = "this may be one item said twice, or two items; write one list";
+            return refused(Ambiguous, pair[1].span.start, message);
         }
         let mut found = answers.remove(0).coerced;
         for Answer { span, mut coerced, .. } in answers {

@@ -28,14 +28,14 @@ impl fmt::Display for Place {
 pub fn locate<'a>(text: &str, places: impl Iterator<Item = &'a mut Place>) {
     let (mut offset, mut line, mut column) = (0, 1, 1);
     for place in places {
-        for &byte in &text.as_bytes()[offset..place.offset] {
-            match byte {
-                b'\n' => (line, column) = (line + 1, 1),
-                // These continue a character.
-                0x80..0xC0 => {}
-                _ => column += 1,
-            }
+        let mut passed = &text.as_bytes()[offset..place.offset];
+        while let Some(end) = memchr::memchr(b'\n', passed) {
+            (line, column, passed) = (line + 1, 1, &passed[end + 1..]);
         }
+        let continues_character = |byte: &&u8| (0x80..0xC0).contains(*byte);
+        let extra =
+            if passed.is_ascii() { 0 } else { passed.iter().filter(continues_character).count() };
+        column += passed.len() - extra;
         (offset, place.line, place.column) = (place.offset, line, column);
     }
 }

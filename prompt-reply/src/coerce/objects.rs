@@ -33,7 +33,8 @@ impl<'a> Coercer<'a> {
         }
         entries.sort_by_key(Entry::rank);
         let is_given = |index| entries.binary_search_by_key(&Ok(index), Entry::rank).is_ok();
-        let absent = (0..object.fields.len()).filter(|&index| !is_given(index));
+        let is_usual = |index: usize| entries.get(index).is_some_and(|e| e.field == Some(index));
+        let absent = (0..object.fields.len()).filter(|&index| !is_usual(index) && !is_given(index));
         let absent = Vec::from_iter(absent.map(|index| &object.fields[index]));
 
         self.write("{");

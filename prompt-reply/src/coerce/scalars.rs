@@ -73,7 +73,8 @@ impl Coercer<'_> {
             number = number.and_then(whole_number);
         }
         let Some(number) = number else { return self.mismatch(node, id) };
-        let value = number.parse().unwrap_or(f64::NAN);
+        let small = number.parse::<i32>().map(f64::from);
+        let value = small.or_else(|_| number.parse()).unwrap_or(f64::NAN);
         // A `Value` would round such an integer.
         let is_too_long = || number.parse::<i64>().is_err() && number.parse::<u64>().is_err();
         if let Some(range) = ranges.iter().find(|range| !range.contains(value)) {

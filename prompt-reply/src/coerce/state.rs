@@ -59,6 +59,7 @@ impl<'a> Coercer<'a> {
     }
 
     pub fn run(mut self, node: Node<'a>, id: Id) -> Coerced {
+        self.out.json.reserve(512);
         self.value(node, id);
         if *self.work_left == 0 {
             let message = "the answer fits too many alternatives to try; make it less nested";
@@ -103,7 +104,13 @@ impl<'a> Coercer<'a> {
     }
 
     pub(super) fn write_string(&mut self, text: &str) {
-        serde_json::to_writer(&mut self.out.json, text).expect("a `Vec` takes any text");
+        let needs_escape = |byte| (byte < b' ') | (byte == b'"') | (byte == b'\\');
+        // Without an early exit, the compiler checks many bytes at once.
+        if text.bytes().fold(false, |found, byte| found | needs_escape(byte)) {
+            serde_json::to_writer(&mut self.out.json, text).expect("a `Vec` takes any text");
+        } else {
+            ["\"", text, "\""].into_iter().for_each(|part| self.write(part));
+        }
     }
 
     /// Writes a comma, unless this is the first entry.

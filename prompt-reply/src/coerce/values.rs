@@ -45,6 +45,13 @@ impl<'a> Coercer<'a> {
             self.write("null");
             return true;
         }
+        if !matches!(types[id], Type::Union(_)) {
+            let fits = has_shape(&id) && !self.is_unrelated(node, id);
+            if fits {
+                self.leaf(node, id);
+            }
+            return fits;
+        }
         let mut leaves = types.leaves(id).iter().copied().filter(has_shape);
         let Some(first) = leaves.next() else { return false };
         let Some(second) = leaves.next() else {
@@ -176,7 +183,8 @@ impl<'a> Coercer<'a> {
         // A name or a list speaks for itself. `true` under `unsafe` does not.
         let speaks_for_itself = value.kind() == Kind::List
             || (value.kind() != Kind::Bool && types.may_be(id, |ty| matches!(ty, Type::Choice(_))));
-        let is_contrary = ["error", "not", "reject", "exclu"].iter().any(|w| folded.starts_with(w));
+        let is_contrary = ["error", "reject", "exclu"].iter().any(|word| folded.starts_with(word))
+            || key.text().split(['_', '-', ' ']).any(|word| ["not", "no", "non"].contains(&word));
         let is_neutral = NEUTRAL_KEYS.contains(&folded.as_str())
             || types.entries[id].name.as_deref().is_some_and(|name| fold(name) == folded);
         (!types.may_be(id, is_item) && (is_neutral || (speaks_for_itself && !is_contrary)))

@@ -62,8 +62,10 @@ pub fn end_of_reasoning(text: &str, mut from: usize, tag: &'static str) -> Resul
     Err(text.len())
 }
 
-/// What is inside the code fence, if the text is one and no more.
+/// What is inside the code fence or the `<answer>` tags, if the text is that and no more.
 pub fn without_fence(text: &str) -> &str {
+    let tagged = text.strip_prefix("<answer>").and_then(|rest| rest.strip_suffix("</answer>"));
+    let text = tagged.map_or(text, str::trim);
     let inside = text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
     let Some(inside) = inside.filter(|inside| !inside.contains("```")) else { return text };
     match inside.trim_end().split_once('\n') {

@@ -86,6 +86,9 @@ impl Quoted {
     /// A quote ends the string unless it plainly belongs to the text. Where it may be that a
     /// closing quote was lost, so that the next key or item would be swallowed, it is an error.
     fn is_end(&mut self, before: Option<char>, after: &str, offset: usize) -> Result<bool, Stop> {
+        if !self.in_quotation && matches!(after.as_bytes().first(), Some(b',' | b'}' | b']')) {
+            return Ok(true);
+        }
         let unclear = Err(Stop::Broken { offset, reason: UNCLEAR_QUOTE });
         let rest = after.trim_start_matches([' ', '\t']);
         let next = rest.chars().next().ok_or(Stop::Incomplete)?;

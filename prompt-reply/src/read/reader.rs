@@ -42,6 +42,10 @@ impl Reader {
         self.tokens.texts.clear();
         self.repairs.clear();
         self.open.clear();
+        // Enough for a short reply, where growing step by step would be much of the work.
+        self.tokens.list.reserve(24);
+        self.tokens.texts.reserve(512);
+        self.repairs.reserve(16);
         (self.at, self.expect, self.string, self.comma) = (offset, Expect::Value, None, None);
     }
 
@@ -100,6 +104,20 @@ impl Reader {
     /// Skips white space and comments, and gives the next character.
     fn skip_blanks(&mut self, text: &str) -> Result<char, Stop> {
         loop {
+            match text.as_bytes().get(self.at) {
+                Some(b' ') => self.at += 1,
+                Some(&byte) if byte.is_ascii_graphic() && byte != b'/' && byte != b'#' => {
+                    return Ok(byte.into());
+                }
+                _ => break,
+            }
+        }
+        self.skip_other_blanks(text)
+    }
+
+    #[inline(never)]
+    fn skip_other_blanks(&mut self, text: &str) -> Result<char, Stop> {
+        loop {
             let rest = &text[self.at..];
             let c = rest.chars().next().ok_or(Stop::Incomplete)?;
             if c.is_whitespace() {
@@ -125,7 +143,7 @@ impl Reader {
     fn value(&mut self, text: &str, c: char, is_key: bool) -> Result<(), Stop> {
         let (offset, start, rest) = (self.at, self.tokens.texts.len(), &text[self.at..]);
         if let Some(closer) = closing_quote(c) {
-            let run = rest.chars().take(3).take_while(|&next| next == c && c.is_ascii()).count();
+            let run = rest.bytes().take(3).take_while(|&next| char::from(next) == c).count();
             if run == 3 {
                 let length = read_triple(rest, &mut self.tokens.texts)?;
                 self.repair(RepairKind::OtherQuotes);
@@ -163,7 +181,9 @@ impl Reader {
     }
 
     fn bare_key(&mut self, rest: &str) -> Result<(), Stop> {
-        let end = rest.bytes().position(|byte| b":,{}[]\"\n".contains(&byte));
+        let ends_key =
+            |byte| matches!(byte, b':' | b',' | b'{' | b'}' | b'[' | b']' | b'"' | b'\n');
+        let end = rest.bytes().position(ends_key);
         let end = end.ok_or(Stop::Incomplete)?;
         if end == 0 || !rest[end..].starts_with(':') {
             return self.broken(EXPECTED_KEY);

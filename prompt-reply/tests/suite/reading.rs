@@ -59,7 +59,7 @@ fn structs() {
         ),
         ("\u{FEFF}{\r\n\"text\": \"a\"\r\n\"count\": 2\r\n}", Did::MissingComma),
         ("<Think>{text: 'b'} or {\"</Think>{text: 'a', count: 2}", Did::Reasoning),
-        ("Perhaps {\"text\": \"b\"}, or {\"te</think>{text: 'a', count: 2}", Did::Reasoning),
+        ("Perhaps {\"text\": \"b\"}, or {\"text\" no</think>{text: 'a', count: 2}", Did::Reasoning),
         ("{text: a, /* two */ count: 2,}", Did::TrailingComma),
         (r#"{"text": "a", "Count": 2}"#, Did::KeySpelling),
         (r#"{"text": "a", "count": " 2"}"#, Did::Converted),
@@ -80,6 +80,7 @@ fn lists_and_enums() {
     reads::<Vec<Label>>("Ham", json!(["ham"]), Did::Wrapped);
     reads::<Vec<Note>>("{text: a}\n{text: b}", json!([{"text": "a"}, {"text": "b"}]), Did::Wrapped);
     reads::<External>("{move: (1, '-2')}", json!({"Move": [1, -2]}), Did::PythonLiteral);
+    reads::<Label>("<answer>ham</answer>", json!("ham"), Did::SurroundingText);
     reads::<External>("stop", json!("Stop"), Did::NameSpelling);
     let write = json!({"type": "Write", "text": "a"});
     reads::<Internal>("{Text: a, type: WRITE}", write, Did::NameSpelling);
@@ -156,6 +157,7 @@ fn nothing_is_lost_or_invented() {
     refuses::<Vec<String>>(Why::Syntax, &lists);
     refuses::<Vec<String>>(Why::NoAnswer, &["I cannot help [sorry]", "- [ ] none"]);
     refuses::<Vec<String>>(Why::Mismatch, &["\"a, b\"", "null", r#"{"errors": ["down"]}"#]);
+    refuses::<Vec<Note>>(Why::Ambiguous, &["{text: a} Again: {text: a}"]);
     refuses::<Vec<Vec<u8>>>(Why::Mismatch, &["[1, 2]"]);
     refuses::<bool>(Why::Mismatch, &[r#"{"unsafe": true}"#]);
     refuses::<BTreeMap<String, u8>>(Why::Ambiguous, &[r#"{"a": 1, "a": 2}"#]);

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 
 static SCHEMAS: LazyLock<Vec<ReplySchema>> = LazyLock::new(|| {
     let variant = |tag: &str| {
-        let properties = json!({"type": {"const": tag}, "next": {"$ref": "#"}, "n": {"type": "integer"}});
+        let properties =
+            json!({"type": {"const": tag}, "next": {"$ref": "#"}, "n": {"type": "integer"}});
         json!({"properties": properties, "required": ["type"]})
     };
     let fields = json!({
