@@ -71,3 +71,6 @@ pub use prompt_core::runtime::message::AnthropicMessages;
 pub use prompt_core::runtime::message::{Message, Messages, Role};
 pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData, functions};
+#[cfg(feature = "reply")]
+#[doc(inline)]
+pub use prompt_reply as reply;

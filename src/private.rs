@@ -33,6 +33,8 @@ use prompt_core::interpret::validated::Validated;
 use crate::Limits;
 pub use crate::capacity::Capacity;
 use crate::prompt::write;
+#[cfg(feature = "reply")]
+pub use crate::reply;
 pub use crate::{Prompt, PromptData};
 
 /// `ShapeOf::<A, T>::SHAPE` is the shape of `T` read through `A`. If `A` cannot read `T`, the name
@@ -79,7 +81,15 @@ pub const FAILED_SPEC: Spec<'static> = Spec {
     footprint: Footprint::NONE,
     functions: &[],
     code: None,
+    reply: None,
 };
+
+/// The `reply` of a [`Spec`].
+#[cfg(feature = "reply")]
+pub fn describe_reply<T: reply::ReplyType>() -> (String, &'static str) {
+    let schema = reply::ReplySchema::of::<T>();
+    (schema.json().to_string(), schema.format())
+}
 
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {

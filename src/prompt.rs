@@ -24,6 +24,8 @@ use crate::{Diagnostic, Limits, Messages, PromptData, RenderError, ValidationErr
 /// | prompt | `trim` | trims the output |
 /// | prompt | `overrides = "none"`, `"operator"`, `"user"` | the highest layer that may replace it |
 /// | prompt | `functions = Type` | the [functions](macro@crate::functions) that its templates can call |
+/// | prompt | `reply = Type` | adds `parse_reply` and the required field `reply_format`; needs the feature `reply` |
+/// | prompt | `native_reply` | `reply_format` is not required, as the provider is given the schema |
 /// | prompt, field | `allow_unused` | a field that the template never uses is no error |
 /// | field | `required` | refuses a template in which the value never reaches the output |
 /// | field | `required = "always"` | refuses one that does not print it whole on every path |

@@ -58,6 +58,8 @@ pub enum Command {
     Check(Check),
     /// Print the exact text of a prompt
     Render(Render),
+    /// Read a model's reply on standard input, and print its value as JSON
+    Parse(Parse),
     /// List the prompts
     List(Manifest),
     /// List the fields of a prompt
@@ -145,6 +147,19 @@ pub struct Render {
     pub messages: bool,
     #[command(flatten)]
     pub from: FieldsFrom,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("what").required(true))]
+pub struct Parse {
+    /// The JSON Schema of the reply
+    #[arg(long, value_name = "FILE", group = "what", conflicts_with = "manifest")]
+    pub schema: Option<PathBuf>,
+    /// The prompt that was answered; it must have `reply = Type`
+    #[arg(long, value_name = "NAME", group = "what")]
+    pub prompt: Option<String>,
+    #[command(flatten)]
+    pub catalog: Manifest,
 }
 
 #[derive(Args)]

@@ -30,6 +30,7 @@ fn run(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Command::Check(args) => commands::check::run(&args),
         Command::Render(args) => commands::render::run(&args),
+        Command::Parse(args) => commands::parse::run(&args),
         Command::List(manifest) => commands::describe::list(&manifest),
         Command::Fields(args) => commands::describe::fields(&args),
         Command::Export(args) => commands::export::run(&args),

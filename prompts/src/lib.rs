@@ -34,11 +34,13 @@ pub mod desktop;
 pub mod isolated;
 pub mod specialist;
 pub mod tools;
+#[cfg(feature = "reply")]
+pub mod typed;
 
 use serde_json::Value;
 use typed_prompt::{Catalog, PromptData, Role, catalog};
 
-/// Every prompt of this package, for [`Overrides`](typed_prompt::Overrides) or a manifest. Add your
+/// Every prompt of this package outside the module `typed`, for [`Overrides`](typed_prompt::Overrides) or a manifest. Add your
 /// own with [`Catalog::merge`].
 pub fn catalog() -> Catalog {
     catalog![
@@ -106,6 +108,10 @@ struct OverridesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/manifest.md")]
 struct ManifestPage;
+
+#[cfg(all(doctest, feature = "reply"))]
+#[doc = include_str!("../../docs/replies.md")]
+struct RepliesPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

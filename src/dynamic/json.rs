@@ -28,6 +28,11 @@ impl DynamicPrompt {
             .map(|declaration| Self(Arc::new(declaration)))
     }
 
+    /// The JSON Schema of its reply, if it has `reply = Type`.
+    pub fn reply_schema(&self) -> Option<&Value> {
+        self.0.reply.as_ref()
+    }
+
     /// A JSON Schema (draft 2020-12) for the data that its templates render.
     pub fn json_schema(&self) -> Value {
         self.0.json_schema()

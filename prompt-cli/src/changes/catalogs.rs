@@ -18,6 +18,7 @@ pub fn between(old: &Catalog, new: &Catalog) -> Vec<Change> {
                 changes.fields(&before.fields(), &after.fields());
                 changes.functions(&before.functions(), &after.functions());
                 changes.texts(before, after);
+                changes.reply(before.reply_schema(), after.reply_schema());
             }
             Err(_) => {
                 changes.add("prompt_removed", true, "the prompt was removed".into());

@@ -3,6 +3,7 @@
 mod catalogs;
 mod change;
 mod fields;
+mod reply;
 
 pub use catalogs::between;
 pub use change::Change;

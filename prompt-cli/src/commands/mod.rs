@@ -5,6 +5,7 @@ pub mod completions;
 pub mod describe;
 pub mod diff;
 pub mod export;
+pub mod parse;
 pub mod render;
 pub mod scaffold;
 pub mod serve;

@@ -44,7 +44,10 @@ pub fn run(args: &Test) -> Result<Outcome> {
             let messages = messages::for_test(&set, Variant::Set, &overrides, &prompter)?;
             // Only the run of a stored set is kept among the user's sessions.
             let home = name(&args.set).map(|_| Setup::of(&sandbox).home(&args.user)).transpose()?;
-            Run::new(&sandbox, &args.user, &set, home)?.test(&set, messages).await
+            Run::new(&sandbox, &args.user, &set, home)?
+                .parsing(&set, &overrides)
+                .test(&set, messages)
+                .await
         };
         follow(start.await.map_err(|error| refusal(args, error))?).await
     });
@@ -173,6 +176,17 @@ impl Screen {
                 self.end_line()?;
                 let call = format!("tool call (not run): {name} {arguments}");
                 self.output.write(visible(&call) + "\n")?;
+            }
+            Event::Parsed { json, repairs } => {
+                self.end_line()?;
+                repairs.iter().for_each(|repair| terminal::say(&format!("repair: {repair}")));
+                terminal::say(&format!("parsed: {json}"));
+            }
+            Event::Unparsed { problems } => {
+                self.end_line()?;
+                problems
+                    .iter()
+                    .for_each(|one| terminal::say(&format!("warning: not parsed: {one}")));
             }
             Event::Waiting { message, .. } => terminal::say(&format!("warning: {message}")),
             Event::Done { elapsed_ms, finish_reason, usage, .. } => {

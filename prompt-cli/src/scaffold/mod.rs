@@ -83,6 +83,7 @@ pub fn scaffold(
         footprint: Footprint::NONE,
         functions: &[],
         code: None,
+        reply: None,
     };
     let remaining = validate(&spec, path, text.as_bytes(), limits).err();
     Ok(Scaffold {

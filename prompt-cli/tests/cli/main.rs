@@ -11,6 +11,7 @@ mod export;
 #[allow(dead_code)]
 #[path = "../../../prompt-studio/tests/api/sandbox/model.rs"]
 mod model;
+mod parse;
 mod promptsets;
 mod render;
 mod sandbox;

@@ -37,6 +37,9 @@ pub struct Declaration {
     pub partials: Vec<(String, String)>,
     /// The prompts that its fields hold, or that its functions return.
     pub nested: Vec<Arc<Declaration>>,
+    /// The JSON Schema of its reply.
+    #[cfg(feature = "json")]
+    pub reply: Option<serde_json::Value>,
     pub(super) types: Types,
     /// Runs the functions. Only a catalog that is made from Rust types has it.
     #[cfg_attr(not(feature = "json"), expect(dead_code))]
@@ -64,6 +67,8 @@ impl Declaration {
             body: String::new(),
             partials: Vec::new(),
             nested,
+            #[cfg(feature = "json")]
+            reply: None,
             types,
             dispatch: None,
             footprint: OnceLock::new(),
@@ -110,6 +115,7 @@ impl Declaration {
             footprint: self.footprint.get().map_or(Footprint::NONE, Footprint::borrowed),
             functions,
             code: None,
+            reply: None,
         };
         validate(&spec, label, body, limits)
     }

@@ -129,12 +129,17 @@ impl<'j> Reader<'j> {
         let (options, partials) = (node.key("options"), node.key("partials"));
         node.key("types").expect("a list of types", |types| types.get(0))?;
         let mut entry = Entry { reader: self, json: node.0, nested: Vec::new(), depth, height: 0 };
-        let types = Types {
+        let mut types = Types {
             definitions: node.key("types").each(|node| entry.definition(node))?,
             unions: node.key("enums").each(|node| entry.union(node))?,
             functions: node.key("functions").each(|node| entry.function(node))?,
         };
         check_types(&types, &node.1)?;
+        let reply = node.0.get("reply").cloned();
+        if reply.is_some() {
+            node.key("reply").expect("a JSON Schema", Json::as_object)?;
+            types.settle_reply_format(None);
+        }
         let Entry { nested, height, .. } = entry;
         let syntaxes = &[Syntax::Angle, Syntax::Go, Syntax::Jinja];
         let layers = &[Overridable::User, Overridable::Operator, Overridable::None];
@@ -149,6 +154,7 @@ impl<'j> Reader<'j> {
             overrides: options.key("overrides").one_of(layers, Overridable::as_str)?,
             body: node.key("default").template()?,
             partials: partials.keys()?.map(partial).collect::<Result<_>>()?,
+            reply,
             ..Declaration::new(name, types, nested)
         });
         self.read.push(Arc::clone(&declaration));

@@ -81,7 +81,7 @@ impl Declaration {
             "enums": Json::from_iter(types.unions.iter().map(|one| self.union_entry(one))),
             "functions": Json::from_iter(types.functions.iter().map(|one| self.function_entry(one))),
         });
-        with(sparse(entry), "group", self.group.as_deref())
+        with(with(sparse(entry), "group", self.group.as_deref()), "reply", self.reply.clone())
     }
 
     fn definition_entry(&self, Definition { name, description, fields, .. }: &Definition) -> Json {

@@ -17,6 +17,8 @@ mod mistakes;
 mod model;
 mod reflect;
 #[cfg(feature = "json")]
+mod reply;
+#[cfg(feature = "json")]
 mod sample;
 #[cfg(feature = "json")]
 mod schema_enums;

@@ -27,6 +27,12 @@ fn reflect_inside(
     let mut reflector = Reflector::new(&open, known, false);
     reflector.define(spec.root);
     reflector.types.functions = spec.functions.iter().map(|one| reflector.function(one)).collect();
+    #[cfg(feature = "json")]
+    let reply = spec.reply.and_then(|describe| {
+        let (schema, format) = describe();
+        reflector.types.settle_reply_format(Some(format));
+        serde_json::from_str(&schema).ok()
+    });
     let partials = spec.partials.iter().map(|&(name, text)| (name.to_owned(), text.to_owned()));
     let declaration = Arc::new(Declaration {
         id: spec.root.id,
@@ -37,6 +43,8 @@ fn reflect_inside(
         partials: partials.collect(),
         dispatch: spec.code.and_then(|code| <dyn Any>::downcast_ref(code).copied()),
         footprint: spec.footprint.owned().into(),
+        #[cfg(feature = "json")]
+        reply,
         ..Declaration::new(spec.name, reflector.types, reflector.nested)
     });
     known.push(Arc::clone(&declaration));

@@ -50,6 +50,8 @@ pub struct Spec<'s> {
     pub functions: &'s [Function<'s>],
     /// What runs them: a `runtime::data::Dispatch`, a type that this floor cannot name.
     pub code: Option<Code<'s>>,
+    /// Gives the JSON Schema of its reply as text, and the value of its field `reply_format`.
+    pub reply: Option<fn() -> (String, &'static str)>,
 }
 
 /// The code of an application's functions, with its type erased.

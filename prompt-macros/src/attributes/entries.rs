@@ -5,7 +5,18 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// The tokens of each entry. Splitting, unlike parsing, lets one bad entry spoil no other.
 pub fn entries(list: TokenStream) -> Vec<Vec<TokenTree>> {
     let tokens = Vec::from_iter(list);
-    let split = tokens.split(|token| is_punct(token, ',')).flat_map(|entry| match entry {
+    // A comma in the angle brackets of `reply = Type<A, B>` is part of the type.
+    let (mut in_reply, mut depth) = (false, 0);
+    let ends_entry = |token: &TokenTree| {
+        in_reply |= matches!(token, TokenTree::Ident(key) if key == "reply");
+        if in_reply {
+            depth += i32::from(is_punct(token, '<')) - i32::from(is_punct(token, '>'));
+        }
+        let is_end = is_punct(token, ',') && depth <= 0;
+        in_reply &= !is_end;
+        is_end
+    };
+    let split = tokens.split(ends_entry).flat_map(|entry| match entry {
         [] => Vec::new(),
         // What `macro_rules!` passes as `$setting:meta`.
         [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {

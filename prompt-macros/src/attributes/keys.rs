@@ -59,6 +59,8 @@ const KEYS: &[Key] = {
         key("trim",         Nothing,                        PROMPT),
         key("overrides",    Value("\"operator\""),          PROMPT),
         key("functions",    Value("Helpers"),               PROMPT),
+        key("reply",        Value("Verdict"),               PROMPT),
+        key("native_reply", Nothing,                        PROMPT),
         key("allow_unused", Nothing,
             (&[Prompt, PromptField], "a `Prompt`, or one of its own fields")),
         key("required",     OptionalValue("\"always\""),

@@ -12,6 +12,7 @@ mod prompt;
 mod read;
 mod record;
 mod render;
+mod reply;
 mod tokens;
 mod types;
 

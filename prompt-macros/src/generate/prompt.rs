@@ -14,6 +14,7 @@ use syn::{Data, DeriveInput, Fields, GenericParam};
 use super::describe::Describer;
 use super::read::Owner;
 use super::record::{self, RecordBodies};
+use super::reply::Reply;
 use super::tokens::{enclose, option, serde_warning, variant_name};
 use super::{check, render, types};
 use crate::attributes::{Place, Settings};
@@ -26,8 +27,18 @@ pub fn prompt(input: &DeriveInput) -> TokenStream {
     let settings = Settings::read(&input.attrs, Place::Prompt, &mut errors);
     let mut declaration = template::declaration(input, &settings, &mut errors);
     let mut serde = Serde::new(&input.attrs, &settings, &mut errors);
+    let reply = Reply::read(&settings, &mut errors);
     let items = match own_fields(input, &settings, &mut serde, &mut errors) {
-        Some(fields) => implement(input, &fields, &mut declaration, &mut errors),
+        Some(mut fields) => {
+            reply.iter().for_each(|reply| reply.add_field(&mut fields, &mut errors));
+            let items = implement(input, &fields, &mut declaration, &mut errors);
+            let methods = reply.as_ref().map(|reply| reply.methods(input));
+            let spec = option(reply.and_then(|reply| reply.spec()));
+            quote! {
+                const __REPLY: __tp::Option<fn() -> (__tp::String, &'static ::core::primitive::str)> = #spec;
+                #items #methods
+            }
+        }
         None => stub(input, &record_impl(input, &[], None)),
     };
     let (tracked, warning) =
@@ -164,6 +175,7 @@ fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
             footprint: #footprint,
             functions: __FUNCTIONS,
             code: __CODE,
+            reply: __REPLY,
         }
     }
 }

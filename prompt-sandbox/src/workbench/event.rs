@@ -48,6 +48,15 @@ pub enum Event {
     Edit { system_prompt: String, user_prompt: String },
     /// The model's last edit, which failed the check and must not be applied.
     Rejected { system_prompt: String, user_prompt: String, diagnostics: Vec<Diagnostic> },
+    /// The reply of a test run, read as its prompt's reply type.
+    Parsed {
+        /// The value as JSON text, so that no client rounds a large integer.
+        json: String,
+        /// The first 100.
+        repairs: Vec<String>,
+    },
+    /// Why the reply could not be read as that type.
+    Unparsed { problems: Vec<String> },
     /// The run is over and stored.
     Done {
         elapsed_ms: u64,

@@ -8,6 +8,7 @@ pub mod json;
 pub mod messages;
 mod model;
 pub mod name;
+mod parsed;
 pub mod run;
 pub mod set;
 pub mod setup;

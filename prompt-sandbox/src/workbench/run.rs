@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 use tokio::time::Instant;
+use typed_prompt::Overrides;
 
 use super::chat::{ChatMessage, Usage};
 use super::creator::{Creator, Review};
@@ -13,6 +15,7 @@ use super::disk::sessions::{Outcome, Session, SessionSummary, Sessions, new_id};
 use super::event::Event;
 use super::model::{Endpoint, Question, Reply};
 use super::name::SetName;
+use super::parsed::parse;
 use super::set::PromptSet;
 use super::setup::{Sandbox, Setup};
 use super::slots::Slot;
@@ -31,6 +34,7 @@ pub struct Run {
     summary: SessionSummary,
     /// Where it is stored, if anywhere.
     home: Option<Home>,
+    reply_schema: Option<Value>,
 }
 
 /// A run under way. Dropping or closing `events` stops it.
@@ -79,7 +83,14 @@ impl Run {
             SetName::new(&set.name)?;
         }
         let (offer, slot) = (tools::offer(&setup.tools, set), setup.slots.take(user)?);
-        Ok(Self { endpoint, slot, offer, summary, home })
+        Ok(Self { endpoint, slot, offer, summary, home, reply_schema: None })
+    }
+
+    /// Makes it parse the reply, if the set's prompt has a reply type.
+    pub fn parsing(self, set: &PromptSet, overrides: &Overrides) -> Self {
+        let prompt =
+            set.catalog_prompt.as_ref().and_then(|name| overrides.catalog().get(name).ok());
+        Self { reply_schema: prompt.and_then(|prompt| prompt.reply_schema().cloned()), ..self }
     }
 
     pub async fn test(mut self, set: &PromptSet, messages: Vec<ChatMessage>) -> Result<Running> {
@@ -180,6 +191,10 @@ impl Run {
                 let options = tool.map(|tool| tool.options.clone()).unwrap_or_default();
                 let (id, name, arguments) = (call.id, call.name, call.arguments);
                 emit(Event::ToolCall { id, name, arguments, options });
+            }
+            if let Some(schema) = self.reply_schema.clone() {
+                let text = progress.reply.text.clone();
+                emit(blocking(move || Ok(parse(schema, &text))).await?);
             }
             let Some(creator) = creator else { return Ok(()) };
             match creator.review(&progress.reply, progress.earlier.len()).await? {

@@ -114,6 +114,7 @@ pub(super) async fn run_test(
 ) -> Result<Response> {
     let set = PromptSet::from_members(request.set).map_err(refused)?;
     let run = Run::new(&editor.sandbox, &editor.user, &set, Some(editor.home.clone()))?;
+    let run = run.parsing(&set, &editor.service.overrides);
     let Editor { service, user, .. } = editor.clone();
     let work = async move {
         let prompter = match set.catalog_prompt {

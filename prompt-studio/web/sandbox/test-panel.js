@@ -2,6 +2,7 @@
 /** @import { Endpoint } from './endpoint.js' */
 /** @import { Session } from './types.js' */
 import { button, empty, fill, h } from '../dom.js';
+import { parsedView, unparsedView } from './parsed.js';
 import { Reply, sentView } from './reply.js';
 import { Sessions } from './sessions.js';
 
@@ -60,6 +61,8 @@ export class TestPanel {
     const runs = this.#running.map((reply, at) =>
       reply.stream('test', { set, variant: variants[at] }, (event) => {
         if (event.type === 'start') reply.add(sentView(event.messages, event.tools));
+        if (event.type === 'parsed') reply.add(parsedView(event));
+        if (event.type === 'unparsed') reply.add(unparsedView(event));
       }),
     );
     await Promise.all(runs);

@@ -54,6 +54,8 @@
  *   | {type: 'edit'} & Prompts
  *   | {type: 'rejected', diagnostics: Diagnostic[]} & Prompts
  *   | {type: 'done'} & Figures
+ *   | {type: 'parsed', json: string, repairs: string[]}
+ *   | {type: 'unparsed', problems: string[]}
  *   | {type: 'error', code: string, message: string}} StreamEvent
  */
 

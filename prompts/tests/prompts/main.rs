@@ -9,6 +9,8 @@ mod requests;
 mod snapshot;
 mod specialist;
 mod tools;
+#[cfg(feature = "reply")]
+mod typed;
 
 use std::sync::LazyLock;
 
