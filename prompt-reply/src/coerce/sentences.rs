@@ -11,14 +11,19 @@ use crate::limits::MAX_PROSE_BYTES;
 use crate::schema::Constant;
 
 /// Words after which an answer may stand.
-const LEADS: &str = "is are was be as it's that's answer choose chose pick select say";
+const LEADS: &str = "is are be as it's that's answer choose chose pick select say";
 /// Words that may follow an answer without changing it.
 const FOLLOWS: &str = "is because since as for given based due here";
 /// Words that deny a sentence, or make it less than a statement.
 const DOUBTS: &str = "not no non never neither nor none nothing cannot cant isnt dont without \
     except hardly unlikely wrong incorrect false untrue opposite doubt doubtful unsure unclear \
     unknown uncertain maybe perhaps possibly might may could if unless whether either or \
-    rather instead than error sorry unable wait ruled excluded rejected nope";
+    rather instead than error sorry unable wait ruled excluded rejected nope \
+    mistake mistaken wrongly falsely lie claim claims claimed suppose assume previous earlier";
+/// Words that take back a part of what their sentence said.
+const CONTRASTS: &str = "but however although though yet actually";
+/// Words that may stand between a lead and its answer.
+const FILLERS: &str = "a an clearly definitely certainly indeed therefore";
 /// Quotes and emphasis, which do not part a word from its neighbours.
 const DECORATIONS: &str = "*_`\"'“”‘’[] \t";
 
@@ -81,17 +86,18 @@ impl Word<'_> {
 
 fn stands_as_answer(words: &[Word], span: &Range<usize>) -> bool {
     let (first, next) = (&words[span.start], &words[span.end]);
-    let mut before = words[..span.start].iter().rev().skip_while(|word| word.is_in("a an"));
+    let mut before = words[..span.start].iter().rev().skip_while(|word| word.is_in(FILLERS));
     let is_led = match first.punctuation() {
         "" => before.next().map_or(span.start == 0, |word| word.is_in(LEADS)),
         "=" => true,
+        "#" | "##" | "(" => span.start == 0,
         // Without the space it is `.5` or `!spam`.
         marks if marks.ends_with(['.', '!', '?', ',', ';']) => first.gap.contains(' '),
         marks => marks.ends_with([':', '\n']),
     };
     let is_ended = match next.punctuation() {
         "" => next.text.is_empty() || next.is_in(FOLLOWS),
-        marks => marks.starts_with(|c| ".,:;!-–—(\r\n".contains(c)),
+        marks => marks.starts_with(|c| ".,:;!-–—()\r\n".contains(c)),
     };
     is_led && is_ended
 }
@@ -109,6 +115,7 @@ fn is_in_doubt(words: &[Word], span: &Range<usize>) -> bool {
     let is_in_clause = |word: &&Word| word.punctuation().is_empty() && !word.is_in("because since");
     let close = after.iter().take_while(is_in_clause).count().max(2);
     after[rest].gap.contains('?')
+        || after.iter().take(rest + 1).any(|word| word.is_in(CONTRASTS))
         || words[start..span.start].iter().any(Word::is_doubt)
         || after.iter().take(close).chain(after[..rest].last()).any(Word::is_doubt)
 }
@@ -171,6 +178,10 @@ pub fn number(text: &str) -> Option<&str> {
     let words = words(Some(text).filter(|text| text.len() <= MAX_PROSE_BYTES)?);
     let at = words.iter().position(|word| word.text.contains(char::is_numeric))?;
     let span = at..at + 1;
-    (at + 2 == words.len() && stands_as_answer(&words, &span) && !is_in_doubt(&words, &span))
-        .then_some(words[at].text)
+    // Accountants write a negative number in parentheses.
+    (at + 2 == words.len()
+        && !words[at].gap.contains('(')
+        && stands_as_answer(&words, &span)
+        && !is_in_doubt(&words, &span))
+    .then_some(words[at].text)
 }

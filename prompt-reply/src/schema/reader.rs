@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Bound;
 use std::ptr;
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value};
 
 use super::order::ORDER;
@@ -181,8 +182,9 @@ impl<'a> Reader<'a> {
             all.name = all.name.or(schema["title"].as_str());
             if let Some(reference) = part.get("$ref") {
                 let pointer = reference.as_str().and_then(|text| text.strip_prefix('#'));
-                let Some(target) = pointer.and_then(|pointer| self.document.pointer(pointer))
-                else {
+                let Some(target) = pointer.and_then(|pointer| {
+                    self.document.pointer(&percent_decode_str(pointer).decode_utf8_lossy())
+                }) else {
                     let fix = "only a place in the same schema can be named, like `#/$defs/Name`";
                     return Err(all.error(format!("`$ref` {reference} leads nowhere; {fix}")));
                 };

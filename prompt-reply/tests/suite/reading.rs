@@ -109,12 +109,18 @@ fn answers_in_sentences() {
         "Maybe it is spam",
         "Das ist kein Spam",
         "!spam",
+        "It would be a mistake to class it as spam.",
+        "The last one was spam. This one is fine.",
+        "Spam, but only in part",
         "spam or ham",
     ];
     refuses::<Label>(Why::Ambiguous, &doubtful);
     refuses::<Label>(Why::NoAnswer, &["non-spam", "not_spam", "spam-free", ""]);
     refuses::<bool>(Why::Ambiguous, &["not true", "That is true or false"]);
-    refuses::<f64>(Why::NoAnswer, &["3,14", "1,234", "50%", "5 million", "1/2", "It is under 5"]);
+    refuses::<f64>(
+        Why::NoAnswer,
+        &["3,14", "1,234", "50%", "5 million", "1/2", "(5)", "It is under 5"],
+    );
 }
 
 #[test]
@@ -173,8 +179,14 @@ struct Host {
     rank: Option<u8>,
 }
 
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Größe {
+    cm: u8,
+}
+
 #[test]
 fn the_type_has_its_say() {
+    reads::<Vec<Größe>>("[{cm: 1}]", json!([{"cm": 1}]), Did::Unquoted);
     let aliased = parse::<Host>("{ip: '10.0.0.1', rank: 1}").unwrap();
     assert_eq!(aliased.value().address, Some(Ipv4Addr::new(10, 0, 0, 1)));
     let error = parse::<Host>(r#"{"address": "10.0"}"#).unwrap_err();
