@@ -1,9 +1,9 @@
 // What a model may send, and how its endpoint may fail.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { shows } from './harness.js';
+import { manifest, shows } from './harness.js';
 import { edit } from './mock-model.js';
-import { SET, setUpSandbox } from './sandbox-harness.js';
+import { SET, setUpSandbox, TYPED_SET } from './sandbox-harness.js';
 
 const sets = { kind: SET };
 
@@ -43,6 +43,22 @@ test("a model's markup stays text, and nothing that it names is fetched", async 
     fetched.filter((url) => !url.startsWith(`${server.origin}/api/`)),
     [],
   );
+});
+
+test("a run shows its reply as the prompt's reply type, or why it is none", async (t) => {
+  const catalog = await manifest();
+  catalog.prompts.plan_question.reply = { type: 'array', items: { type: 'integer' } };
+  const options = { manifest: catalog, sets: { typed: TYPED_SET } };
+  const { openSet, model } = await setUpSandbox(t, options);
+  const ui = await openSet('typed');
+  for (const [reply, selector, hasText] of [
+    ['[9007199254740993,]', '.parsed', /9007199254740993.*trailing comma/s],
+    ['["<b>1</b>"]', '.reply .notice', 'expected a whole number, found "<b>1</b>"'],
+  ]) {
+    model.respond = (completion) => completion.say(reply).finish();
+    await ui.button('Test').click();
+    await ui.page.locator(selector, { hasText }).waitFor();
+  }
 });
 
 test('a huge reply of marks is shown in parts, and the page goes on working', async (t) => {

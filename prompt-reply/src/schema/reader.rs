@@ -366,7 +366,9 @@ fn type_names(all: &Conjunction) -> Result<Vec<&'static str>> {
     let mut allowed: Option<Vec<&str>> = None;
     for stated in all.values("type") {
         let stated = stated.as_array().map_or(std::slice::from_ref(stated), Vec::as_slice);
-        if let Some(unknown) = stated.iter().find(|name| !TYPE_NAMES.iter().any(|n| name == &n)) {
+        if let Some(unknown) =
+            stated.iter().find(|name| !TYPE_NAMES.contains(&name.as_str().unwrap_or_default()))
+        {
             let known = TYPE_NAMES.join(", ");
             return Err(all.error(format!("there is no type {unknown}; use one of {known}")));
         }

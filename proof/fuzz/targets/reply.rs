@@ -68,7 +68,8 @@ fuzz_target!(|text: &str| {
                 assert_eq!(again.repairs(), []);
             }
             if let (Ok(plain), []) = (serde_json::from_str::<Value>(reply), read.repairs()) {
-                assert_eq!(read.value(), &plain);
+                // Where text is expected, any reply is text, even one that is also JSON.
+                assert!(read.value() == &plain || read.value() == reply.trim());
             }
         }
     }
