@@ -2,6 +2,7 @@
 
 mod allocations;
 mod bad_input;
+mod coding_agent;
 mod computed;
 mod conversions;
 mod data;
@@ -14,6 +15,7 @@ mod format_2;
 mod functions;
 mod jinja;
 mod layers;
+mod layouts;
 mod limits;
 mod manifest;
 mod narrowing;

@@ -27,7 +27,7 @@ pub struct Validated {
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) footprint: Footprint,
     /// The size of the body with its partials and macros expanded.
-    pub(crate) expanded_bytes: usize,
+    pub expanded_bytes: usize,
 }
 
 impl Validated {
@@ -102,8 +102,17 @@ impl Validated {
         layout: &mut Layout,
         scratch: &Scratch,
     ) -> Result<(), RenderError> {
-        machine::run(&self.program, &self.resolved, data, out, layout, scratch)
-            .map_err(|overrun| explain(overrun, &self.limits, &self.files(), scratch))
+        machine::run(
+            &self.program,
+            &self.resolved,
+            data,
+            out,
+            layout,
+            scratch,
+            #[cfg(feature = "audit")]
+            &|_, _| {},
+        )
+        .map_err(|overrun| explain(overrun, &self.limits, &self.files(), scratch))
     }
 
     /// The output as the value of a field of another prompt. An error ends the whole render.

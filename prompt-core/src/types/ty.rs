@@ -6,7 +6,7 @@ use super::spec::Function;
 use super::step::StepId;
 
 #[derive(Clone, Copy)]
-pub(super) struct Ty<'s> {
+pub(crate) struct Ty<'s> {
     pub kind: Kind<'s>,
     pub absence: Absence,
     /// Known to be neither empty nor zero.
@@ -19,7 +19,7 @@ pub(super) struct Ty<'s> {
 
 /// Why a value may be absent.
 #[derive(Clone, Copy)]
-pub(super) enum Absence {
+pub(crate) enum Absence {
     Never,
     Optional,
     Index,
@@ -32,7 +32,7 @@ pub(super) enum Absence {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind<'s> {
+pub(crate) enum Kind<'s> {
     /// Has no values. If it may be absent it is `none`; if not, the code that has it cannot run.
     Never,
     Bool,
@@ -63,18 +63,19 @@ pub(super) const fn bit_of_variant(at: usize) -> u64 {
 
 /// The item type of a list or map. Const code cannot allocate, so it points at what exists.
 #[derive(Clone, Copy)]
-pub(super) enum Inner<'s> {
+pub(crate) enum Inner<'s> {
     Shape(&'s Shape<'s>),
     Step(StepId),
     /// That step's type, [generalized](Ty::general).
     General(StepId),
+    /// In a map, these are the entries of a dict literal, whose steps have the keys as their names.
     AnyOf(Parts<'s>),
     /// Scalars of several kinds, or of none.
     Mixed(Classes, Absence),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Parts<'s> {
+pub(crate) enum Parts<'s> {
     Shapes(&'s [Shape<'s>]),
     /// Consecutive steps. One more follows them, with the type that covers them all.
     Steps {
@@ -125,10 +126,20 @@ impl<'s> Ty<'s> {
             Kind::Literal(..) => Kind::Text,
             Kind::List(Inner::Step(step)) => Kind::List(Inner::General(step)),
             Kind::List(Inner::AnyOf(parts)) => Kind::List(Inner::AnyOf(parts.general())),
+            Kind::Map(Inner::Step(step)) => Kind::Map(Inner::General(step)),
+            Kind::Map(Inner::AnyOf(parts)) => Kind::Map(Inner::AnyOf(parts.general())),
             Kind::Tuple(parts) => Kind::Tuple(parts.general()),
             kind => kind,
         };
         Self { kind, filled: false, ruled_out: 0, ..self }
+    }
+
+    /// A dict literal as a map whose keys are not known.
+    pub const fn without_keys(self) -> Self {
+        let Kind::Map(Inner::AnyOf(Parts::Steps { first, count, .. })) = self.kind else {
+            return self;
+        };
+        Self { kind: Kind::Map(Inner::General(first + count)), ..self }
     }
 
     pub const fn classes(self) -> Classes {

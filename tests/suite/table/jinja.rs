@@ -32,6 +32,8 @@ accepted! { (syntax = "jinja")
     a_default_on_a_present_value_changes_nothing: "{{ count|default('n/a') + 1 }}" => "4", "1";
     and_then_or: "{{ user and user.name or '-' }}" => "Eve", "-";
     absence_passes_through: "{{ user.team|upper or '-' }}{{ extra.l|join('+')|default('-') }}" => "RED1+two+null", "--";
+    joining_null_gives_text: "{{ (extra|join|length > 0)|int + extra|join|int }}" => "1", "0";
+    an_empty_sum_is_its_start: "{% set all = 0 %}{% set all = [ratio]|select|sum %}{{ all }}" => "2.5", "0";
     a_list_guard_proves_its_ends: "{% if tags|length > 0 %}{{ tags[0] }}{{ tags|last }}{{ tags|sort|first }}{{ tags|max }}{% endif %}." => "xzxz.", ".";
     division: "{{ 7 // 2 }} {{ -7 % 3 }} {{ count / 2 }} {{ 6 // count if count else 'zero' }}" => "3 2 1.5 2", "3 2 0.0 zero";
     a_list_guard_lets_its_length_divide: "{% if tags %}{{ 6 // tags|length }}{% endif %}." => "2.", ".";
@@ -40,6 +42,7 @@ accepted! { (syntax = "jinja")
     groups: "{% for g in tasks|groupby('status') %}{{ g.grouper }}:{{ g.list[0].title }} {% endfor %}." => "Done:Parse Running:Test .", ".";
     json_prints_as_json: "{{ extra }} {{ extra.s|default('') is string }} {{ note|tojson }}" => r#"{"l":[1,"two",null],"n":7,"s":"hi"} True " a<b> & \"é\"\n""#, r#"null True """#;
     text_that_is_no_number_gives_the_default: "{{ name|int }} {{ name|float(1.5) }} {{ '12'|int + 1 }}" => "0 1.5 13", "0 1.5 13";
+    a_wide_default_is_kept: "{{ name|int(2 ** 63) }}" => "9223372036854775808", "9223372036854775808";
     our_own_filters: "{{ name|truncate(2) }}{{ '<'|xml }}\n{{ '```'|fence('md') }}" => "Ad&lt;\n````md\n```\n````", "&lt;\n````md\n```\n````";
     a_none_argument_does_not_hide_the_other_type: "{% macro row(t, parent=none) %}{{ (parent.task if parent else t).title }}{% endmacro %}{% for t in tasks %}{{ row(t) }}{% endfor %}." => "ParseTest.", ".";
     code_behind_a_none_guard_passes: "{% macro m(o=none) %}{% if o %}{{ o.tags[0] + 1 }}{{ 6 // o.n }}{% for a, b in o.pairs %}{{ role(a) }}{% endfor %}{% endif %}{{ o.label or '-' }}{% endmacro %}{{ m() }}" => "-", "-";
@@ -47,6 +50,14 @@ accepted! { (syntax = "jinja")
     an_empty_list_sums_to_its_start: "{{ '%d'|format([]|sum + 1) }}" => "1", "1";
     a_key_is_a_guard: "{% if 'a' in env %}{{ env.a }}{{ env['a'] }}{% endif %}{% for k in env|sort(reverse=true) %}{{ env[k] }}{% endfor %}{{ env[name] if name in env }}." => "11321.", ".";
     a_unit_enum_narrows: "{% if status == 'Done' %}d{% elif status == 'Running' %}r{% else %}{{ unreachable(status) }}{% endif %}" => "d", "r";
+    python_methods_of_text: "{{ note.strip().upper() }}|{{ note.lstrip(' a').rstrip() }}|{{ name.startswith(('x', 'A')) }}|{{ name.endswith('x') }}|{{ '+'.join(name.split('d')) }}" => "A<B> & \"É\"|<b> & \"é\"|True|False|A+a", "||False|False|";
+    python_methods_of_maps: "{% for k, v in env.items() %}{{ k }}{{ v }}{% endfor %} {{ env.keys()|join }} {{ env.values()|sum }} {{ env.get('a', 9) }}" => "C3a1b2 Cab 6 1", "  0 9";
+    rust_methods: "{{ tags.len() }} {{ tags.is_empty() }} {{ tags.contains('y') }} {{ nick.unwrap_or('-') }}{% if nick.is_some() %}{{ nick.unwrap() }}{% endif %}{% if not tags.is_empty() %}{{ tags.first() }}{% endif %}" => "3 False True aceacex", "0 True False -";
+    join_takes_its_list_on_either_side: "{{ tags.join(name) }} {{ name.join(tags) }}." => "xAdayAdaz xAdayAdaz.", " .";
+    a_namespace_outlives_a_loop: "{% set ns = namespace(n=0, all=[], last=none) %}{% for t in tasks %}{% set ns.n = ns.n + t.id %}{% set ns.all = ns.all + [t.title] %}{% set ns.last = t %}{% endfor %}{{ ns.n }}{{ ns.all|join }}{{ ns.last.title or '-' }}" => "3ParseTestTest", "0-";
+    a_namespace_keeps_what_was_set_before_a_break: "{% set ns = namespace(found=false) %}{% for t in tags %}{% if t == 'y' %}{% set ns.found = true %}{% break %}{% endif %}{% endfor %}{{ ns.found }}" => "True", "False";
+    dicts: "{% set d = {'b': name, 'a': count} %}{{ d.b }}{{ d['a'] + 1 }} {{ d|tojson }} {{ {'Done': 'ok'}.get(status, '?') }}{% for k, v in dict(x=1, y=2).items() %}{{ k }}{{ v }}{% endfor %}" => r#"Ada4 {"a": 3, "b": "Ada"} okx1y2"#, r#"1 {"a": 0, "b": ""} ?x1y2"#;
+    variables_in_any_script: "{% set größe = count %}{% set ชื่อ = name %}{{ größe }}{{ ชื่อ }}" => "3Ada", "0";
     raw_holds_foreign_tags: "{% raw %}<<.Name>> {{ name }}{% endraw %} cat <<EOF" => "<<.Name>> {{ name }} cat <<EOF", "<<.Name>> {{ name }} cat <<EOF";
     structure: "{% macro say(t) %}{{ role('user' if done else 'system') }} {{ t }} {% endmacro %}{{ say(name) }}{{ say(count) }}{{ section('|') }}x" => "Ada\n\n3|x", "0|x";
 }

@@ -77,12 +77,11 @@ impl<'a> Lowering<'a, '_, '_> {
     fn as_list(
         &mut self,
         function: &'static Function,
-        mut value: Operand,
+        value: Operand,
         splits_text: bool,
     ) -> Operand {
-        value.step = self.builder.check(Rule::AsList, value.step, splits_text.into(), value.span);
-        let (step, source) = (value.step, value.term);
-        let span = value.span;
+        let (source, span) = (value.term, value.span);
+        let step = self.builder.check(Rule::AsList, value.step, splits_text.into(), span);
         let list = self.builder.call_as(step, function, "list", vec![value], span);
         let key_of = (!self.item_guards.contains_key(&source)).then_some(Guard::KeyOf(source));
         self.inherit_guards(source, &list, key_of);
@@ -121,7 +120,7 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// The list of `value(item)`.
-    fn each(
+    pub(super) fn each(
         &mut self,
         list: Operand,
         value: impl FnOnce(&mut Self, Binding) -> Operand,
@@ -269,7 +268,9 @@ impl<'a> Lowering<'a, '_, '_> {
     /// An absent list is empty to a loop, but its total or its joined text is absent too.
     fn reduce(&mut self, mut subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
         let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
-        let is_present = self.is_present(subject);
+        // JSON's `null` is present to the check, so its result must be too.
+        let is_missing = self.unary(&f::IS_MISSING, call.name.text, subject);
+        let is_present = self.unary(&f::NOT, call.name.text, is_missing);
         let list = self.builder.read(kept, subject_span);
         let list = self.iterate(list);
         let reduced = self.reduce_list(list, call, span)?;
@@ -301,6 +302,8 @@ impl<'a> Lowering<'a, '_, '_> {
         // A list that cannot have items sums to its start.
         let item = self.builder.derive(Rule::OrElse, item, start.step);
         let step = self.builder.derive(Rule::Arithmetic, item, start.step);
+        // So does an empty one, whose sum is then an integer even if its items would be floats.
+        let step = self.builder.derive(Rule::Join, step, start.step);
         Some(self.builder.call_as(step, &f::SUM, name, vec![list, start], span))
     }
 
@@ -321,7 +324,7 @@ impl<'a> Lowering<'a, '_, '_> {
             ),
             _ => {
                 let arguments = self.arguments(call, ["count", "fill_with"], 1)?;
-                operands.extend(arguments.map(|argument| self.optional(argument, span)));
+                operands.extend(self.lower_arguments(&arguments, 1, span));
                 let item = self.builder.derive(Rule::Join, items[0], operands[2].step);
                 let run = self.builder.check(Rule::ListOf, item, 0, span);
                 if name == "batch" {
@@ -335,7 +338,7 @@ impl<'a> Lowering<'a, '_, '_> {
         Some(self.builder.call_as(step, function, name, operands, span))
     }
 
-    fn entries(&mut self, mut map: Operand, name: &'a str) -> Operand {
+    pub(super) fn entries(&mut self, mut map: Operand, name: &'a str) -> Operand {
         let span = map.span;
         map.step = self.builder.expect(&map, MAP | JSON | ABSENT, name);
         let parts = [Rule::Key, Rule::Item].map(|rule| self.builder.check(rule, map.step, 0, span));
@@ -354,16 +357,17 @@ impl<'a> Lowering<'a, '_, '_> {
             return None;
         };
         let entries = self.entries(map, call.name.text);
-        Some(
-            self.by_keys(&f::SORT, entries, call.name, [case_sensitive, reverse], |this, entry| {
-                this.part(entry, at, by.span)
-            })
-            .0,
-        )
+        Some(self.by_keys(
+            &f::SORT,
+            entries,
+            call.name,
+            [case_sensitive, reverse],
+            |this, entry| this.part(entry, at, by.span),
+        ))
     }
 
     fn order(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
-        let (name, span, given) = (call.name.text, call.name.span, list.step);
+        let (name, span) = (call.name.text, call.name.span);
         let (mut reverse, mut default) = (None, None);
         let (attribute, case_sensitive);
         match name {
@@ -388,34 +392,21 @@ impl<'a> Lowering<'a, '_, '_> {
             "max" => &f::GREATEST,
             _ => &f::GROUP,
         };
-        let (value, key) =
-            self.by_keys(function, list, call.name, [case_sensitive, reverse], |this, item| {
-                match path {
-                    Some(paths) if name == "sort" && paths.text.contains(',') => {
-                        let keys = paths
-                            .text
-                            .split(',')
-                            .map(|path| this.path(item, Some(part_of(paths, path.trim())), span));
-                        let keys = Vec::from_iter(keys);
-                        this.builder.sequence(true, keys, paths.span)
-                    }
-                    _ => this.path_or(item, path, default, span),
-                }
-            });
-        let step = match name {
-            "min" | "max" => self.builder.check(Rule::Position, given, 0, span),
-            "groupby" => {
-                let members = self.builder.derive(Rule::Filled, given, 0);
-                let group = self.builder.tuple_type(Rule::Group, &[key, members], span);
-                self.builder.check(Rule::ListOf, group, 0, span)
+        let key = |this: &mut Self, item| match path {
+            Some(paths) if name == "sort" && paths.text.contains(',') => {
+                let keys = paths
+                    .text
+                    .split(',')
+                    .map(|path| this.path(item, Some(part_of(paths, path.trim())), span));
+                let keys = Vec::from_iter(keys);
+                this.builder.sequence(true, keys, paths.span)
             }
-            _ => return Some(value),
+            _ => this.path_or(item, path, default, span),
         };
-        self.item_guards.remove(&value.term);
-        Some(self.builder.typed(value, step))
+        Some(self.by_keys(function, list, call.name, [case_sensitive, reverse], key))
     }
 
-    /// Calls a function of a list, its keys and two flags. Returns the key's type too.
+    /// Calls a function of a list, its keys and two flags.
     fn by_keys(
         &mut self,
         function: &'static Function,
@@ -423,7 +414,7 @@ impl<'a> Lowering<'a, '_, '_> {
         name: Name<'a>,
         flags: [Option<&Expr<'a>>; 2],
         key: impl FnOnce(&mut Self, Binding) -> Operand,
-    ) -> (Operand, StepId) {
+    ) -> Operand {
         let (kept, span, mut key_step) = (self.builder.store(&mut list), list.span, 0);
         let again = self.builder.read(kept, span);
         let keys = self.each(again, |this, item| {
@@ -434,9 +425,20 @@ impl<'a> Lowering<'a, '_, '_> {
         });
         let mut operands = vec![list, keys];
         operands.extend(flags.map(|flag| self.optional(flag, span)));
-        let value = self.builder.call_as(kept.step, function, name.text, operands, span);
-        self.inherit_guards(kept.term, &value, None);
-        (value, key_step)
+        let step = match name.text {
+            "min" | "max" => self.builder.check(Rule::Position, kept.step, 0, name.span),
+            "groupby" => {
+                let members = self.builder.derive(Rule::Filled, kept.step, 0);
+                let group = self.builder.tuple_type(Rule::Group, &[key_step, members], name.span);
+                self.builder.check(Rule::ListOf, group, 0, name.span)
+            }
+            _ => {
+                let value = self.builder.call_as(kept.step, function, name.text, operands, span);
+                self.inherit_guards(kept.term, &value, None);
+                return value;
+            }
+        };
+        self.builder.call_as(step, function, name.text, operands, span)
     }
 }
 

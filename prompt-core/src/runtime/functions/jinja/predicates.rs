@@ -37,6 +37,10 @@ functions! {
     TO_BOOL: Signature::test(&[ANY]).proving(Proof::Truth),
     |arguments, _| Value::Bool(arguments.subject().is_true());
 
+    /// Whether the subject is absent. Unlike `is none`, it is false for JSON's `null`.
+    IS_MISSING: Signature::test(&[ANY]).proving(Proof::Absence),
+    |arguments, _| Value::Bool(matches!(arguments.subject(), Value::Absent));
+
     /// `is boolean`.
     IS_BOOLEAN: KIND,
     |arguments, _| Value::Bool(matches!(arguments.subject().plain(), Value::Bool(_)));
@@ -51,7 +55,8 @@ functions! {
 
     /// `is number`, which a boolean is too.
     IS_NUMBER: KIND, |arguments, _| {
-        Value::Bool(arguments.subject().number().is_some() || matches!(arguments.subject().plain(), Value::Bool(_)))
+        let value = arguments.subject().plain();
+        Value::Bool(value.number().is_some() || matches!(value, Value::Bool(_)))
     };
 
     /// `is integer`.
@@ -63,7 +68,9 @@ functions! {
 
     /// `is string`.
     IS_STRING: KIND,
-    |arguments, _| Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)));
+    |arguments, _| {
+        Value::Bool(matches!(arguments.subject().or_name(), Value::Text(_) | Value::Untrusted(_)))
+    };
 
     /// `is sequence`.
     IS_SEQUENCE: KIND,
