@@ -3,6 +3,7 @@
 //!
 //! As a test it only asserts that we read the right value. A peer that does not is marked.
 
+#[allow(dead_code, reason = "Criterion is not used here")]
 mod ratios;
 
 use std::hint::black_box;
