@@ -75,6 +75,9 @@ pub use prompt_core::runtime::message::{
 };
 pub use prompt_core::types::spec::Overridable;
 pub use prompt_macros::{Prompt, PromptData, functions};
+#[cfg(feature = "reply")]
+#[doc(inline)]
+pub use prompt_reply as reply;
 /// For a field or parameter of type `Value`, in a crate that does not depend on serde_json itself.
 #[cfg(feature = "json")]
 #[doc(no_inline)]
