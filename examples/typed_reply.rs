@@ -1,4 +1,4 @@
-//! The whole way from a struct to a model and back: render, send, parse, and ask again with the
+//! The whole way from a struct to a model and back: render, fit, send, parse, and ask again with the
 //! feedback. It needs an OpenAI-compatible server on plain HTTP, such as ollama's or llama.cpp's.
 //!
 //! `cargo run --example typed_reply --features reply -- http://127.0.0.1:11434/v1 MODEL`
@@ -8,7 +8,7 @@ use std::error::Error;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use typed_prompt::Prompt;
+use typed_prompt::{Budget, Message, Messages, Prompt, Role};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 struct Ticket {
@@ -23,9 +23,13 @@ struct Ticket {
 <<role "user">>Eva here, please send 4 mugs.
 <<role "assistant">>{"customer": "Eva", "product": "mugs", "quantity": 4}
 <<role "user">><<.Message>>
+<<replay .Attempts>>
 "#)]
 struct TakeOrder<'a> {
+    #[prompt(shrink(keep = "ends", min = 40))]
     message: &'a str,
+    /// Each reply that was refused, and the feedback on it.
+    attempts: &'a Messages,
 }
 
 const MESSAGES: [&str; 8] = [
@@ -40,8 +44,10 @@ const MESSAGES: [&str; 8] = [
 ];
 const MAX_ATTEMPTS: usize = 2;
 
-fn ask(url: &str, model: &str, messages: &[Value]) -> Result<String, Box<dyn Error>> {
-    let request = json!({"model": model, "messages": messages, "max_tokens": 60, "temperature": 0});
+fn ask(url: &str, model: &str, messages: &Messages) -> Result<String, Box<dyn Error>> {
+    let mut request = messages.openai().to_json()?;
+    (request["model"], request["max_tokens"], request["temperature"]) =
+        (json!(model), json!(60), json!(0));
     let mut response = ureq::post(format!("{url}/chat/completions")).send_json(request)?;
     let body: Value = response.body_mut().read_json()?;
     let text = body["choices"][0]["message"]["content"].as_str();
@@ -53,12 +59,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("pass the server's URL and the name of a model".into());
     };
     let (mut replies, mut read_by_serde, mut read) = (0, 0, 0);
+    // A cautious estimate. For exact counts, pass the model's own tokenizer.
+    let budget = Budget::new(1_000, |text| text.len().div_ceil(3)).per_message(5);
     for message in MESSAGES {
-        let prompt = TakeOrder { message };
-        let mut messages = Vec::from_iter(prompt.messages().iter().map(|message| json!(message)));
+        let mut attempts = Messages::default();
         println!("{message}");
         for _ in 0..MAX_ATTEMPTS {
-            let text = ask(url, model, &messages)?;
+            let fitted = TakeOrder { message, attempts: &attempts }.fit(&budget)?;
+            let text = ask(url, model, fitted.messages())?;
             println!("  reply: {text:?}");
             replies += 1;
             read_by_serde += usize::from(serde_json::from_str::<Ticket>(&text).is_ok());
@@ -72,8 +80,8 @@ fn main() -> Result<(), Box<dyn Error>> {
                 }
                 Err(error) => {
                     println!("  refused: {error}");
-                    messages.push(json!({"role": "assistant", "content": text}));
-                    messages.push(json!({"role": "user", "content": error.feedback()}));
+                    attempts.push(Message::new(Role::Assistant, text));
+                    attempts.push(Message::new(Role::User, error.feedback()));
                 }
             }
         }

@@ -45,12 +45,16 @@ pub mod __private;
 #[doc(hidden)]
 #[path = "tooling.rs"]
 pub mod __tooling;
+mod budget;
 mod capacity;
 mod catalog;
 mod dynamic;
 mod overrides;
 mod prompt;
 
+#[cfg(feature = "tiktoken")]
+pub use budget::Tokenizer;
+pub use budget::{Budget, FitError, Fitted};
 pub use catalog::{Catalog, DuplicateName};
 #[cfg(feature = "json")]
 pub use dynamic::DynamicError;
@@ -65,6 +69,7 @@ pub use prompt_core::base::options::Syntax;
 #[cfg(feature = "json")]
 pub use prompt_core::dynamic::{DataError, DataMistake};
 pub use prompt_core::dynamic::{FieldInfo, FunctionInfo};
+pub use prompt_core::runtime::cut::Cut;
 pub use prompt_core::runtime::data::{PromptData, Untrusted};
 #[cfg(feature = "json")]
 pub use prompt_core::runtime::message::{

@@ -14,13 +14,13 @@ pub use prompt_core::runtime::data::{
 };
 pub use prompt_core::runtime::functions;
 pub use prompt_core::runtime::{
-    Items, JsonScalar, Layout, Out, Placement, Record, Scratch, Splice, Structure, Style, Value,
-    Variant,
+    Items, JsonScalar, Layout, Out, Placement, Record, Scratch, ShrinkableField, Shrunk, Splice,
+    Structure, Style, Value, Variant,
 };
 pub use prompt_core::types::footprint::{FieldUse, Footprint};
 pub use prompt_core::types::shape::{
-    Definition, Example, Field, Form, InJson, Link, Required, Shape, Spread, Tagging, Union,
-    Variant as VariantShape, Variants,
+    Definition, Example, Field, Form, InJson, Keep, Link, Required, Shape, Shrink, Spread, Tagging,
+    Union, Variant as VariantShape, Variants,
 };
 pub use prompt_core::types::spec::{Code, Function, Overridable, Parameter, Spec};
 pub use prompt_core::types::visible::{check_flattened, split_index};
@@ -30,6 +30,7 @@ pub use prompt_core::types::{
 
 use prompt_core::interpret::validate::validate;
 use prompt_core::interpret::validated::Validated;
+use prompt_core::types::shrink::Shrinkable;
 
 use crate::Limits;
 pub use crate::capacity::Capacity;
@@ -66,23 +67,21 @@ pub const fn fail(message: &str) -> ! {
     panic!("{}", message)
 }
 
-/// Stands in for a prompt whose derive failed, in a build that will not finish.
-pub const FAILED_SPEC: Spec<'static> = Spec {
-    name: "",
-    group: None,
-    options: Options { syntax: Syntax::Angle, trim_blocks: false, trim: false },
-    overrides: Overridable::None,
-    body: "",
-    partials: &[],
-    root: Link::new(
-        Link::ANONYMOUS,
-        &Definition { name: "", description: "", fields: &[], prompt: None },
-    ),
-    footprint: Footprint::NONE,
-    functions: &[],
-    code: None,
-    reply: None,
-};
+/// The field at `index` of a prompt, which has `shrink`.
+///
+/// # Panics
+/// With `refusal`, which fails the build, if its type cannot shrink.
+#[track_caller]
+pub const fn shrinkable(
+    prompt: &'static str,
+    link: Link<'static>,
+    index: usize,
+    refusal: &str,
+) -> ShrinkableField<'static> {
+    let fields = link.get().fields;
+    let Some(how) = Shrinkable::of(fields, index) else { fail(refusal) };
+    ShrinkableField { prompt, name: fields[index].name, how }
+}
 
 /// The `reply` of a [`Spec`].
 #[cfg(feature = "reply")]

@@ -10,8 +10,12 @@ use prompt_core::interpret::validated::Validated;
 use prompt_core::runtime::{Layout, Record, Scratch, Structure};
 use prompt_core::types::spec::Spec;
 
+use crate::budget::fit;
 use crate::capacity::Capacity;
-use crate::{Diagnostic, Limits, Messages, PromptData, RenderError, ValidationError};
+use crate::{
+    Budget, Diagnostic, FitError, Fitted, Limits, Messages, PromptData, RenderError,
+    ValidationError,
+};
 
 /// A struct with a template that was checked against it. Derive it; do not implement it by hand.
 ///
@@ -29,6 +33,8 @@ use crate::{Diagnostic, Limits, Messages, PromptData, RenderError, ValidationErr
 /// | prompt, field | `allow_unused` | a field that the template never uses is no error |
 /// | field | `required` | refuses a template in which the value never reaches the output |
 /// | field | `required = "always"` | refuses one that does not print it whole on every path |
+/// | field | `volatile` | refuses a template in which it affects a message up to the last `cache` |
+/// | field | `shrink(keep = "first", order = 1, min = 0, step = 1)` | lets [`fit`](Self::fit) cut it |
 /// | field | `skip` | hides it from every template |
 /// | field | `display`, `json` | reads a foreign type through `Display` or `Serialize` |
 /// | field | `with = function` | reads what the function returns for it |
@@ -78,11 +84,21 @@ pub trait Prompt: PromptData + Record + Sized {
     /// message.
     #[must_use]
     fn messages(&self) -> Messages {
-        let (mut out, scratch) = (Self::__capacity().buffer(), Scratch::unlimited());
-        let mut layout = Layout::for_messages(Self::__STRUCTURE, Self::__SPEC.options.trim);
-        self.__write(&mut out, &mut layout, &scratch);
-        Self::__capacity().learn(out.len());
+        let scratch = Scratch::unlimited();
+        let (layout, out) = lay_out(self, &scratch);
         layout.into_messages(out, &scratch)
+    }
+
+    /// Renders the compiled template within `budget`, cutting the fields that have `shrink` no more
+    /// than it must. It renders several times, so computed fields run more than once.
+    ///
+    /// # Errors
+    /// If it is too long even with each of those fields at its `min`.
+    fn fit(&self, budget: &Budget) -> Result<Fitted, FitError> {
+        fit(budget, &Scratch::unlimited, &|scratch| {
+            let (layout, out) = lay_out(self, scratch);
+            Ok(layout.into_text_and_messages(out, scratch))
+        })
     }
 
     /// Checks a replacement for the template, in the same syntax and with the default limits.
@@ -112,6 +128,16 @@ pub(crate) fn write<P: Prompt>(prompt: &P, out: &mut String, scratch: &Scratch) 
     let mut layout = Layout::new(P::__STRUCTURE, P::__SPEC.options.trim, out.len());
     prompt.__write(out, &mut layout, scratch);
     layout.finish(out, scratch);
+}
+
+/// A compiled prompt's output, and its messages with the last one still open.
+#[inline]
+pub(crate) fn lay_out<P: Prompt>(prompt: &P, scratch: &Scratch) -> (Layout, String) {
+    let mut out = P::__capacity().buffer();
+    let mut layout = Layout::for_messages(P::__STRUCTURE, P::__SPEC.options.trim);
+    prompt.__write(&mut out, &mut layout, scratch);
+    P::__capacity().learn(out.len());
+    (layout, out)
 }
 
 /// A checked replacement for the template of the prompt `P`, from [`Prompt::validate`].
@@ -165,6 +191,21 @@ impl<P: Prompt> Template<P> {
     pub fn messages(&self, prompt: &impl Prompt<Static = P>) -> Result<Messages, RenderError> {
         let validated = &self.shared.validated;
         validated.messages(prompt, &validated.scratch())
+    }
+
+    /// As [`Prompt::fit`], with this template.
+    ///
+    /// # Errors
+    /// If it is too long even at its shortest, or passes the [`Limits`] before it fills the budget.
+    pub fn fit(
+        &self,
+        prompt: &impl Prompt<Static = P>,
+        budget: &Budget,
+    ) -> Result<Fitted, FitError> {
+        let validated = &self.shared.validated;
+        fit(budget, &|| validated.scratch(), &|scratch| {
+            validated.laid_out(prompt, scratch, Layout::into_text_and_messages)
+        })
     }
 
     /// What is allowed but may not be meant, such as dropping a field that the default uses.

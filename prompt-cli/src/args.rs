@@ -148,6 +148,10 @@ pub struct Render {
     /// Print the messages of a request to this API, as JSON
     #[arg(long, value_name = "API", conflicts_with = "messages", ignore_case = true)]
     pub provider: Option<Provider>,
+    /// Cut the fields that have `shrink` to fit so many tokens of o200k_base, and list the cuts on
+    /// standard error
+    #[arg(long, value_name = "TOKENS")]
+    pub budget: Option<usize>,
     #[command(flatten)]
     pub from: FieldsFrom,
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use typed_prompt::{DynamicPrompt, DynamicTemplate, Limits, Messages, Prompter};
+use typed_prompt::{DynamicError, DynamicPrompt, DynamicTemplate, Limits, Messages, Prompter};
 use utoipa::ToSchema;
 
 use crate::diagnostic::Diagnostic;
@@ -27,13 +27,23 @@ pub fn render(
     limits: Limits,
     prompter: &Prompter,
 ) -> Result<(DynamicTemplate, Messages)> {
+    within_limits(prompt, body, limits, |template| prompter.preview(template, data))
+}
+
+/// As [`render`], for any way to render.
+pub fn within_limits<T>(
+    prompt: &DynamicPrompt,
+    body: &str,
+    limits: Limits,
+    render: impl Fn(&DynamicTemplate) -> std::result::Result<T, DynamicError>,
+) -> Result<(DynamicTemplate, T)> {
     let template = prompt.validate_with(body, limits.output_bytes(PREVIEW_BYTES))?;
-    let messages = prompter.preview(&template, data)?;
+    let rendered = render(&template)?;
     // Limits cannot be read back, and an application's own may be the lower one.
     if limits != Limits::new() {
-        prompter.preview(&prompt.validate_with(body, limits)?, data)?;
+        render(&prompt.validate_with(body, limits)?)?;
     }
-    Ok((template, messages))
+    Ok((template, rendered))
 }
 
 /// The store's own gate, with `errors` that were found beforehand.

@@ -1,7 +1,7 @@
 //! Why a call failed. The doc comments here are those of the OpenAPI document.
 
 use serde::Serialize;
-use typed_prompt::{DynamicError, ValidationError};
+use typed_prompt::{DynamicError, FitError, ValidationError};
 use utoipa::ToSchema;
 
 use crate::diagnostic::Diagnostic;
@@ -103,6 +103,13 @@ impl From<DynamicError> for Error {
                 });
                 let message = "the data does not fit the prompt's fields; fix each mistake listed";
                 Self { mistakes: mistakes.collect(), ..Self::new(Code::InvalidData, message) }
+            }
+            DynamicError::OverBudget(FitError::OverBudget { needed, budget, .. }) => {
+                let message = format!(
+                    "it needs at least {needed} tokens, and the budget is {budget}; raise the \
+                     budget, or shorten the template"
+                );
+                Self::new(Code::InvalidData, message)
             }
             other => Self::new(Code::InvalidData, other.to_string()),
         }

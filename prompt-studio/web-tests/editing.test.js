@@ -66,6 +66,19 @@ test('the preview takes pasted data, and says what is wrong with it', async (t) 
   await shows(ui.messages, 'How to ship?');
 });
 
+test('the preview counts tokens, and shows what a budget cuts', async (t) => {
+  const { open } = await setUp(t);
+  const ui = await open('retrieval_answer');
+  await shows(ui.page.locator('.preview .tokens').first(), /^\d+ tokens$/);
+  const total = ui.page.locator('.preview .cuts');
+  const whole = parseInt(await total.innerText());
+  await ui.page.getByLabel('Token budget').fill(`${whole - 1}`);
+  await shows(total, /retrieval_answer.history: dropped \d+ of \d+ messages/);
+  assert.ok(parseInt(await total.innerText()) < whole);
+  await ui.page.getByLabel('Token budget').fill('5');
+  await shows(ui.page.locator('.preview .notice'), /needs at least \d+ tokens/);
+});
+
 test('a click inserts a field to suit the loop around the cursor, and can be undone', async (t) => {
   const { open } = await setUp(t, { manifest: await manifest() });
   const ui = await open('everything');

@@ -1,4 +1,4 @@
-/** @import { Branch, Detail, Diagnostic, Message, Mistake, Revision, Run, Summary, User } from './types.js' */
+/** @import { Branch, Detail, Diagnostic, Message, Tokens, Mistake, Revision, Run, Summary, User } from './types.js' */
 import { capitalized } from './text.js';
 import { currentToken } from './token.js';
 
@@ -107,11 +107,12 @@ export const validate = (type, prompt, signal) =>
  * @param {string} type
  * @param {string} prompt
  * @param {string | null} data Valid JSON. It is sent as typed, since parsing rounds large integers.
+ * @param {number | null} budget
  * @param {AbortSignal} signal
- * @returns {Promise<{messages: Message[]}>}
+ * @returns {Promise<{messages: Message[], tokens: Tokens}>}
  */
-export function preview(type, prompt, data, signal) {
-  const json = `{"prompt":${JSON.stringify(prompt)}${data === null ? '' : `,"data":${data}`}}`;
+export function preview(type, prompt, data, budget, signal) {
+  const json = `{"prompt":${JSON.stringify(prompt)},"budget":${budget},"data":${data}}`;
   return call('POST', `${pathOf(type)}/preview`, { json, signal });
 }
 

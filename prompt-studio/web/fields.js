@@ -61,6 +61,8 @@ function tree(fields, insert) {
       h('span', { class: 'type' }, field.type),
       variant && h('span', { class: 'badge' }, variant),
       required && h('span', { class: 'badge outdated' }, required),
+      field.volatile && h('span', { class: 'badge' }, 'only after the cache point'),
+      field.shrink_order !== null && h('span', { class: 'badge' }, 'a budget may cut it'),
       field.description && h('small', {}, prose(field.description)),
     );
     const label = `${field.path} ${variant}`.trim();

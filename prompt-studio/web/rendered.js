@@ -1,4 +1,4 @@
-/** @import { Message, Mistake } from './types.js' */
+/** @import { Message, Mistake, Tokens } from './types.js' */
 /** @import { Child } from './dom.js' */
 import * as api from './api.js';
 import { counted, empty, fill, h, prose } from './dom.js';
@@ -12,10 +12,16 @@ export class Rendered {
   #requests = new Latest();
   #fault = h('div', { role: 'status' });
   #messages = h('div', { class: 'messages' });
+  #total = h('div', { class: 'hint cuts' });
+  #budget = h('input', { type: 'number', min: 0, step: 1, placeholder: 'none' });
+  #repeat = () => {};
 
   /** @param {Child} lead What stands above the messages. */
   constructor(lead) {
-    this.element = h('div', { class: 'preview' }, lead, this.#fault, this.#messages);
+    const budget = h('label', { class: 'hint budget' }, 'Token budget', this.#budget);
+    this.#budget.addEventListener('input', () => this.#repeat());
+    const parts = [lead, budget, this.#fault, this.#total, this.#messages];
+    this.element = h('div', { class: 'preview' }, parts);
   }
 
   /**
@@ -24,15 +30,22 @@ export class Rendered {
    * @param {string | null} data JSON as typed, or null for the sample.
    */
   update(type, text, data) {
+    this.#repeat = () => this.update(type, text, data);
     const fault = data === null ? null : jsonFault(data);
     if (fault) {
       this.stop();
       this.#fail('The data is not a JSON object.', [{ path: '', message: fault, help: null }]);
       return;
     }
-    this.#requests.run((signal) => api.preview(type, text, data, signal), {
+    const budget = this.#budget.value === '' ? null : this.#budget.valueAsNumber;
+    if (!this.#budget.validity.valid || !Number.isSafeInteger(budget ?? 0)) {
+      this.stop();
+      this.#fail('The budget must be a whole number of tokens, or empty.');
+      return;
+    }
+    this.#requests.run((signal) => api.preview(type, text, data, budget, signal), {
       delay: this.#messages.hasChildNodes() || this.#fault.hasChildNodes() ? TYPING_PAUSE : 0,
-      done: ({ messages }) => this.#show(messages),
+      done: ({ messages, tokens }) => this.#show(messages, tokens),
       failed: ({ code, message, mistakes, diagnostics }) => {
         // A render that passes a limit is reported nowhere else.
         const unlisted = diagnostics.find(({ kind }) => kind === 'rendering_failed');
@@ -47,14 +60,28 @@ export class Rendered {
     this.#requests.cancel();
   }
 
-  /** @param {Message[]} messages */
-  #show(messages) {
+  /**
+   * @param {Message[]} messages
+   * @param {Tokens} tokens
+   */
+  #show(messages, tokens) {
+    const isEstimate = tokens.tokenizer === 'estimate';
+    const cost = (/** @type {number} */ count) =>
+      `${isEstimate ? 'about ' : ''}${counted(count, 'token')}`;
+    const total = tokens.messages.reduce((sum, count) => sum + count, 0);
+    fill(
+      this.#total,
+      `${cost(total)} in all${isEstimate ? '' : `, by ${tokens.tokenizer}`}`,
+      tokens.cuts.length > 0 && h('ul', {}, tokens.cuts.map((cut) => h('li', {}, cut.summary))),
+    );
     const hidden = messages.length - MOST_MESSAGES;
     fill(this.#fault);
     this.#messages.classList.remove('stale');
     fill(
       this.#messages,
-      messages.slice(0, MOST_MESSAGES).map((one) => messageView(one, h('pre', {}, one.content))),
+      messages
+        .slice(0, MOST_MESSAGES)
+        .map((one, at) => messageView(one, h('pre', {}, one.content), cost(tokens.messages[at]))),
       messages.length === 0 && empty('With this data the template gives no messages.'),
       hidden > 0 && empty(`${counted(hidden, 'more message')} not shown.`),
     );
@@ -71,6 +98,7 @@ export class Rendered {
    */
   #fail(reason, mistakes = []) {
     fill(this.#fault, h('div', { class: 'notice warning' }, reason, mistakeList(mistakes)));
+    fill(this.#total);
     this.#messages.classList.add('stale');
   }
 }
@@ -96,8 +124,9 @@ export function jsonFault(json) {
 /**
  * @param {{role: string, cache?: boolean}} message
  * @param {Child} content
+ * @param {string} [cost]
  */
-export function messageView({ role, cache }, content) {
+export function messageView({ role, cache }, content, cost) {
   return h(
     'article',
     { class: 'card', 'data-role': role, 'aria-label': `${role} message` },
@@ -106,6 +135,7 @@ export function messageView({ role, cache }, content) {
       {},
       h('span', { class: 'role' }, role),
       cache && h('span', { class: 'badge' }, 'cache point'),
+      cost && h('span', { class: 'hint tokens' }, cost),
     ),
     content,
   );

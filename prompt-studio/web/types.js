@@ -6,6 +6,7 @@
 /** @typedef {{path: string, variant: string}} Condition The variant that an enum must be. */
 /** @typedef {{path: string, message: string, help: string | null}} Mistake */
 /** @typedef {{role: string, content: string, cache: boolean}} Message */
+/** @typedef {{tokenizer: string, messages: number[], cuts: {summary: string}[]}} Tokens */
 
 /**
  * @typedef {object} Field
@@ -14,6 +15,8 @@
  * @property {string} description
  * @property {boolean} required
  * @property {boolean} always_required
+ * @property {boolean} volatile
+ * @property {number | null} shrink_order
  * @property {Condition[]} conditions Outermost first.
  */
 

@@ -34,6 +34,7 @@ pub mod compaction;
 pub mod crew;
 pub mod desktop;
 pub mod isolated;
+pub mod retrieval;
 pub mod specialist;
 pub mod tools;
 #[cfg(feature = "reply")]
@@ -58,6 +59,7 @@ pub fn catalog() -> Catalog {
         desktop::RecipeDraft,
         isolated::IsolatedSystem,
         isolated::FetchedContent,
+        retrieval::RetrievalAnswer,
         specialist::SpecialistSystem,
         specialist::SpecialistQuestion,
         specialist::ExecutionContext,
@@ -75,6 +77,10 @@ struct MessagesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/requests.md")]
 struct RequestsPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/budgets.md")]
+struct BudgetsPage;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/agent-prompts.md")]

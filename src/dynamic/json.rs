@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use prompt_core::base::diagnostic::quoted;
 use prompt_core::dynamic::{Declaration, Fields};
+use prompt_core::runtime::Layout;
 use serde_json::Value;
 
 use super::prompt::{DynamicPrompt, DynamicTemplate};
+use crate::budget::fit;
 use crate::{
-    DataError, Diagnostic, DiagnosticKind, Messages, RenderError, Syntax, ValidationError,
+    Budget, DataError, Diagnostic, DiagnosticKind, FitError, Fitted, Messages, RenderError, Syntax,
+    ValidationError,
 };
 
 impl DynamicPrompt {
@@ -67,32 +70,42 @@ impl DynamicTemplate {
         self.require_real_results(&data).map(|()| messages)
     }
 
+    /// Renders `data` within `budget`, as [`Prompt::fit`](crate::Prompt::fit) does.
+    ///
+    /// # Errors
+    /// As for [`render`](Self::render); or if it is too long even at its shortest.
+    pub fn fit(&self, data: &Value, budget: &Budget) -> Result<Fitted, DynamicError> {
+        let data = self.prompt.0.read_data(data)?;
+        let fitted = fit(budget, &|| self.validated.scratch(), &|scratch| {
+            self.validated.laid_out(&data, scratch, Layout::into_text_and_messages)
+        });
+        self.require_real_results(&data).and(fitted.map_err(Into::into))
+    }
+
     /// Renders sample data, full, empty and with every variant of each enum with data, to catch a
     /// body that runs away whatever the data.
     ///
     /// # Errors
     /// A `rendering_failed` if a limit is passed, or if a field's type has no value to try.
     pub fn dry_run(&self) -> Result<(), ValidationError> {
-        let diagnostic = match self.render_samples() {
-            Ok(()) => return Ok(()),
-            Err(DynamicError::Render(error)) => error.diagnostic().clone(),
-            Err(DynamicError::Data(error)) => self.failure(
-                format!("the dry run has no sample for the field `{}`", error.mistakes()[0].path()),
-                "its type has no value, or only huge ones; make the field optional",
-            ),
-        };
-        Err(ValidationError::__new(vec![diagnostic]))
+        self.render_samples().map_err(|diagnostic| ValidationError::__new(vec![*diagnostic]))
     }
 
-    fn render_samples(&self) -> Result<(), DynamicError> {
+    fn render_samples(&self) -> Result<(), Box<Diagnostic>> {
         let samples = self.prompt.0.samples();
         let data = samples.iter().map(|sample| self.prompt.0.read_data(sample));
-        let data = data.collect::<Result<Vec<_>, _>>()?;
+        let data = data.collect::<Result<Vec<_>, _>>().map_err(|error| {
+            self.failure(
+                format!("the dry run has no sample for the field `{}`", error.mistakes()[0].path()),
+                "its type has no value, or only huge ones; make the field optional",
+            )
+        })?;
         // The further samples share one budget, so a dry run costs at most three renders.
         for group in [&data[..1], &data[1..2], &data[2..]] {
             let (scratch, mut out) = (self.validated.scratch(), String::new());
             for data in group {
-                self.validated.render_into(data, &mut out, &scratch)?;
+                let rendered = self.validated.render_into(data, &mut out, &scratch);
+                rendered.map_err(|error| error.diagnostic().clone())?;
             }
         }
         Ok(())
@@ -122,6 +135,8 @@ pub enum DynamicError {
     Data(DataError),
     /// A limit was passed, or a function of the application cannot run here.
     Render(RenderError),
+    /// The least that can be sent is more than the budget: a [`FitError::OverBudget`].
+    OverBudget(FitError),
 }
 
 impl From<DataError> for DynamicError {
@@ -136,11 +151,21 @@ impl From<RenderError> for DynamicError {
     }
 }
 
+impl From<FitError> for DynamicError {
+    fn from(error: FitError) -> Self {
+        match error {
+            FitError::Render(error) => Self::Render(error),
+            FitError::OverBudget { .. } => Self::OverBudget(error),
+        }
+    }
+}
+
 impl fmt::Display for DynamicError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Data(error) => error.fmt(f),
             Self::Render(error) => error.fmt(f),
+            Self::OverBudget(error) => error.fmt(f),
         }
     }
 }

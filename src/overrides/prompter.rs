@@ -2,17 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use prompt_core::dynamic::Declaration;
 use prompt_core::interpret::replacements::Replacements;
 use prompt_core::interpret::validated::{Validated, check_budget};
 use prompt_core::runtime::{Layout, Scratch};
+use prompt_core::types::spec::Spec;
+use tracing::Level;
+use tracing::level_filters::LevelFilter;
+use tracing::span::EnteredSpan;
 
 use super::{Layer, Notice};
+use crate::budget::fit;
 use crate::{
-    Catalog, Diagnostic, DiagnosticKind, DynamicPrompt, DynamicTemplate, Limits, Messages,
-    Overridable, Prompt, RenderError,
+    Budget, Catalog, Diagnostic, DiagnosticKind, DynamicPrompt, DynamicTemplate, FitError, Fitted,
+    Limits, Messages, Overridable, Prompt, RenderError,
 };
 
 /// Renders prompts with the overrides of one moment. It never changes, takes no lock, and is cheap
@@ -34,6 +39,8 @@ struct Snapshot {
 struct Route {
     own: Option<Arc<Validated>>,
     has_nested_override: bool,
+    /// Worked out for the first span.
+    origin: OnceLock<Origin>,
 }
 
 /// Which text a [`Prompter`] uses for a prompt: a record to keep with a run.
@@ -92,7 +99,10 @@ impl Prompter {
         let mut routes = Vec::from_iter(catalog.iter().map(|prompt| {
             let has_nested_override =
                 nested_in(&prompt.0).iter().any(|nested| winners.contains_key(&nested.id));
-            (prompt.0.id, Route { own: own(prompt.0.id), has_nested_override })
+            (
+                prompt.0.id,
+                Route { own: own(prompt.0.id), has_nested_override, origin: OnceLock::new() },
+            )
         }));
         routes.sort_unstable_by_key(|route| route.0);
         let replacements =
@@ -157,6 +167,7 @@ impl Prompter {
     #[inline]
     pub fn render_into<P: Prompt>(&self, prompt: &P, out: &mut String) -> Result<(), RenderError> {
         let route = self.route::<P>()?;
+        let _span = self.span::<P>(route);
         let (scratch, origin) = (self.scratch(route), out.len());
         if let Some(own) = &route.own {
             return own.render_into(prompt, out, &scratch);
@@ -172,23 +183,58 @@ impl Prompter {
     /// As for [`render`](Self::render).
     pub fn messages<P: Prompt>(&self, prompt: &P) -> Result<Messages, RenderError> {
         let route = self.route::<P>()?;
-        let scratch = self.scratch(route);
+        let _span = self.span::<P>(route);
+        self.laid_out(prompt, route, &self.scratch(route), Layout::into_messages)
+    }
+
+    /// As [`Prompt::fit`], with the overrides.
+    ///
+    /// # Errors
+    /// If it is too long even at its shortest; or as for [`render`](Self::render).
+    pub fn fit<P: Prompt>(&self, prompt: &P, budget: &Budget) -> Result<Fitted, FitError> {
+        let route = self.route::<P>()?;
+        let _span = self.span::<P>(route);
+        fit(budget, &|| self.scratch(route), &|scratch| {
+            self.laid_out(prompt, route, scratch, Layout::into_text_and_messages)
+        })
+    }
+
+    fn laid_out<P: Prompt, T>(
+        &self,
+        prompt: &P,
+        route: &Route,
+        scratch: &Scratch,
+        finish: fn(Layout, String, &Scratch) -> T,
+    ) -> Result<T, RenderError> {
         if let Some(own) = &route.own {
-            return own.messages(prompt, &scratch);
+            return own.laid_out(prompt, scratch, finish);
         }
-        let (mut out, mut layout) = (
-            P::__capacity().buffer(),
-            Layout::for_messages(P::__STRUCTURE, P::__SPEC.options.trim),
-        );
-        prompt.__write(&mut out, &mut layout, &scratch);
-        check_budget(P::__SPEC.name, out.len(), &self.0.limits, &scratch)?;
-        let messages = layout.into_messages(out, &scratch);
-        check_budget(P::__SPEC.name, 0, &self.0.limits, &scratch).map(|()| messages)
+        let (layout, out) = crate::prompt::lay_out(prompt, scratch);
+        check_budget(P::__SPEC.name, out.len(), &self.0.limits, scratch)?;
+        let finished = finish(layout, out, scratch);
+        check_budget(P::__SPEC.name, 0, &self.0.limits, scratch).map(|()| finished)
+    }
+
+    /// The span of a render. Without a subscriber that wants it, this is one comparison.
+    #[inline]
+    fn span<P: Prompt>(&self, route: &Route) -> Option<EnteredSpan> {
+        (Level::INFO <= LevelFilter::current()).then(|| self.enter_span(P::__SPEC, route))
+    }
+
+    fn enter_span(&self, spec: &Spec<'_>, route: &Route) -> EnteredSpan {
+        let origin = || route.origin.get_or_init(|| self.origin_of(spec));
+        let name = spec.name;
+        tracing::info_span!(target: "typed_prompt", "render", name, layer = %origin().layer, hash = origin().hash())
+            .entered()
     }
 
     /// Which text is used for `P`. One that is not in the catalog has only its default.
     pub fn origin<P: Prompt>(&self) -> Origin {
-        let id = P::__SPEC.root.id;
+        self.origin_of(P::__SPEC)
+    }
+
+    fn origin_of(&self, spec: &Spec<'_>) -> Origin {
+        let id = spec.root.id;
         let listed = self
             .0
             .catalog
@@ -196,8 +242,7 @@ impl Prompter {
             .find(|prompt| prompt.0.id == id)
             .map(|prompt| Arc::clone(&prompt.0));
         let winners = if listed.is_some() { &self.0.winners } else { &BTreeMap::new() };
-        let prompt =
-            listed.unwrap_or_else(|| prompt_core::dynamic::reflect(P::__SPEC, &mut Vec::new()));
+        let prompt = listed.unwrap_or_else(|| prompt_core::dynamic::reflect(spec, &mut Vec::new()));
         let mut texts = Vec::new();
         for prompt in [&*prompt].into_iter().chain(nested_in(&prompt)) {
             texts.push(
@@ -231,6 +276,24 @@ impl Prompter {
     ) -> Result<Messages, crate::DynamicError> {
         let scratch = template.validated.scratch().replacing(Arc::clone(&self.0.replacements));
         Ok(template.validated.messages(&template.prompt.0.read_data(data)?, &scratch)?)
+    }
+
+    /// As [`preview`](Self::preview), within a budget.
+    ///
+    /// # Errors
+    /// As for `preview`; or if it is too long even at its shortest.
+    #[cfg(feature = "json")]
+    pub fn preview_fitted(
+        &self,
+        template: &DynamicTemplate,
+        data: &serde_json::Value,
+        budget: &Budget,
+    ) -> Result<Fitted, crate::DynamicError> {
+        let (validated, data) = (&template.validated, template.prompt.0.read_data(data)?);
+        let scratch = || validated.scratch().replacing(Arc::clone(&self.0.replacements));
+        let render =
+            |scratch: &_| validated.laid_out(&data, scratch, Layout::into_text_and_messages);
+        Ok(fit(budget, &scratch, &render)?)
     }
 
     /// All that was found and not simply used: bad edits, names of no prompt, outdated rows.

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod bad_input;
+mod budgets;
 mod coding_agent;
 mod computed;
 mod conversions;
@@ -23,9 +24,11 @@ mod outside;
 mod overrides;
 mod replay;
 mod scratch;
+mod spans;
 mod structure;
 mod table;
 mod ui;
+mod volatile;
 #[cfg(all(feature = "watch", unix))]
 mod watching;
 mod weakening;

@@ -115,6 +115,11 @@ impl Changes<'_> {
                 &format!("is no longer {always}required"),
             );
         }
+        if after.is_volatile() && !before.is_volatile() {
+            self.add_for(after, "field_volatile", true, "is now volatile");
+        } else if before.is_volatile() && !after.is_volatile() {
+            self.add_for(after, "field_not_volatile", false, "is no longer volatile");
+        }
         // Templates do not mind, but `json` prints the new spelling.
         let (old, new) = (before.path(), after.path());
         if old.rsplit('.').next() != new.rsplit('.').next() {

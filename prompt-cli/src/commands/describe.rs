@@ -54,7 +54,9 @@ fn type_in_full(field: &FieldInfo) -> String {
     };
     let variants = Vec::from_iter(field.conditions().map(|(_, variant)| variant)).join(" > ");
     let variants = if variants.is_empty() { variants } else { format!(" (in {variants})") };
-    format!("{}{required}{variants}", field.type_name())
+    let volatile = if field.is_volatile() { " (volatile)" } else { "" };
+    let shrinks = field.shrink_order().map(|order| format!(" (shrinks, order {order})"));
+    format!("{}{required}{volatile}{}{variants}", field.type_name(), shrinks.unwrap_or_default())
 }
 
 fn table<const N: usize>(

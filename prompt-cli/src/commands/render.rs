@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use typed_prompt::__tooling::is_prompt_name;
-use typed_prompt::{DynamicError, DynamicPrompt, Limits, Messages};
+use typed_prompt::{Budget, DynamicError, DynamicPrompt, Limits, Messages, Tokenizer};
 
 use crate::args::{Provider, Render};
 use crate::failure::{Failure, Outcome, Result};
 use crate::fields::{NAME_THE_PROMPT, Prompts};
 use crate::output::{Output, visible_json};
-use crate::terminal::visible;
+use crate::terminal::{say, visible};
 use crate::{data, input};
 
 pub fn run(args: &Render) -> Result<Outcome> {
@@ -24,15 +24,26 @@ pub fn run(args: &Render) -> Result<Outcome> {
     };
     let explain = |error| match error {
         DynamicError::Data(error) => Failure::in_file(&origin, &error).into_finding(),
+        DynamicError::OverBudget(error) => Failure::explained(error).into_finding(),
         other => Failure::in_template(other),
     };
+    let budget = args.budget.map(|tokens| Budget::new(tokens, Tokenizer::o200k()));
+    let fitted = budget.map(|budget| template.fit(&data, &budget)).transpose().map_err(explain)?;
+    if let Some(fitted) = &fitted {
+        fitted.cuts().iter().for_each(|cut| say(&visible(&cut.to_string())));
+        say(&format!("tokens: {}", fitted.tokens()));
+    }
     let text = if args.messages || args.provider.is_some() {
-        let messages = template.messages(&data).map_err(explain)?;
+        let messages =
+            fitted.map_or_else(|| template.messages(&data), |all| Ok(all.into_messages()));
+        let messages = messages.map_err(explain)?;
         let json = to_json(&messages, args.provider)
             .map_err(|error| Failure::explained(error).into_finding())?;
         visible_json(Ok(json))? + "\n"
     } else {
-        template.render(&data).map_err(explain)?
+        fitted
+            .map_or_else(|| template.render(&data), |all| Ok(all.text().to_owned()))
+            .map_err(explain)?
     };
     Output::exact().write(text)?;
     Ok(Outcome::Fine)

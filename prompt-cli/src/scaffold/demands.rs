@@ -217,7 +217,13 @@ impl<'t> Reader<'t> {
         let made = |class| Origin::Data(Vec::new(), class);
         match rule {
             Rule::Root => return Origin::Data(vec![ROOT], 0),
-            Rule::Never | Rule::Nil | Rule::Foreign | Rule::ForeignCall | Rule::Structs => {
+            Rule::Never
+            | Rule::Nil
+            | Rule::Foreign
+            | Rule::ForeignCall
+            | Rule::Structs
+            | Rule::Marks
+            | Rule::Cached => {
                 return NOTHING;
             }
             Rule::Key if self.maps.contains(&a) || !names_position(step.name) => {

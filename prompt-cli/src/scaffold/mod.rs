@@ -19,8 +19,7 @@ use prompt_core::base::options::{Options, Syntax};
 use prompt_core::base::source::{File, decode};
 use prompt_core::compile::{Arena, Input, Partials, analyze};
 use prompt_core::interpret::validate::validate;
-use prompt_core::types::footprint::Footprint;
-use prompt_core::types::spec::{Overridable, Spec};
+use prompt_core::types::spec::Spec;
 
 /// What [`scaffold`] made.
 pub struct Scaffold {
@@ -67,16 +66,12 @@ pub fn scaffold(
     let embedded = Vec::from_iter(analysis.files[1..].iter().map(|file| (file.name, file.text)));
     let spec = Spec {
         name: path,
-        group: None,
         options,
-        overrides: Overridable::User,
         body: &text,
         partials: &embedded,
         root,
-        footprint: Footprint::NONE,
         functions,
-        code: None,
-        reply: None,
+        ..Spec::BLANK
     };
     let remaining = validate(&spec, path, text.as_bytes(), limits).err();
     Ok(Scaffold {

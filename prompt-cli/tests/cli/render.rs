@@ -93,3 +93,18 @@ fn a_function_of_the_application_is_checked_but_not_run() {
     sandbox.pipe(body, "check - --prompt run").exits(0);
     sandbox.pipe(body, "render - --prompt run").stops(1, "only the application can run");
 }
+
+#[test]
+fn a_budget_cuts_and_says_what() {
+    let sandbox = Sandbox::new();
+    sandbox.write("prompts.lock.json", agent_prompts::catalog().manifest());
+    let documents = ["alpha", "beta", "gamma"]
+        .map(|word| serde_json::json!({"title": word, "text": format!("{word} ").repeat(200)}));
+    let data = serde_json::json!({"history": [], "documents": documents, "question": "Why?"});
+    sandbox.write("data.json", data.to_string());
+    let run = sandbox.run("render retrieval_answer --data data.json --budget 700");
+    let run = run.exits(0);
+    assert!(run.out.contains("beta beta") && !run.out.contains("gamma"), "{}", run.out);
+    assert!(run.err.contains("retrieval_answer.documents: dropped 1 of 3 items"), "{}", run.err);
+    sandbox.run("render retrieval_answer --data data.json --budget 9").stops(1, "needs at least");
+}

@@ -157,6 +157,8 @@ pub enum Expr {
     Call(&'static Function, Vec<Expr>),
     /// A function of the application.
     Apply(Box<Application>),
+    /// How much a token budget took from one of the prompt's own fields.
+    Dropped(Access),
     /// Whether the step resolved to something.
     IsResolved(StepId),
     /// The first false operand, or else the last.
@@ -175,6 +177,17 @@ pub enum Expr {
     Capture(Block),
     /// A value that is held against its type. Only an audit makes these.
     Audited(Box<Audited>),
+}
+
+impl Expr {
+    /// The field, if this reads one straight from the variable in `slot`.
+    pub(crate) fn field_of(&self, slot: Slot) -> Option<Access> {
+        match self {
+            Self::SlotField(of, access) if *of == slot => Some(*access),
+            Self::Audited(audited) => audited.value.field_of(slot),
+            _ => None,
+        }
+    }
 }
 
 /// See [`Expr::Audited`].

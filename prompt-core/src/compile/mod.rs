@@ -3,6 +3,7 @@
 mod analysis;
 mod analyze;
 mod builder;
+mod cached;
 mod go;
 pub mod ir;
 #[cfg(feature = "jinja")]

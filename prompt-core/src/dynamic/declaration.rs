@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use bumpalo::Bump;
 
 use super::model::Types;
-use super::shapes::shapes;
+use super::shapes::{Holds, shapes};
 use crate::base::diagnostic::ValidationError;
 use crate::base::limits::Limits;
 use crate::base::options::{Options, Syntax};
@@ -15,9 +15,10 @@ use crate::interpret::validate::validate;
 use crate::interpret::validated::Validated;
 use crate::runtime::data::Dispatch;
 use crate::types::footprint::Footprint;
-use crate::types::holds_untrusted;
-use crate::types::shape::{Link, Shape};
-use crate::types::spec::{Function, Overridable, Spec};
+use crate::types::shape::Shape;
+use crate::types::shrink::Shrinkable;
+use crate::types::spec::{Overridable, Spec};
+use crate::types::{Sought, holds};
 
 /// All that a prompt declares.
 pub struct Declaration {
@@ -46,7 +47,12 @@ pub struct Declaration {
     pub(super) dispatch: Option<Dispatch>,
     /// What the default sends. A manifest's is known once that is checked.
     pub(super) footprint: OnceLock<Footprint>,
-    pub(super) holds_untrusted: bool,
+    /// What its fields hold. Cache marks are known only later, once the defaults are checked.
+    pub(super) holds: Holds,
+    pub(super) has_cache_mark: OnceLock<bool>,
+    /// Its fields that have `shrink`, and a type that can.
+    #[cfg_attr(not(feature = "json"), expect(dead_code))]
+    pub(super) shrinkable: Vec<Shrinkable>,
     /// For each function, the JSON that stands in for its result where it cannot run.
     #[cfg(feature = "json")]
     pub(super) placeholders: OnceLock<Vec<serde_json::Value>>,
@@ -72,12 +78,20 @@ impl Declaration {
             types,
             dispatch: None,
             footprint: OnceLock::new(),
-            holds_untrusted: false,
+            holds: Holds::default(),
+            has_cache_mark: OnceLock::new(),
+            shrinkable: Vec::new(),
             #[cfg(feature = "json")]
             placeholders: OnceLock::new(),
             default: OnceLock::new(),
         };
-        Self { holds_untrusted: holds_untrusted(&Shape::Struct(new.shapes(&Bump::new()).0)), ..new }
+        let arena = Bump::new();
+        let root = shapes(&new.types, &|at| new.nested[at].holds, &arena).0;
+        let [untrusted, volatile] = [Sought::Untrusted, Sought::Volatile]
+            .map(|sought| holds(&Shape::Struct(root), sought).0);
+        let fields = root.get().fields;
+        let shrinkable = (0..fields.len()).filter_map(|at| Shrinkable::of(fields, at)).collect();
+        Self { holds: Holds { untrusted, volatile, cache_mark: false }, shrinkable, ..new }
     }
 
     /// The doc comment.
@@ -103,7 +117,11 @@ impl Declaration {
         let arena = Bump::new();
         let partials =
             Vec::from_iter(self.partials.iter().map(|(name, text)| (name.as_str(), text.as_str())));
-        let (root, functions) = self.shapes(&arena);
+        let holds = |at: usize| Holds {
+            cache_mark: self.nested[at].has_cache_mark(),
+            ..self.nested[at].holds
+        };
+        let (root, functions) = shapes(&self.types, &holds, &arena);
         let spec = Spec {
             name: &self.name,
             group: self.group.as_deref(),
@@ -114,8 +132,7 @@ impl Declaration {
             root,
             footprint: self.footprint.get().map_or(Footprint::NONE, Footprint::borrowed),
             functions,
-            code: None,
-            reply: None,
+            ..Spec::BLANK
         };
         validate(&spec, label, body, limits)
     }
@@ -137,7 +154,12 @@ impl Declaration {
         self.nested.iter().for_each(|nested| drop(nested.default_template()));
     }
 
-    fn shapes<'s>(&'s self, arena: &'s Bump) -> (Link<'s>, &'s [Function<'s>]) {
-        shapes(&self.types, &|nested| self.nested[nested].holds_untrusted, arena)
+    /// Whether its default, or that of a prompt inside it, has a `cache` tag. A manifest's defaults
+    /// are checked innermost first, so this is known when an outer prompt asks.
+    fn has_cache_mark(&self) -> bool {
+        *self.has_cache_mark.get_or_init(|| {
+            self.footprint.get().is_some_and(|default| default.cache_marks > 0)
+                || self.nested.iter().any(|nested| nested.has_cache_mark())
+        })
     }
 }

@@ -18,6 +18,8 @@ pub struct FieldInfo {
     type_name: String,
     description: String,
     required: Required,
+    is_volatile: bool,
+    shrink_order: Option<u16>,
     conditions: Vec<(String, String)>,
     variants: Arc<[String]>,
     has_data: bool,
@@ -48,6 +50,16 @@ impl FieldInfo {
     /// Whether a template must print it whole and unchanged, on every path.
     pub fn is_always_required(&self) -> bool {
         self.required == Required::Always
+    }
+
+    /// Whether a template must keep it after the last message with a cache mark.
+    pub fn is_volatile(&self) -> bool {
+        self.is_volatile
+    }
+
+    /// Its `order`, if it gives way to a token budget.
+    pub fn shrink_order(&self) -> Option<u32> {
+        self.shrink_order.map(u32::from)
     }
 
     /// For a field of a variant, the path of each enum around it and the variant that this enum
@@ -257,9 +269,19 @@ impl<'d> Listing<'d> {
         let (description, conditions) = (field.description.clone(), self.conditions.clone());
         self.bytes += description.len();
         self.bytes += conditions.iter().map(|(path, name)| path.len() + name.len()).sum::<usize>();
-        let required = field.required;
-        let info =
-            FieldInfo { path, type_name, description, required, conditions, variants, has_data };
+        let Field { required, is_volatile, shrink, .. } = *field;
+        let shrink_order = shrink.map(|shrink| shrink.order);
+        let info = FieldInfo {
+            path,
+            type_name,
+            description,
+            required,
+            is_volatile,
+            shrink_order,
+            conditions,
+            variants,
+            has_data,
+        };
         self.fields.push(info);
     }
 }

@@ -15,7 +15,7 @@ use crate::base::diagnostic::quoted;
 use crate::base::limits::size_in_words;
 use crate::base::names::{is_prompt_name, prompt_key};
 use crate::base::options::{Options, Syntax};
-use crate::types::shape::{Form, InJson, Required, Spread};
+use crate::types::shape::{Form, InJson, Keep, Required, Shrink, Spread};
 use crate::types::spec::Overridable;
 
 const MAX_BYTES: usize = 64 << 20;
@@ -157,10 +157,31 @@ impl<'j> Reader<'j> {
             reply,
             ..Declaration::new(name, types, nested)
         });
+        let fields = declaration.types.definitions[0].fields.iter();
+        if fields.filter(|field| field.shrink.is_some()).count() != declaration.shrinkable.len() {
+            return Err(node.1.error("a field has `shrink`, but a type that cannot", REWRITE));
+        }
         self.read.push(Arc::clone(&declaration));
         self.known.insert(name, (declaration, height));
         Ok(())
     }
+}
+
+fn shrink(node: &Node<'_, '_>) -> Result<Shrink> {
+    fn number<T: TryFrom<u64>>(node: Node<'_, '_>, least: u64) -> Result<T> {
+        let read = |json: &Json| json.as_u64().filter(|&found| found >= least)?.try_into().ok();
+        node.expect(&format!("an integer from {least} up"), read)
+    }
+    let keep = |json: &Json| match json {
+        Json::Null => Some(None),
+        _ => Keep::NAMED.iter().find(|named| *json == named.0).map(|named| Some(named.1)),
+    };
+    Ok(Shrink {
+        keep: node.key("keep").expect("first or last or ends", keep)?,
+        order: number(node.key("order"), 0)?,
+        min: number(node.key("min"), 0)?,
+        step: number(node.key("step"), 1)?,
+    })
 }
 
 impl<'j> Entry<'j, '_> {
@@ -183,6 +204,8 @@ impl<'j> Entry<'j, '_> {
             },
             spread: if node.key("flatten").flag()? { Spread::Flatten } else { Spread::No },
             in_json: node.key("in_json").one_of(choices, in_json_name)?,
+            is_volatile: node.key("volatile").flag()?,
+            shrink: node.0.get("shrink").map(|_| shrink(&node.key("shrink"))).transpose()?,
             example: node.0.get("example").cloned(),
             ..Field::new(&name, &node.key("description").text()?, ty)
         })

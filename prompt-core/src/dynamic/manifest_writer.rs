@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use super::declaration::Declaration;
 use super::model::{Definition, Field, Function, Keys, Type, Union, Variant};
 use crate::base::options::Syntax;
-use crate::types::shape::{Form, InJson, Required, Spread};
+use crate::types::shape::{Form, InJson, Keep, Required, Shrink, Spread};
 use crate::types::spec::Overridable;
 
 pub(super) const FORMAT: u64 = 2;
@@ -62,6 +62,11 @@ pub(super) const fn form_name(form: Form) -> &'static str {
     }
 }
 
+fn shrink_entry(Shrink { keep, order, min, step }: Shrink) -> Json {
+    let keep = Keep::NAMED.iter().find(|named| Some(named.1) == keep).map(|named| named.0);
+    sparse(json!({ "keep": keep, "order": order, "min": min, "step": step }))
+}
+
 impl Declaration {
     fn entry(&self) -> Json {
         let (types, syntax) = (&self.types, self.options.syntax);
@@ -102,6 +107,8 @@ impl Declaration {
             "required": required,
             "flatten": field.spread == Spread::Flatten,
             "in_json": (field.in_json != InJson::Always).then(|| in_json_name(field.in_json)),
+            "volatile": field.is_volatile,
+            "shrink": field.shrink.map(shrink_entry),
         });
         with(sparse(entry), "example", field.example.clone())
     }

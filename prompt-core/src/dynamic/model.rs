@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::base::names::{field_key, fold};
-use crate::types::shape::{Form, InJson, Required, Spread, Tagging};
+use crate::types::shape::{Form, InJson, Required, Shrink, Spread, Tagging};
 
 /// The named types of one prompt, and its functions.
 #[derive(Default)]
@@ -32,6 +32,8 @@ pub(super) struct Field {
     pub required: Required,
     pub spread: Spread,
     pub in_json: InJson,
+    pub is_volatile: bool,
+    pub shrink: Option<Shrink>,
     #[cfg(feature = "json")]
     pub example: Option<serde_json::Value>,
     /// A JSON Schema's `default`, and whether the schema also requires the field.
@@ -121,6 +123,8 @@ impl Field {
             required: Required::No,
             spread: Spread::No,
             in_json: InJson::Always,
+            is_volatile: false,
+            shrink: None,
             #[cfg(feature = "json")]
             example: None,
             #[cfg(feature = "json")]

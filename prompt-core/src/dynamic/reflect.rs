@@ -112,6 +112,8 @@ impl<'k> Reflector<'k> {
             required: field.required,
             spread: field.spread,
             in_json: field.in_json,
+            is_volatile: field.is_volatile,
+            shrink: field.shrink,
             #[cfg(feature = "json")]
             example: field.example.as_ref().map(example),
             ..Field::new(field.name, field.description, self.ty(&field.shape))

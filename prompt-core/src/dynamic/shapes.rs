@@ -4,32 +4,45 @@ use bumpalo::Bump;
 
 use super::model::{Definition, Function, Type, Types};
 use crate::base::names::fold;
+use crate::types::footprint::Footprint;
 use crate::types::message::{MEDIA, MESSAGES};
 use crate::types::shape::{self, Link, Shape, Variants};
-use crate::types::spec::{self, Parameter};
+use crate::types::spec::{self, Parameter, Spec};
 
-/// The checker asks only one thing of a nested prompt: whether it holds untrusted text.
-static WITH_UNTRUSTED: shape::Definition<'static> = shape::Definition {
-    name: "",
-    description: "",
-    fields: &[shape::Field::new("", "", Shape::Untrusted(&Shape::Text))],
-    prompt: None,
-};
+/// All that the check asks of a nested prompt: what it holds, at any depth.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Holds {
+    pub untrusted: bool,
+    pub volatile: bool,
+    pub cache_mark: bool,
+}
 
-static WITHOUT_UNTRUSTED: shape::Definition<'static> =
-    shape::Definition { name: "", description: "", fields: &[], prompt: None };
+impl Holds {
+    /// A prompt that holds just that.
+    fn stand_in<'s>(self, arena: &'s Bump) -> Link<'s> {
+        let shape = if self.untrusted { Shape::Untrusted(&Shape::Text) } else { Shape::Text };
+        let field = shape::Field { is_volatile: self.volatile, ..shape::Field::new("", "", shape) };
+        let footprint = Footprint { cache_marks: self.cache_mark.into(), ..Footprint::NONE };
+        let prompt = Some(&*arena.alloc(Spec { footprint, ..Spec::BLANK }));
+        let fields = arena.alloc([field]);
+        Link::new(
+            Link::ANONYMOUS,
+            arena.alloc(shape::Definition { name: "", description: "", fields, prompt }),
+        )
+    }
+}
 
-/// A prompt's own definition and its functions. `is_untrusted` tells whether the nested prompt at
-/// an index holds untrusted text.
+/// A prompt's own definition and its functions. `nested` tells what the nested prompt at an index
+/// holds.
 #[expect(unsafe_code)]
 pub(super) fn shapes<'s>(
     types: &'s Types,
-    is_untrusted: &dyn Fn(usize) -> bool,
+    nested: &dyn Fn(usize) -> Holds,
     arena: &'s Bump,
 ) -> (Link<'s>, &'s [spec::Function<'s>]) {
     let (definitions, mut shaper) = (Vec::from_iter(types.all_definitions()), None);
     let define = |links: &[Link<'s>], at: usize| {
-        let new = || Shaper::new(types, links, is_untrusted, arena);
+        let new = || Shaper::new(types, links, nested, arena);
         shaper.get_or_insert_with(new).definition(definitions[at])
     };
     // SAFETY: a `Shaper` only copies the links.
@@ -41,7 +54,7 @@ pub(super) fn shapes<'s>(
 struct Shaper<'s, 'f> {
     links: &'s [Link<'s>],
     unions: &'s [shape::Union<'s>],
-    is_untrusted: &'f dyn Fn(usize) -> bool,
+    nested: &'f dyn Fn(usize) -> Holds,
     arena: &'s Bump,
 }
 
@@ -54,7 +67,7 @@ impl<'s, 'f> Shaper<'s, 'f> {
     fn new(
         types: &'s Types,
         links: &[Link<'s>],
-        is_untrusted: &'f dyn Fn(usize) -> bool,
+        nested: &'f dyn Fn(usize) -> Holds,
         arena: &'s Bump,
     ) -> Self {
         let mut next = types.definitions.len();
@@ -71,7 +84,7 @@ impl<'s, 'f> Shaper<'s, 'f> {
                 variants: arena.alloc_slice_fill_iter(variants),
             }
         }));
-        Self { links: arena.alloc_slice_copy(links), unions, is_untrusted, arena }
+        Self { links: arena.alloc_slice_copy(links), unions, nested, arena }
     }
 
     fn definition(&self, definition: &'s Definition) -> shape::Definition<'s> {
@@ -81,6 +94,8 @@ impl<'s, 'f> Shaper<'s, 'f> {
             required: field.required,
             spread: field.spread,
             in_json: field.in_json,
+            is_volatile: field.is_volatile,
+            shrink: field.shrink,
             ..shape::Field::new(&field.name, &field.key, self.shape(&field.ty))
         }));
         shape::Definition { name, description, fields, prompt: None }
@@ -105,7 +120,7 @@ impl<'s, 'f> Shaper<'s, 'f> {
             Type::Int => Shape::Int,
             Type::Float => Shape::Float,
             Type::Json => Shape::Json,
-            Type::Untrusted(_) => Shape::Untrusted(&Shape::Text),
+            Type::Untrusted(ty) => Shape::Untrusted(inner(ty)),
             Type::Enum { name, variants, is_role } => {
                 let variants = names(variants, arena);
                 Shape::Enum(arena.alloc(Variants { name, variants, is_role: *is_role }))
@@ -120,10 +135,7 @@ impl<'s, 'f> Shaper<'s, 'f> {
             }
             Type::Struct(at) => Shape::Struct(self.links[*at]),
             Type::Newtype(at) => Shape::Newtype(self.links[*at]),
-            Type::Prompt(at) if (self.is_untrusted)(*at) => {
-                Shape::Prompt(Link::new(Link::ANONYMOUS, &WITH_UNTRUSTED))
-            }
-            Type::Prompt(_) => Shape::Prompt(Link::new(Link::ANONYMOUS, &WITHOUT_UNTRUSTED)),
+            Type::Prompt(at) => Shape::Prompt((self.nested)(*at).stand_in(arena)),
             Type::Text => Shape::Text,
             Type::Messages => Shape::Newtype(MESSAGES),
             Type::Media => Shape::Struct(MEDIA),

@@ -44,7 +44,7 @@ impl Declaration {
             Type::Prompt(at) => {
                 let nested = &self.nested[*at];
                 out.extend(["the prompt ", &nested.name]);
-                (if nested.holds_untrusted { ", with untrusted text" } else { "" }, None)
+                (if nested.holds.untrusted { ", with untrusted text" } else { "" }, None)
             }
         };
         out.push_str(word);

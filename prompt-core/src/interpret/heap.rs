@@ -97,7 +97,7 @@ impl Inventory {
     fn expr(&mut self, expr: &Expr) {
         match expr {
             Expr::Absent | Expr::Bool(_) | Expr::Int(..) | Expr::Float(_) => {}
-            Expr::Slot(_) | Expr::SlotField(..) | Expr::IsResolved(_) => {}
+            Expr::Slot(_) | Expr::SlotField(..) | Expr::Dropped(_) | Expr::IsResolved(_) => {}
             Expr::Apply(application) => {
                 self.add(size_of_val(&**application) + size_of_val(&*application.arguments));
                 application.arguments.iter().for_each(|(_, argument)| self.expr(argument));

@@ -274,6 +274,7 @@ impl<'a> Machine<'a, '_> {
             | Expr::Text(_)
             | Expr::Slot(_)
             | Expr::SlotField(..)
+            | Expr::Dropped(_)
             | Expr::IsResolved(_) => self.leaf(expr),
             Expr::Field(of, access) => {
                 let of = self.value(of);
@@ -319,6 +320,9 @@ impl<'a> Machine<'a, '_> {
             Expr::Text(text) => Value::Text(text),
             Expr::Slot(slot) => self.slots[*slot],
             Expr::SlotField(slot, access) => self.access(self.slots[*slot], access),
+            Expr::Dropped(access) => {
+                self.slots[ROOT_SLOT].dropped(self.resolved[access.step as usize], self.scratch)
+            }
             Expr::IsResolved(step) => Value::Bool(self.resolved[*step as usize] != UNRESOLVED),
             _ => Value::Absent,
         }

@@ -84,11 +84,24 @@ impl Validated {
     /// # Errors
     /// If a limit is passed.
     pub fn messages(&self, data: &dyn Record, scratch: &Scratch) -> Result<Messages, RenderError> {
+        self.laid_out(data, scratch, Layout::into_messages)
+    }
+
+    /// What `finish` makes of the output and its messages.
+    ///
+    /// # Errors
+    /// If a limit is passed.
+    pub fn laid_out<T>(
+        &self,
+        data: &dyn Record,
+        scratch: &Scratch,
+        finish: fn(Layout, String, &Scratch) -> T,
+    ) -> Result<T, RenderError> {
         let (mut out, mut layout) =
             (String::new(), Layout::for_messages(self.program.structure, self.trim));
         self.run(data, &mut out, &mut layout, scratch)?;
-        let messages = layout.into_messages(out, scratch);
-        check_budget(&self.files[0].0, 0, &self.limits, scratch).map(|()| messages)
+        let finished = finish(layout, out, scratch);
+        check_budget(&self.files[0].0, 0, &self.limits, scratch).map(|()| finished)
     }
 
     /// Writes the output and leaves `layout` open.

@@ -167,6 +167,16 @@ impl Layout {
         Messages(self.finish_and_collect(&mut out, scratch, mem::take).unwrap_or_default())
     }
 
+    /// Ends a render as both.
+    pub fn into_text_and_messages(
+        mut self,
+        mut out: String,
+        scratch: &Scratch,
+    ) -> (String, Messages) {
+        let messages = self.finish_and_collect(&mut out, scratch, |text| text.clone());
+        (out, Messages(messages.unwrap_or_default()))
+    }
+
     /// Ends a render, and gives its messages if they are wanted. Without roles there is one, whose
     /// text `content` gets from the output.
     pub(super) fn finish_and_collect(

@@ -6,6 +6,8 @@ mod buffer;
 mod builder;
 mod compare;
 #[cfg(feature = "run-time")]
+pub mod cut;
+#[cfg(feature = "run-time")]
 pub mod data;
 mod decimal;
 mod float;
@@ -22,6 +24,8 @@ mod print;
 mod printer;
 mod scratch;
 mod search;
+#[cfg(feature = "run-time")]
+mod shrink;
 mod splice;
 mod value;
 
@@ -44,6 +48,8 @@ pub(crate) use printer::Printer;
 pub use printer::{Access, Piece, PrintedField, Style};
 pub use scratch::Scratch;
 pub(crate) use search::{find, split};
+#[cfg(feature = "run-time")]
+pub use shrink::ShrinkableField;
 pub use splice::Splice;
 pub(crate) use value::Number;
-pub use value::{JsonScalar, List, Map, Placement, Record, Set, Value, Variant};
+pub use value::{JsonScalar, List, Map, Placement, Record, Set, Shrunk, Value, Variant};

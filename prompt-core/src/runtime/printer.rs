@@ -39,6 +39,7 @@ impl Piece {
 }
 
 /// A field of a struct or a key of a map; the types decide which.
+#[derive(Clone, Copy)]
 pub struct Access {
     /// The step that resolves to the field's index.
     pub step: StepId,

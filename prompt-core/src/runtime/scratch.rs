@@ -11,6 +11,8 @@ use super::arena::Arena;
 use super::budget::Budget;
 use super::buffer::Buffer;
 use super::builder::TextBuilder;
+#[cfg(feature = "run-time")]
+use super::cut::{Cut, Cutting, LEVELS};
 use super::memo::{Key, Memo};
 use super::message::Message;
 use super::nesting::Nesting;
@@ -40,6 +42,9 @@ struct Memory {
     /// The buffer of the last text that was built, for the next.
     spare: Cell<String>,
     messages: RefCell<NestedMessages>,
+    /// Set if the render is a try at meeting a token budget.
+    #[cfg(feature = "run-time")]
+    cutting: Option<Cutting>,
 }
 
 /// The messages of nested prompts, by the address and length of their text in the arena.
@@ -186,5 +191,25 @@ impl Scratch {
         let all = Buffer::collect(items.take_while(|_| budget.reserve(size_of::<T>())), budget);
         let room = budget.charge(1).then(|| room_for(all.len())).flatten();
         room.map_or(&mut [], |room| room.alloc_slice_copy(&all))
+    }
+}
+
+#[cfg(feature = "run-time")]
+impl Scratch {
+    /// Makes the render cut the fields that have `shrink` to this [level](super::cut).
+    #[must_use]
+    pub fn cutting_to(self, level: u64) -> Self {
+        let memory = Memory { cutting: Some(Cutting::new(level)), ..Memory::default() };
+        Self { memory: Box::new(memory).into(), ..self }
+    }
+
+    #[inline]
+    pub(super) fn cutting(&self) -> Option<&Cutting> {
+        self.memory.get()?.cutting.as_ref()
+    }
+
+    /// The levels that give the same render as this one, and what it cut.
+    pub fn into_cuts(self) -> (std::ops::Range<u64>, Vec<Cut>) {
+        self.cutting().map_or((LEVELS, Vec::new()), Cutting::finish)
     }
 }

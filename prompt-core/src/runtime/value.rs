@@ -110,10 +110,29 @@ pub trait Record: PrintFields {
         None
     }
 
+    /// On a prompt, its own field at `index` as a token budget leaves it, if that has `shrink`.
+    fn __shrunk<'a>(&'a self, _index: usize, _: &'a Scratch) -> Shrunk<'a> {
+        Shrunk::NOTHING
+    }
+
     /// On a prompt, runs the application's function at `index` of `Spec::functions`.
     fn call<'a>(&'a self, _index: usize, _arguments: &[Value<'a>], _: &'a Scratch) -> Value<'a> {
         Value::Absent
     }
+}
+
+/// A field that has `shrink`.
+#[derive(Clone, Copy)]
+pub struct Shrunk<'a> {
+    /// What templates read.
+    pub value: Value<'a>,
+    /// How many items or characters a budget took from it.
+    pub dropped: usize,
+}
+
+impl Shrunk<'_> {
+    /// Stands for any other field.
+    pub const NOTHING: Self = Self { value: Value::Absent, dropped: 0 };
 }
 
 /// What the runtime must know of a field when it has no shape to ask.
@@ -336,6 +355,13 @@ impl<'a> Value<'a> {
         let call =
             |prompt: &'a dyn Record| prompt.call(function as usize, &placed[..count], scratch);
         self.as_record().map_or(Self::Absent, call)
+    }
+
+    /// On a prompt, the result of `dropped` for the field at `index`.
+    #[inline]
+    pub fn dropped(self, index: u32, scratch: &'a Scratch) -> Self {
+        let dropped = |prompt: &'a dyn Record| prompt.__shrunk(index as usize, scratch).dropped;
+        Self::from_count(self.as_record().map_or(0, dropped))
     }
 
     fn as_record(self) -> Option<&'a dyn Record> {

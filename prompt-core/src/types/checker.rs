@@ -3,7 +3,7 @@
 use super::class;
 use super::fault::Row;
 use super::message::MESSAGES;
-use super::reach;
+use super::reach::{self, Sought};
 use super::shape::{Link, Shape, Variants};
 use super::spec::Function;
 use super::step::{Step, StepId};
@@ -132,13 +132,17 @@ impl<'c, 's> Checker<'c, 's> {
             && is_among(name, variants.variants)
     }
 
+    pub const fn holds(&mut self, shape: &Shape<'s>, sought: Sought) -> bool {
+        let (holds, work) = reach::holds(shape, sought);
+        self.spend(work);
+        holds
+    }
+
     /// Whether untrusted text is anywhere inside a struct or a prompt.
     pub const fn struct_holds_untrusted(&mut self, link: Link<'s>) -> bool {
         let place = link.id as usize % REMEMBERED;
         if link.id == Link::ANONYMOUS || self.untrusted[place].0 != link.id {
-            let (holds, work) = reach::search_for_untrusted(&Shape::Struct(link));
-            self.spend(work);
-            self.untrusted[place] = (link.id, holds);
+            self.untrusted[place] = (link.id, self.holds(&Shape::Struct(link), Sought::Untrusted));
         }
         self.untrusted[place].1
     }

@@ -39,7 +39,9 @@ impl<'s> Finding<'_, 's> {
     pub const fn explain(&self) -> Option<Explanation> {
         let Err(Some(fault)) = self.row.outcome else { return None };
         let kind = match fault {
-            Fault::NoField => DiagnosticKind::UnauthorizedVariable,
+            Fault::NoField | Fault::Volatile | Fault::HoldsVolatile => {
+                DiagnosticKind::UnauthorizedVariable
+            }
             Fault::Foreign
             | Fault::NoFunction
             | Fault::ExtraArgument(_)
@@ -139,6 +141,19 @@ impl<'s> Finding<'_, 's> {
                 "`%e` is a `Media`, which cannot be printed",
                 "add it to the message with `%(attach %p%)`",
                 "add it to the message with `{{ attach(%e) }}`",
+            ),
+            Fault::Volatile | Fault::HoldsVolatile => (
+                match fault {
+                    Fault::Volatile => {
+                        "`%e` is volatile, so using it here would end prompt caching"
+                    }
+                    _ if self.step.key.is_empty() => {
+                        "the whole prompt has a volatile field, so using it here would end prompt caching"
+                    }
+                    _ => "`%e` holds a volatile field, so using it here would end prompt caching",
+                },
+                "a provider caches up to the end of the last message with `%(cache%)`; move this to a later one, after `%(role \"system\"%)` or `%(role \"user\"%)`",
+                "a provider caches up to the end of the last message with `{{ cache() }}`; move this to a later one, after `{{ role(\"system\") }}` or `{{ role(\"user\") }}`",
             ),
             Fault::NotReplayable => in_any_syntax(
                 "`replay` needs a whole `Messages` or a nested prompt, but `%e` is %a",

@@ -48,6 +48,8 @@ pub(crate) enum Fault<'s> {
     NotARole,
     NotReplayable,
     NotMedia,
+    Volatile,
+    HoldsVolatile,
     JoinsAbsent,
     NotJoinable(Kind<'s>),
     NotIterable,

@@ -32,6 +32,8 @@ mod report;
 #[cfg(feature = "run-time")]
 mod rules;
 pub mod shape;
+#[cfg(feature = "run-time")]
+pub mod shrink;
 pub mod spec;
 mod step;
 #[cfg(feature = "run-time")]
@@ -40,6 +42,8 @@ mod suggest;
 mod ty;
 #[cfg(feature = "run-time")]
 pub mod visible;
+#[cfg(feature = "run-time")]
+mod volatile;
 mod wording;
 
 pub use step::{Rule, Step, StepId, UNRESOLVED};
@@ -54,7 +58,7 @@ pub(crate) use {
     checker::classes_of,
     fault::Row,
     finding::Finding,
-    reach::holds_untrusted,
+    reach::{Sought, holds},
     report::TOO_COSTLY,
     rules::{Outcome, infer},
 };

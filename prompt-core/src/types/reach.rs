@@ -9,14 +9,20 @@ use crate::base::names::same_prompt_name;
 /// with more if it needs to. This is the most room; a build that needs more fails.
 const MAX_TYPES: usize = 8192;
 
-/// Whether untrusted text is anywhere inside.
-pub(crate) const fn holds_untrusted(shape: &Shape<'_>) -> bool {
-    search_for_untrusted(shape).0
+/// What a type can hold, at any depth, that limits where it may be used.
+#[derive(Clone, Copy)]
+pub(crate) enum Sought {
+    Untrusted,
+    /// A `volatile` field.
+    Volatile,
+    /// A prompt whose default template has a `cache` tag.
+    CacheMark,
 }
 
-/// [`holds_untrusted`], and the work that it took. Past [`MAX_TYPES`] it answers yes.
-pub(super) const fn search_for_untrusted(shape: &Shape<'_>) -> (bool, usize) {
-    let (found, work) = search(Goal::Untrusted(shape));
+/// Whether `sought` is anywhere inside, and the work that it took to tell. Past [`MAX_TYPES`] it
+/// answers yes.
+pub(crate) const fn holds(shape: &Shape<'_>, sought: Sought) -> (bool, usize) {
+    let (found, work) = search(Goal::Inside(shape, sought));
     (!matches!(found, Found::Nothing), work)
 }
 
@@ -58,7 +64,7 @@ const fn complete(found: Found<'_>) -> Found<'_> {
 
 #[derive(Clone, Copy)]
 enum Goal<'g, 's> {
-    Untrusted(&'g Shape<'s>),
+    Inside(&'g Shape<'s>, Sought),
     Itself(Link<'s>),
     SameName(&'g [&'g Spec<'s>]),
 }
@@ -104,7 +110,7 @@ struct Search<'g, 'q, 's> {
 impl<'s> Search<'_, '_, 's> {
     const fn run(&mut self) -> Found<'s> {
         let mut is_found = match self.goal {
-            Goal::Untrusted(shape) => self.visit(shape),
+            Goal::Inside(shape, _) => self.visit(shape),
             Goal::Itself(prompt) => self.visit_fields(prompt),
             Goal::SameName(mut prompts) => {
                 while let [prompt, rest @ ..] = prompts {
@@ -125,7 +131,7 @@ impl<'s> Search<'_, '_, 's> {
             _ if is_found => Found::Goal,
             _ if self.is_full => Found::TooManyTypes,
             Goal::SameName(_) => self.same_name(),
-            Goal::Untrusted(_) | Goal::Itself(_) => Found::Nothing,
+            Goal::Inside(..) | Goal::Itself(_) => Found::Nothing,
         }
     }
 
@@ -148,9 +154,16 @@ impl<'s> Search<'_, '_, 's> {
     }
 
     const fn visit_fields(&mut self, link: Link<'s>) -> bool {
+        if let (Goal::Inside(_, Sought::CacheMark), Some(prompt)) = (self.goal, link.get().prompt)
+            && prompt.footprint.cache_marks > 0
+        {
+            return true;
+        }
         let mut fields = link.get().fields;
         while let [field, rest @ ..] = fields {
-            if self.visit(&field.shape) {
+            if field.is_volatile && matches!(self.goal, Goal::Inside(_, Sought::Volatile))
+                || self.visit(&field.shape)
+            {
                 return true;
             }
             fields = rest;
@@ -162,7 +175,9 @@ impl<'s> Search<'_, '_, 's> {
         self.work += 1;
         let (mut is_found, mut at) = (false, 0);
         match *shape {
-            Shape::Untrusted(_) if matches!(self.goal, Goal::Untrusted(_)) => is_found = true,
+            Shape::Untrusted(_) if matches!(self.goal, Goal::Inside(_, Sought::Untrusted)) => {
+                is_found = true
+            }
             Shape::Untrusted(inner) | Shape::Optional(inner) => is_found = self.visit(inner),
             Shape::List(inner) | Shape::Map(inner, _) => is_found = self.visit(inner),
             Shape::Tuple(parts) => {

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::class;
 use super::fault::{Fault, Typed};
 use super::message::is_media;
-use super::reach;
+use super::reach::Sought;
 use super::shape::{Link, Variants};
 use super::ty::{Inner, Kind, Parts, Replay, Ty};
 use crate::base::names::same;
@@ -244,8 +244,8 @@ impl<'s> Checker<'_, 's> {
         let Kind::Struct(root) = self.ty(0).kind else { return true };
         let (mut has, mut functions) = (self.struct_holds_untrusted(root), self.functions);
         while let ([function, rest @ ..], false) = (functions, has) {
-            let (holds, work) = reach::search_for_untrusted(&function.result);
-            (has, functions) = (!self.spend(1 + work) || holds, rest);
+            (has, functions) =
+                (self.holds(&function.result, Sought::Untrusted) || !self.spend(1), rest);
         }
         has
     }
@@ -268,8 +268,7 @@ impl<'s> Checker<'_, 's> {
                 if let Kind::Struct(link) = self.ty_of(shape).kind {
                     return self.struct_holds_untrusted(link);
                 }
-                let (holds, work) = reach::search_for_untrusted(shape);
-                !self.spend(work) || holds
+                self.holds(shape, Sought::Untrusted) || !self.spend(0)
             }
             Kind::List(Inner::AnyOf(parts))
             | Kind::Map(Inner::AnyOf(parts))

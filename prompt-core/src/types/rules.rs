@@ -127,6 +127,8 @@ impl<'s> Checker<'_, 's> {
             Rule::Print => return expect(a, class::SCALAR | class::FENCED | class::OMITTED),
             Rule::Role => return role(a),
             Rule::Replay | Rule::Attach => return splice(matches!(step.rule, Rule::Replay), a, b),
+            Rule::Marks => self.marks(root, step.key, b),
+            Rule::Cached => return self.cached(root, step.key, b),
             Rule::Unreachable => return unreachable(a),
             Rule::Serialize if self.holds_untrusted(a) => {
                 return Err(if self.is_too_deep(a) { Fault::TooDeep } else { Fault::Fenced });

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use bumpalo::Bump;
 
-use crate::base::options::{Options, Overridable};
+use crate::base::options::{Options, Overridable, Syntax};
 use crate::types::footprint::{FieldUse, Footprint};
 
 /// The type of a value.
@@ -170,6 +170,10 @@ pub struct Field<'s> {
     pub spread: Spread,
     /// Whether it is written when its owner is written as JSON.
     pub in_json: InJson,
+    /// Whether it changes from request to request, and so must stay out of what is cached.
+    pub is_volatile: bool,
+    /// How it gives way to a token budget.
+    pub shrink: Option<Shrink>,
     /// The value shown in previews.
     pub example: Option<Example<'s>>,
     /// The type.
@@ -186,10 +190,42 @@ impl<'s> Field<'s> {
             required: Required::No,
             spread: Spread::No,
             in_json: InJson::Always,
+            is_volatile: false,
+            shrink: None,
             example: None,
             shape,
         }
     }
+}
+
+/// The settings of `shrink(..)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shrink {
+    /// Which part stays; the field's type decides if this does not.
+    pub keep: Option<Keep>,
+    /// Fields of a lower order are cut first.
+    pub order: u16,
+    /// The fewest items or characters that stay.
+    pub min: usize,
+    /// They are dropped in multiples of this. It is at least 1.
+    pub step: usize,
+}
+
+/// The part of a field that stays when it is cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// The start.
+    First,
+    /// The end.
+    Last,
+    /// Both, in equal parts.
+    Ends,
+}
+
+impl Keep {
+    /// Each, with its word in attributes and manifests.
+    pub const NAMED: [(&'static str, Self); 3] =
+        [("first", Self::First), ("last", Self::Last), ("ends", Self::Ends)];
 }
 
 /// How surely a field's value must reach the output.
@@ -340,6 +376,26 @@ pub struct Spec<'s> {
     pub code: Option<Code<'s>>,
     /// Gives the JSON Schema of its reply as text, and the value of its field `reply_format`.
     pub reply: Option<fn() -> (String, &'static str)>,
+}
+
+impl Spec<'_> {
+    /// A prompt with no name, no body and no fields.
+    pub const BLANK: Self = Self {
+        name: "",
+        group: None,
+        options: Options { syntax: Syntax::Angle, trim_blocks: false, trim: false },
+        overrides: Overridable::None,
+        body: "",
+        partials: &[],
+        root: Link::new(
+            Link::ANONYMOUS,
+            &Definition { name: "", description: "", fields: &[], prompt: None },
+        ),
+        footprint: Footprint::NONE,
+        functions: &[],
+        code: None,
+        reply: None,
+    };
 }
 
 /// The code of an application's functions, with its type erased.

@@ -118,6 +118,11 @@ pub enum Rule {
     Replay,
     /// `a` is attached, unless `b` is a call.
     Attach,
+    /// The prompt's field `key` is replayed, and `b` tells of the cache marks after that.
+    Marks,
+    /// The prompt's field `key` affects what is before the cache marks that `b` tells of: there are
+    /// some if `b` is filled.
+    Cached,
     /// Every variant of the enum `a` is ruled out.
     Unreachable,
     /// `a` is written as JSON.
@@ -219,7 +224,7 @@ impl Rule {
             ListAmong | OtherAmong | Is | IsNot | Names | Keyed | Argument | Provided
             | FilledLike | Structs | IfAbsent | OrElse | AbsentLike | Index | Join | Assign
             | Reset | Append | Arithmetic | Plus | Times | Quotient | Equal | Order | Contains
-            | Replay | Attach => (true, true),
+            | Replay | Attach | Marks | Cached => (true, true),
         }
     }
 }

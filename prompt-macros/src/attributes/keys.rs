@@ -19,6 +19,8 @@ pub enum Place {
     Enum,
     Variant,
     Functions,
+    /// Inside `shrink(..)`.
+    Shrink,
 }
 
 /// What follows a key, with a sample of it.
@@ -28,6 +30,7 @@ pub enum Takes {
     Value(&'static str),
     OptionalValue(&'static str),
     List(&'static str),
+    OptionalList(&'static str),
 }
 
 pub struct Key {
@@ -41,7 +44,7 @@ pub struct Key {
 #[rustfmt::skip]
 const KEYS: &[Key] = {
     use Place::*;
-    use Takes::{List, Nothing, OptionalValue, Value};
+    use Takes::{List, Nothing, OptionalList, OptionalValue, Value};
     type Places = (&'static [Place], &'static str);
     const fn key(name: &'static str, takes: Takes, (places, goes_on): Places) -> Key {
         Key { name, takes, places, goes_on }
@@ -49,6 +52,8 @@ const KEYS: &[Key] = {
     const PROMPT: Places = (&[Prompt], "a struct that derives `Prompt`");
     const TYPE: Places = (&[Prompt, Data, Enum], "the type");
     const FIELD: Places = (&[PromptField, DataField, UnnamedField], "a field");
+    const OWN_FIELD: Places = (&[PromptField, PromptComputed], "one of a `Prompt`'s own fields");
+    const SHRINK: Places = (&[Shrink], "a field, inside `shrink(..)`");
     &[
         key("path",         Value("\"prompts/plan.tmpl\""), PROMPT),
         key("source",       Value("\"Hello, <<.Name>>\""),  PROMPT),
@@ -63,8 +68,13 @@ const KEYS: &[Key] = {
         key("native_reply", Nothing,                        PROMPT),
         key("allow_unused", Nothing,
             (&[Prompt, PromptField], "a `Prompt`, or one of its own fields")),
-        key("required",     OptionalValue("\"always\""),
-            (&[PromptField, PromptComputed], "one of a `Prompt`'s own fields")),
+        key("required",     OptionalValue("\"always\""),    OWN_FIELD),
+        key("volatile",     Nothing,                        OWN_FIELD),
+        key("shrink",       OptionalList("keep = \"first\", order = 1"), OWN_FIELD),
+        key("keep",         Value("\"last\""),              SHRINK),
+        key("order",        Value("1"),                     SHRINK),
+        key("min",          Value("1"),                     SHRINK),
+        key("step",         Value("8"),                     SHRINK),
         key("skip",         Nothing,                        FIELD),
         key("display",      Nothing,                        FIELD),
         key("json",         Nothing,                        FIELD),
@@ -111,7 +121,9 @@ impl Key {
             Takes::Nothing => format!("write `{name}` alone, or leave it out"),
             Takes::Value(sample) => format!("write it as `{name} = {sample}`"),
             Takes::OptionalValue(sample) => format!("write it as `{name}` or `{name} = {sample}`"),
-            Takes::List(sample) => format!("write it as `{name}({sample})`"),
+            Takes::List(sample) | Takes::OptionalList(sample) => {
+                format!("write it as `{name}({sample})`")
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The settings in an item's `#[prompt(..)]` attributes.
 
+use std::ops::RangeInclusive;
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Attribute, LitBool, LitStr, Meta, Path};
+use syn::{Attribute, LitBool, LitInt, LitStr, Meta, Path};
 
 use crate::attributes::entries::{Rest, entries};
 use crate::attributes::keys::{Key, Place, Takes};
@@ -57,12 +59,15 @@ impl Settings {
             return errors.at(written, format!("`{}` is given twice", key.name), "remove one");
         }
         let value = match (key.takes, Rest::of(rest)) {
-            (Takes::Nothing | Takes::OptionalValue(_), Rest::Nothing) => Ok(TokenStream::new()),
+            (Takes::Nothing | Takes::OptionalValue(_) | Takes::OptionalList(_), Rest::Nothing) => {
+                Ok(TokenStream::new())
+            }
             (Takes::Value(_) | Takes::OptionalValue(_), Rest::Value(value))
-            | (Takes::List(_), Rest::List(value)) => Ok(value),
+            | (Takes::List(_) | Takes::OptionalList(_), Rest::List(value)) => Ok(value),
             (Takes::Nothing, _) => Err("takes no value"),
             (Takes::Value(_) | Takes::OptionalValue(_), _) => Err("needs a value"),
             (Takes::List(_), _) => Err("takes names in parentheses"),
+            (Takes::OptionalList(_), _) => Err("takes its settings in parentheses"),
         };
         let report = |fault| errors.at(whole, format!("`{}` {fault}", key.name), key.usage());
         let value = value.map_err(report).unwrap_or_default();
@@ -124,6 +129,22 @@ impl Settings {
         let Some(value) = self.tokens(name) else { return Some(true) };
         let report = |_| errors.at(value, format!("`{name}` takes `true` or `false`"), usage);
         syn::parse2::<LitBool>(value.clone()).map_err(report).ok().map(|flag| flag.value)
+    }
+
+    pub fn integer(
+        &self,
+        name: &str,
+        allowed: RangeInclusive<u32>,
+        errors: &mut Errors,
+    ) -> Option<u32> {
+        let (value, usage) = (self.tokens(name)?, self.find(name)?.key.usage());
+        let number = syn::parse2::<LitInt>(value.clone()).and_then(|int| int.base10_parse());
+        let number = number.ok().filter(|number| allowed.contains(number));
+        if number.is_none() {
+            let (least, most) = allowed.into_inner();
+            errors.at(value, format!("`{name}` takes an integer from {least} to {most}"), usage);
+        }
+        number
     }
 
     /// A path, bare or in quotes as serde takes it.

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::TokenStream;
-use prompt_core::types::shape::Spread;
+use prompt_core::types::shape::{Shrink, Spread};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::DeriveInput;
 use syn::ext::IdentExt;
@@ -40,11 +40,15 @@ impl<'i> Describer<'i> {
 
     /// A `Field`.
     pub fn field(&self, field: &Field<'_>) -> TokenStream {
-        let Field { name, key, description, .. } = field;
+        let Field { name, key, description, is_volatile, .. } = field;
         let (required, spread, in_json) =
             (variant_name(field.required), variant_name(field.spread), variant_name(field.in_json));
         let example = option(field.example.as_ref().map(|example| &example.1));
         let shape = read::shape(field, self.input);
+        let shrink = option(field.shrink.map(|Shrink { keep, order, min, step }| {
+            let keep = option(keep.map(variant_name).map(|keep| quote!(__tp::Keep::#keep)));
+            quote!(__tp::Shrink { keep: #keep, order: #order, min: #min, step: #step })
+        }));
         quote! {
             __tp::Field {
                 name: #name,
@@ -53,6 +57,8 @@ impl<'i> Describer<'i> {
                 required: __tp::Required::#required,
                 spread: __tp::Spread::#spread,
                 in_json: __tp::InJson::#in_json,
+                is_volatile: #is_volatile,
+                shrink: #shrink,
                 example: #example,
                 shape: #shape,
             }

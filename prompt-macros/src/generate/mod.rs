@@ -13,6 +13,7 @@ mod read;
 mod record;
 mod render;
 mod reply;
+mod shrink;
 mod tokens;
 mod types;
 

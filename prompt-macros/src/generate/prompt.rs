@@ -15,6 +15,7 @@ use super::describe::Describer;
 use super::read::Owner;
 use super::record::{self, RecordBodies};
 use super::reply::Reply;
+use super::shrink::shrinking;
 use super::tokens::{enclose, option, serde_warning, variant_name};
 use super::{check, render, types};
 use crate::attributes::{Place, Settings};
@@ -39,7 +40,7 @@ pub fn prompt(input: &DeriveInput) -> TokenStream {
                 #items #methods
             }
         }
-        None => stub(input, &record_impl(input, &[], None)),
+        None => stub(input, &record_impl(input, &[], None, TokenStream::new())),
     };
     let (tracked, warning) =
         (declaration.files.read.iter().map(|path| track(path)), serde_warning(&serde));
@@ -77,15 +78,20 @@ fn record_impl(
     input: &DeriveInput,
     fields: &[Field<'_>],
     functions: Option<&syn::Path>,
+    mut methods: TokenStream,
 ) -> TokenStream {
     let functions = functions.iter();
-    let call = quote! {#(
+    methods.extend(quote! {#(
         #[inline]
         fn call<'__v>(&'__v self, __index: ::core::primitive::usize, __arguments: &[__tp::Value<'__v>], __scratch: &'__v __tp::Scratch) -> __tp::Value<'__v> {
             <#functions as __tp::Functions>::__call(__index, __arguments, __scratch)
         }
-    )*};
-    RecordBodies::new(input, fields, Owner::Struct, false).implement(input, &input.generics, &call)
+    )*});
+    RecordBodies::new(input, fields, Owner::Struct, false).implement(
+        input,
+        &input.generics,
+        &methods,
+    )
 }
 
 /// The compiler watches what `include_bytes!` reads, and drops an unused constant.
@@ -115,12 +121,14 @@ fn implement(
         let owner = quote!(<#owner as __tp::Functions>);
         (quote!(#owner::FUNCTIONS), quote!(__tp::Some(#owner::CODE)))
     });
+    let (shrinkable, shrunk) = shrinking(&declaration.name, fields);
     let description = quote! {
         const __LINK: __tp::Link<'static> = #link;
         const __FUNCTIONS: &[__tp::Function<'static>] = #functions;
         const __CODE: ::core::option::Option<__tp::Code<'static>> = #code;
+        #shrinkable
     };
-    let record = record_impl(input, fields, declaration.functions.as_ref());
+    let record = record_impl(input, fields, declaration.functions.as_ref(), shrunk);
     let Some(body) = &declaration.body else {
         let rest = stub(input, &record);
         return quote!(#description #rest);
@@ -214,6 +222,6 @@ fn prompt_impl(
 /// Impls that ask nothing of the type, so that code which uses it adds no errors.
 fn stub(input: &DeriveInput, record: &TokenStream) -> TokenStream {
     let data = record::stub_data_impl(input);
-    let prompt = prompt_impl(input, &quote!(__tp::FAILED_SPEC), Structure::Plain, None, 0);
+    let prompt = prompt_impl(input, &quote!(__tp::Spec::BLANK), Structure::Plain, None, 0);
     quote!(#record #data #prompt)
 }

@@ -16,6 +16,8 @@ pub enum Owner {
     Struct,
     /// Through the [`binding`]s of a pattern.
     Variant,
+    /// Through `__prompt`, in a closure that may capture nothing.
+    Argument,
 }
 
 /// The name that a variant's pattern gives the field at `position`.
@@ -27,6 +29,7 @@ pub fn binding(position: usize) -> Ident {
 pub fn reference(member: &Member, position: usize, owner: Owner) -> TokenStream {
     match owner {
         Owner::Struct => quote!(&self.#member),
+        Owner::Argument => quote!(&__prompt.#member),
         Owner::Variant => binding(position).into_token_stream(),
     }
 }
@@ -68,7 +71,9 @@ pub fn value(field: &Field<'_>, owner: Owner) -> TokenStream {
         Source::Stored { position, ty, reading } => (*position, ty, reading),
         Source::Computed => {
             let method = method(&field.member);
-            return quote!(#method.read(self, __scratch));
+            let owner =
+                if matches!(owner, Owner::Argument) { quote!(__prompt) } else { quote!(self) };
+            return quote!(#method.read(#owner, __scratch));
         }
         Source::Tuple(parts) => {
             let parts = parts.iter().map(|part| value(part, owner));

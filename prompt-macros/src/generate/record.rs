@@ -20,7 +20,11 @@ impl RecordBodies {
     /// `is_merged` tells whether serde may merge a variant's unnamed data into an object.
     pub fn new(input: &DeriveInput, fields: &[Field<'_>], owner: Owner, is_merged: bool) -> Self {
         let (names, count) = (fields.iter().map(|field| &field.name), fields.len());
-        let (indices, values) = (0..count, fields.iter().map(|field| read::value(field, owner)));
+        let values = fields.iter().enumerate().map(|(index, field)| match field.shrink {
+            Some(_) => quote!(__tp::Record::__shrunk(self, #index, __scratch).value),
+            None => read::value(field, owner),
+        });
+        let indices = 0..count;
         let mut field = quote!(match __index { #(#indices => #values,)* _ => __tp::Value::Absent });
         if fields.iter().any(|field| field.spread == Spread::Flatten) {
             field = quote!({

@@ -302,6 +302,10 @@ impl Writer<'_> {
                 });
                 quote!(#prompt.apply(__RESOLVED[#function], &[#(#arguments),*], __scratch))
             }
+            Expr::Dropped(access) => {
+                let (prompt, step) = (read(ROOT_SLOT), access.step as usize);
+                quote!(#prompt.dropped(__RESOLVED[#step], __scratch))
+            }
             Expr::IsResolved(step) => {
                 let step = *step as usize;
                 quote!(__tp::Value::Bool(__RESOLVED[#step] != __tp::UNRESOLVED))

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use prompt_core::base::names::{continues_name, field_key, starts_name};
-use prompt_core::types::shape::{InJson, Required, Spread};
+use prompt_core::types::shape::{InJson, Keep, Required, Shrink, Spread};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Member, Type};
@@ -22,6 +22,8 @@ pub struct Field<'i> {
     pub description: String,
     pub required: Required,
     pub allow_unused: bool,
+    pub is_volatile: bool,
+    pub shrink: Option<Shrink>,
     /// The literal as written, and as an `Example`.
     pub example: Option<(TokenStream, TokenStream)>,
     pub spread: Spread,
@@ -62,7 +64,10 @@ pub enum Reading {
 const EXCLUSIONS: [(&str, &[&str], &str); 5] = [
     (
         "skip",
-        &["required", "display", "json", "with", "flatten", "example", "rename"],
+        &[
+            "required", "display", "json", "with", "flatten", "example", "rename", "shrink",
+            "volatile",
+        ],
         "no template sees a skipped field; remove one of the two",
     ),
     ("display", &["json"], "choose `display` for text, or `json` for structure"),
@@ -73,7 +78,7 @@ const EXCLUSIONS: [(&str, &[&str], &str); 5] = [
     ),
     (
         "flatten",
-        &["required", "display", "json", "example", "rename"],
+        &["required", "display", "json", "example", "rename", "shrink", "volatile"],
         "templates see only the fields inside it; remove one of the two",
     ),
     ("required", &["allow_unused"], "a required field must be used; remove one of the two"),
@@ -90,6 +95,8 @@ impl<'i> Field<'i> {
             description: String::new(),
             required: Required::No,
             allow_unused: true,
+            is_volatile: false,
+            shrink: None,
             example: None,
             spread: Spread::No,
             is_flattened_by_serde: false,
@@ -130,8 +137,9 @@ impl<'i> Field<'i> {
         own.is_flattened_by_serde = serde.follow(flatten).is_some();
         if own.is_flattened_by_serde {
             let help = "serde flattens this field, so templates see only the fields inside it";
-            if let Some(required) = settings.key("required") {
-                errors.at(required, "`required` cannot be used with serde's `flatten`", help);
+            for key in ["required", "shrink", "volatile"].iter().filter_map(|key| settings.key(key))
+            {
+                errors.at(key, format!("`{key}` cannot be used with serde's `flatten`"), help);
             }
         }
         if place != Place::UnnamedField
@@ -177,6 +185,8 @@ impl<'i> Field<'i> {
             member,
             description: attributes::description(docs),
             required: required.unwrap_or(plainly),
+            is_volatile: settings.has("volatile"),
+            shrink: settings.has("shrink").then(|| shrink(settings, errors)),
             example: example
                 .and_then(|value| Some((value.clone(), attributes::example(value, errors)?))),
             ..Self::new(name, Span::call_site(), Source::Computed)
@@ -210,6 +220,17 @@ fn is_skipped_by_serde(
         errors.at(setting, format!("`{setting}` cannot be used with serde's `{}`", skip.key), help);
     }
     true
+}
+
+fn shrink(of_field: &Settings, errors: &mut Errors) -> Shrink {
+    let list = of_field.tokens("shrink").cloned().unwrap_or_default();
+    let settings = Settings::from_list(list, Place::Shrink, errors);
+    Shrink {
+        keep: settings.choice("keep", &Keep::NAMED, errors),
+        order: settings.integer("order", 0..=u16::MAX.into(), errors).unwrap_or(0) as u16,
+        min: settings.integer("min", 0..=u32::MAX, errors).unwrap_or(0) as usize,
+        step: settings.integer("step", 1..=u32::MAX, errors).unwrap_or(1) as usize,
+    }
 }
 
 fn renamed(settings: &Settings, errors: &mut Errors) -> Option<String> {

@@ -74,6 +74,8 @@ struct PreviewRequest {
     /// The prompt's sample data if absent.
     #[schema(value_type = Option<Object>)]
     data: Option<Value>,
+    /// The tokens to fit it to, by cutting the fields that have `shrink`.
+    budget: Option<usize>,
 }
 
 /// The revision to restore.
@@ -189,7 +191,7 @@ async fn preview_prompt(
     Name(name): Name,
     JsonBody(request): JsonBody<PreviewRequest>,
 ) -> Result<Json<Preview>> {
-    editor.preview(&name, request.prompt, request.data).await.map(Json)
+    editor.preview(&name, request.prompt, request.data, request.budget).await.map(Json)
 }
 
 /// List the changes to the caller's override.

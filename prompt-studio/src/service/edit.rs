@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use prompt_sandbox::check::{render, verdict};
+use prompt_sandbox::check::{verdict, within_limits};
 use serde_json::Value;
 use typed_prompt::{DynamicPrompt, Prompter};
 use typed_prompt_store::{Change, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
 use super::queue::blocking;
+use super::tokens::{self, Tokens};
 use super::view::{is_locked, merge};
 use super::{Scope, Service, markers};
 use crate::error::{Code, Error, Problem, Result};
@@ -33,19 +34,32 @@ impl Editor {
         service.queue.compute(user, work).await
     }
 
-    pub async fn preview(&self, name: &str, body: String, data: Option<Value>) -> Result<Preview> {
+    pub async fn preview(
+        &self,
+        name: &str,
+        body: String,
+        data: Option<Value>,
+        budget: Option<usize>,
+    ) -> Result<Preview> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
         let preview = move |prompter: Prompter| {
             let data = data.unwrap_or_else(|| prompt.sample_data());
-            let (template, messages) = render(&prompt, &body, &data, limits, &prompter)?;
+            let (template, (messages, cuts)) = within_limits(&prompt, &body, limits, |template| {
+                let Some(tokens) = budget else {
+                    return Ok((prompter.preview(template, &data)?, Vec::new()));
+                };
+                let fitted = prompter.preview_fitted(template, &data, &tokens::budget(tokens))?;
+                Ok((fitted.messages().clone(), fitted.cuts().to_vec()))
+            })?;
+            let tokens = Tokens::of(&messages, &cuts);
             let messages = messages.into_iter().map(|message| Message {
                 role: message.role().as_str(),
                 cache: message.is_cache_breakpoint(),
                 content: message.to_string(),
             });
             let diagnostics = Diagnostic::warnings(template.warnings());
-            Ok(Preview { messages: messages.collect(), diagnostics })
+            Ok(Preview { messages: messages.collect(), tokens, diagnostics })
         };
         // Loading the user's other overrides may check them, so that waits its turn too.
         let scope = self.0.clone();

@@ -8,6 +8,7 @@ mod markers;
 pub mod model;
 mod queue;
 mod scope;
+mod tokens;
 mod view;
 
 pub use edit::{Base, Editor};

@@ -108,6 +108,10 @@ pub struct Field {
     pub required: bool,
     /// Whether a template must print it whole and unchanged, on every path.
     pub always_required: bool,
+    /// Whether a template must keep it after the last message with a cache mark.
+    pub volatile: bool,
+    /// Its order, if it gives way to a token budget.
+    pub shrink_order: Option<u32>,
     /// For a field of a variant: what each enum around it must be, outermost first.
     pub conditions: Vec<Condition>,
 }
@@ -148,6 +152,7 @@ pub struct Merge {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Preview {
     pub messages: Vec<Message>,
+    pub tokens: super::tokens::Tokens,
     /// The template's warnings.
     pub diagnostics: Vec<Diagnostic>,
 }

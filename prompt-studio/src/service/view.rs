@@ -98,6 +98,8 @@ impl Scope {
             description: field.description().to_owned(),
             required: field.is_required(),
             always_required: field.is_always_required(),
+            volatile: field.is_volatile(),
+            shrink_order: field.shrink_order(),
             conditions: Vec::from_iter(field.conditions().map(|(path, variant)| Condition {
                 path: path.to_owned(),
                 variant: variant.to_owned(),

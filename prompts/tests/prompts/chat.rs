@@ -1,6 +1,7 @@
 use agent_prompts::chat::ChatWithHistory;
+use agent_prompts::retrieval::{Document, RetrievalAnswer};
 use serde_json::json;
-use typed_prompt::{Media, Messages, Part, Prompt, Role};
+use typed_prompt::{Budget, Media, Messages, Part, Prompt, Role};
 
 fn history() -> Messages {
     let function = json!({"name": "invoice", "arguments": r#"{"month":"May"}"#});
@@ -22,6 +23,22 @@ fn after_tool_results_the_history_ends_the_request() {
     assert_eq!(messages[1..3], history[..2]);
     assert_eq!(messages[3], history[2].clone().with_cache_breakpoint());
     assert!(messages[0].role() == Role::System && messages[0].is_cache_breakpoint());
+}
+
+#[test]
+fn an_answer_gives_up_its_history_before_its_documents() {
+    let long = "Refunds take five days. ".repeat(8);
+    let documents = [("Invoices", "One is sent each month."), ("Refunds", &long)]
+        .map(|(title, text)| Document { title: title.into(), text: text.into() });
+    let (history, today) = (&history(), Some("2026-03-14"));
+    let answer = RetrievalAnswer { history, documents: &documents, question: "When?", today };
+    crate::snapshot::check("retrieval_answer", &answer);
+
+    let fit = |tokens| answer.fit(&Budget::new(tokens, str::len)).unwrap();
+    let without_history = fit(fit(usize::MAX).tokens() - 1);
+    assert_eq!((without_history.messages().len(), without_history.cuts().len()), (2, 1));
+    let least = fit(without_history.tokens() - 1);
+    assert!(least.text().contains("did not fit: 1.") && !least.text().contains("Refunds"));
 }
 
 #[test]

@@ -18,8 +18,10 @@ pub struct Library {
     reexports: Option<&'static str>,
 }
 
-pub const LIBRARIES: [Library; 4] = [
+pub const LIBRARIES: [Library; 5] = [
     Library { package: "typed-prompt", reexports: Some("prompt-core") },
+    // Users reach it as `typed_prompt::reply`.
+    Library { package: "prompt-reply", reexports: None },
     Library { package: "agent-prompts", reexports: None },
     Library { package: "prompt-store", reexports: Some("typed-prompt-store") },
     Library { package: "prompt-studio", reexports: Some("prompt-sandbox") },

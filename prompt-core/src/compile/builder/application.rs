@@ -2,10 +2,11 @@
 
 use super::operand::Operand;
 use super::state::Builder;
+use super::steps::ROOT_STEP;
 use super::terms::Form;
-use crate::base::diagnostic::MAX_DIAGNOSTICS;
+use crate::base::diagnostic::{MAX_DIAGNOSTICS, Problem};
 use crate::base::source::{Name, Span};
-use crate::compile::ir::{Application, Expr};
+use crate::compile::ir::{Application, Expr, ROOT_SLOT};
 use crate::runtime::functions::Keeps;
 use crate::types::{Rule, Step, StepId};
 
@@ -23,6 +24,42 @@ impl<'a> Builder<'a, '_> {
         let help = self.literal_step(self.arena.alloc_str(help));
         self.steps.function_helps.push((name, help));
         help
+    }
+
+    /// `dropped`; or, if the application has a function of that name, a call of it.
+    pub fn dropped(&mut self, name: Name<'a>, field: Operand, span: Span) -> Operand {
+        let Some(access) = field.expr.field_of(ROOT_SLOT) else {
+            let help = "name one of the prompt's own fields; only those can have `shrink`";
+            if self.has_functions {
+                let help = self.literal_step(help);
+                return self.apply(name, help, vec![("", field)], span);
+            }
+            let message = "`dropped` cannot tell what a budget took from this";
+            return self.refuse(Problem::mismatch(field.span, message, help));
+        };
+        let (function, call, result) = self.call_if_any(name.text, &field);
+        let count = self.constant(Rule::Int);
+        let step = self.derive(Rule::OrElse, result, count);
+        let operands = self.arena.alloc_slice_copy(&[field.term]);
+        let term = self.terms.compound(Form::Applied(name.text, operands), step);
+        let call = Application { function, arguments: vec![(call, field.expr)] };
+        let parts =
+            [Expr::IsResolved(function), Expr::Apply(Box::new(call)), Expr::Dropped(access)];
+        self.operand(Expr::Choose(Box::new(parts)), term, step, span)
+    }
+
+    /// The steps of the function `word`, of its call with `value`, and of the result, for a
+    /// built-in that gives way to a function of the application.
+    pub(super) fn call_if_any(
+        &mut self,
+        word: &'a str,
+        value: &Operand,
+    ) -> (StepId, StepId, StepId) {
+        let span = value.span;
+        let function =
+            self.check_step(Step::new(Rule::FunctionIfAny, ROOT_STEP, 0, word, word), span);
+        let call = self.check_step(Step::new(Rule::Argument, value.step, function, word, ""), span);
+        (function, call, self.check(Rule::Result, call, 0, span))
     }
 
     /// Each argument comes with the name of its parameter, or `""` to take the next. `help` is for

@@ -16,6 +16,7 @@ impl<'a> Builder<'a, '_> {
     pub fn finish(mut self) -> Analysis<'a> {
         self.report_lookalikes();
         self.warn_of_placeholders();
+        self.check_cached_reads();
         if let Some(span) = self.unchecked.filter(|_| !self.progress.has_problems()) {
             let help = "write it another way, and report this as a bug in typed-prompt";
             self.report(Problem::syntax(span, "the type of this cannot be worked out", help));

@@ -8,6 +8,7 @@
 //! files hold the operations that use several parts together.
 
 mod application;
+mod caching;
 mod code;
 #[cfg(feature = "jinja")]
 mod composites;

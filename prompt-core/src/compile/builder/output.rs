@@ -3,14 +3,13 @@
 use super::code::Capture;
 use super::operand::Operand;
 use super::state::Builder;
-use super::steps::ROOT_STEP;
 use super::terms::{OUTPUT, TermId};
 use crate::base::source::Span;
 use crate::compile::ir::{Expr, Node, Print, SpliceTag};
 use crate::runtime::{Splice, Structure};
 use crate::types::footprint::COMPUTED_ROLE;
 use crate::types::shape::ROLE;
-use crate::types::{Rule, Step, class};
+use crate::types::{Rule, class};
 
 impl Builder<'_, '_> {
     /// The template's own text at `span`.
@@ -53,11 +52,7 @@ impl Builder<'_, '_> {
 
     /// `replay` or `attach`; or, if the application has a function of that name, a call of it.
     pub fn splice(&mut self, splice: Splice, value: Operand) {
-        let (word, span) = (splice.word(), value.span);
-        let function =
-            self.check_step(Step::new(Rule::FunctionIfAny, ROOT_STEP, 0, word, word), span);
-        let call = self.check_step(Step::new(Rule::Argument, value.step, function, word, ""), span);
-        let result = self.check(Rule::Result, call, 0, span);
+        let ((function, _, result), span) = (self.call_if_any(splice.word(), &value), value.span);
         self.check(Rule::Print, result, 0, span);
         let rule = if splice == Splice::Replay { Rule::Replay } else { Rule::Attach };
         self.check(rule, value.step, function, span);

@@ -33,6 +33,14 @@ impl<'a, 'p> Sources<'a, 'p> {
         Piece { start: base + span.start, end: base + span.end }
     }
 
+    /// Where a piece stands, unless it is no part of a file.
+    pub(super) fn span_of(&self, piece: Piece) -> Option<Span> {
+        let file = self.partial_starts.partition_point(|&start| start <= piece.start);
+        let base = self.piece_at(Span::new(file as u32, 0, 0)).start;
+        let (start, end) = ((piece.start - base) as usize, (piece.end - base) as usize);
+        (end <= self.files[file].text.len()).then(|| Span::new(file as u32, start, end))
+    }
+
     /// Adds text that is no part of the body to the pool.
     pub(super) fn pooled(&mut self, text: &str) -> Piece {
         let start = self.pool.len() as u32;

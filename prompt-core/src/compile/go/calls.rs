@@ -188,6 +188,10 @@ impl<'a> Lowering<'a, '_, '_> {
         arguments: &[Expr<'a>],
         span: Span,
     ) -> Operand {
+        if let ("dropped", [field]) = (name.text, arguments) {
+            let field = self.expr(field);
+            return self.builder.dropped(name, field, span);
+        }
         let is_keyword = KEYWORDS.contains(&name.text) || name.text == "unreachable";
         if self.builder.has_functions && builtin.is_none() && !is_keyword {
             let help = self.builder.help_for_function(name.text);
@@ -244,6 +248,9 @@ impl<'a> Lowering<'a, '_, '_> {
                 format!("`{word}` takes one field, in a tag of its own"),
                 format!("write `{word} .Field`"),
             ),
+            None if name.text == "dropped" && field.is_none() => {
+                ("`dropped` takes one field".to_owned(), "write `dropped .Field`".to_owned())
+            }
             None if KEYWORDS.contains(&name.text) && field.is_none() => (
                 format!("`{word}` is not a function"),
                 "it must be the first word of a tag".to_owned(),
@@ -253,7 +260,7 @@ impl<'a> Lowering<'a, '_, '_> {
                     .iter()
                     .map(|builtin| builtin.name)
                     .chain(KEYWORDS.iter().copied())
-                    .chain(["replay", "attach"]);
+                    .chain(["replay", "attach", "dropped"]);
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));

@@ -158,6 +158,13 @@ impl<'a> Lowering<'a, '_, '_> {
                 "takes one field, and cannot be part of a value",
                 format!("give it a tag of its own, outside any `set`: `{{{{ {name}(…) }}}}`"),
             ),
+            "dropped" if let [Argument { name: None, value }] = call.arguments => {
+                let field = self.expr(value);
+                return self.builder.dropped(call.name, field, span);
+            }
+            "dropped" if !self.builder.has_functions => {
+                ("takes one field", "write `dropped(field)`".to_owned())
+            }
             "debug" | "caller" | "loop" if !self.builder.has_functions => {
                 ("is not supported", "pass the data in a field".to_owned())
             }
@@ -169,7 +176,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 let macros = self.builder.scope.names().filter(is_macro);
                 let known = Vec::from_iter(
                     macros
-                        .chain(["range", "dict", "namespace", "replay", "attach"])
+                        .chain(["range", "dict", "namespace", "replay", "attach", "dropped"])
                         .chain(STRUCTURE),
                 );
                 self.builder.progress.spend(self.builder.scope.count().min(64), span);

@@ -13,9 +13,9 @@ use super::values::{Calls, Data, Fields, Layout, MapData};
 use crate::dynamic::declaration::Declaration;
 use crate::dynamic::mistakes::{DataError, Mistakes, Path, in_words};
 use crate::dynamic::model::{Definition, Field, Keys, Type};
-use crate::runtime::Value;
 use crate::runtime::data::Untrusted;
 use crate::runtime::message::{HistoryError, Media, Messages};
+use crate::runtime::{ShrinkableField, Value};
 use crate::types::shape::{InJson, Spread};
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
@@ -219,8 +219,20 @@ impl<'j> Reader<'j> {
         path: &Path<'_>,
     ) -> Fields<'j> {
         let outer = replace(&mut self.prompt, prompt);
-        let fields = self.object(&prompt.types.definitions[0], json, path);
+        let mut fields = self.object(&prompt.types.definitions[0], json, path);
         self.prompt = outer;
+        for &how in &prompt.shrinkable {
+            let found = fields.values.binary_search_by_key(&how.position, |value| value.0);
+            // What serde left out is empty, and has nothing to lose.
+            if let Ok(at) = found
+                && !matches!(fields.values[at].1, Data::Omitted(_))
+            {
+                let name = &prompt.types.definitions[0].fields[how.position].name;
+                let field = ShrinkableField { prompt: &prompt.name, name, how };
+                let data = &mut fields.values[at].1;
+                *data = Data::Shrinkable(Box::new((replace(data, Data::ABSENT), field)));
+            }
+        }
         Fields { calls: Some(self.calls(prompt)), ..fields }
     }
 

@@ -11,7 +11,7 @@ use crate::dynamic::declaration::Declaration;
 use crate::dynamic::model::{Definition, Field, Keys, Type, Types, Union};
 use crate::runtime::data::{PromptData, Untrusted};
 use crate::runtime::message::{Media, Messages};
-use crate::runtime::{Map, Placement, Record, Scratch, Value, Variant};
+use crate::runtime::{Map, Placement, Record, Scratch, ShrinkableField, Shrunk, Value, Variant};
 use crate::types::shape::{Form, InJson, Shape, Spread, Tagging};
 use crate::types::visible::split_index;
 
@@ -30,10 +30,16 @@ pub(super) enum Data<'j> {
     Shared(Rc<Data<'j>>),
     /// Stands for a field that serde left out, and that `json` leaves out too.
     Omitted(Box<Data<'j>>),
+    Shrinkable(Box<(Data<'j>, ShrinkableField<'j>)>),
 }
 
 impl Data<'_> {
     pub const ABSENT: Self = Self::Plain(Value::Absent);
+
+    fn shrunk<'a>(&'a self, scratch: &'a Scratch) -> Shrunk<'a> {
+        let Self::Shrinkable(field) = self else { return Shrunk::NOTHING };
+        scratch.shrunk(&**field, |(data, field), scratch| (data.prompt_value(scratch), field))
+    }
 }
 
 /// The fields of a prompt, a struct or a variant.
@@ -143,6 +149,7 @@ impl PromptData for Data<'_> {
             Self::Variant(variant) => Value::Variant(&**variant),
             Self::Shared(data) => data.prompt_value(scratch),
             Self::Omitted(data) => data.prompt_value(scratch),
+            Self::Shrinkable(_) => self.shrunk(scratch).value,
             // A nested default was checked by the build, or when its manifest was read.
             Self::Prompt(..) => scratch.once_nested(self, |data, scratch| {
                 let Self::Prompt(prompt, fields) = data else { return Value::Absent };
@@ -180,6 +187,10 @@ impl Record for Fields<'_> {
         }
     }
 
+    fn __shrunk<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Shrunk<'a> {
+        self.get(index).map_or(Shrunk::NOTHING, |data| data.shrunk(scratch))
+    }
+
     fn call<'a>(
         &'a self,
         index: usize,
@@ -206,8 +217,9 @@ impl Map for MapData<'_> {
 
     fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
         scratch.once(self, |map, scratch| {
-&scratch.collect(map.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch))))[..]
-})
+            let entries = map.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch)));
+            &scratch.collect(entries)[..]
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Roles and messages, in no provider's shape.
 
 use std::fmt;
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::part::{Part, ToolCall, text_of};
@@ -147,8 +147,8 @@ impl Message {
 
     /// Whether a user's own turn begins here: a user message that answers no call. A history can
     /// be cut before such a message without parting a call from its result.
-    #[doc(hidden)]
-    pub fn __begins_turn(&self) -> bool {
+    #[cfg(feature = "run-time")]
+    pub(crate) fn begins_turn(&self) -> bool {
         let parts = self.parts();
         // A provider's own kinds of tool result are opaque.
         let is_opaque = !parts.is_empty() && parts.iter().all(|p| matches!(p, Part::Opaque(_)));
@@ -207,12 +207,6 @@ impl Messages {
     /// Adds a message at the end.
     pub fn push(&mut self, message: Message) {
         self.0.push(message);
-    }
-
-    /// A run of whole messages, without a copy.
-    #[doc(hidden)]
-    pub fn __run(&self, range: Range<usize>) -> &[Message] {
-        &self.0[range]
     }
 }
 

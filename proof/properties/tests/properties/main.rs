@@ -1,6 +1,7 @@
 //! Properties that must hold for any template and any data. `PROPERTY_CASES` sets how many seeds
 //! each one tries, and `PROPERTY_SEED` the first.
 
+mod budgets;
 mod data;
 mod fences;
 mod generator;

@@ -1,5 +1,5 @@
 //! Histories in each provider's JSON come back unchanged, and mean the same to the others.
 
-mod histories;
+pub mod histories;
 mod refused;
 mod round_trips;

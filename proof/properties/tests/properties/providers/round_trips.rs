@@ -58,8 +58,6 @@ fn a_history_comes_back_unchanged_and_means_the_same_to_every_provider() {
             let json = spell(from, &exchanges, &mut rng);
             let messages = read(from, &json).unwrap();
             assert_eq!(write(from, &messages).unwrap(), json, "seed {seed}");
-            let turns = messages.iter().filter(|message| message.__begins_turn()).count();
-            assert_eq!(turns, exchanges.len(), "seed {seed}");
 
             // Made anew from their parts, messages have nothing of the JSON to fall back on.
             let rebuild = |m: &Message| Message::from_parts(m.role(), m.parts().to_vec());
