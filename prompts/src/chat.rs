@@ -9,8 +9,8 @@ pub struct ChatWithHistory<'a> {
     /// What the application adds to the standing rules, such as who the assistant works for.
     #[prompt(example = "You answer questions about the Orion billing service.")]
     pub instructions: Option<&'a str>,
-    /// The conversation so far, without system messages.
-    #[prompt(required)]
+    /// The conversation so far, without system messages. Under a budget, its oldest part gives way.
+    #[prompt(required, shrink(keep = "task", min = 1, step = 8))]
     pub history: &'a Messages,
     /// What the user has just written. There is none when the history ends with tool results.
     #[prompt(required, example = "Why was I charged twice?")]

@@ -163,6 +163,30 @@ fn a_history_is_cut_between_turns_and_all_its_parts_count() {
 }
 
 #[test]
+fn a_long_run_of_calls_keeps_its_task_and_its_last_rounds() {
+    #[derive(Prompt, serde::Serialize)]
+    #[prompt(source = "<<replay .History>>")]
+    struct Run {
+        #[prompt(shrink(keep = "task", min = 1))]
+        history: Messages,
+    }
+    let said = [(Role::User, "a"), (Role::Assistant, "b"), (Role::User, "T")];
+    let mut history = Messages::from_iter(said.map(|(role, text)| Message::new(role, text)));
+    for id in ["1", "2", "3"] {
+        history.push(Message::from_parts(Role::Assistant, [ToolCall::new(id, "f", "{}")]));
+        history.push(Message::from_parts(Role::User, [ToolResult::new(id, "r")]));
+    }
+    let run = Run { history: history.clone() };
+    for (tokens, first_round) in [(14, 3), (12, 5), (9, 5), (8, 7), (5, 7)] {
+        assert_eq!(
+            **fit(&run, tokens).messages(),
+            [&history[2..3], &history[first_round..]].concat()
+        );
+    }
+    assert!(matches!(run.fit(&chars(4)), Err(FitError::OverBudget { needed: 5, .. })));
+}
+
+#[test]
 fn a_limit_is_an_error_only_if_it_is_met_before_the_budget() {
     let ordered = Ordered { a: vec![1; 100_000], b: vec![], c: vec![] };
     let template =

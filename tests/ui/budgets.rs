@@ -18,6 +18,13 @@ struct Settings {
     c: String,
 }
 
+#[derive(Prompt)]
+#[prompt(source = "<<.Log>>")]
+struct NoHistory {
+    #[prompt(shrink(keep = "task"))]
+    log: String,
+}
+
 #[derive(PromptData)]
 struct Inner {
     #[prompt(shrink, volatile)]

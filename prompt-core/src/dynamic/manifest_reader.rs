@@ -177,7 +177,7 @@ fn shrink(node: &Node<'_, '_>) -> Result<Shrink> {
         _ => Keep::NAMED.iter().find(|named| *json == named.0).map(|named| Some(named.1)),
     };
     Ok(Shrink {
-        keep: node.key("keep").expect("first or last or ends", keep)?,
+        keep: node.key("keep").expect("first or last or ends or task", keep)?,
         order: number(node.key("order"), 0)?,
         min: number(node.key("min"), 0)?,
         step: number(node.key("step"), 1)?,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::cut::Cut;
-use super::message::Message;
+use super::message::{Message, Role};
 use super::scratch::Scratch;
 use super::value::{List, Shrunk, Value};
 use crate::types::shape::{Keep, Shrink};
@@ -61,7 +61,7 @@ fn shrink<'a>(whole: Value<'a>, field: &ShrinkableField<'_>, scratch: &'a Scratc
     }
     let mut ends = Ends::of(keep, size - spare.min(missing.saturating_mul(step)));
     if let (Unit::Messages, Some(history)) = (unit, list) {
-        ends = ends.in_whole_turns(Ends::of(keep, min), history, scratch);
+        ends = ends.of_history(keep, min, history, scratch);
     }
     let (kept, dropped) = (ends.head + ends.tail, size.saturating_sub(ends.head + ends.tail));
     if dropped == 0 {
@@ -72,7 +72,7 @@ fn shrink<'a>(whole: Value<'a>, field: &ShrinkableField<'_>, scratch: &'a Scratc
         _ if kept == 0 && is_optional => Value::Absent,
         (Value::Text(text), _) => Value::Text(ends.of_text(text, scratch)),
         (Value::Untrusted(text), _) => Value::Untrusted(ends.of_text(text, scratch)),
-        (_, Some(whole)) => Value::List(scratch.keep(CutList { whole, head: ends.head, dropped })),
+        (_, Some(whole)) => Value::List(scratch.keep(CutList(whole, ends))),
         (_, None) => whole,
     };
     Shrunk { value, dropped }
@@ -81,6 +81,8 @@ fn shrink<'a>(whole: Value<'a>, field: &ShrinkableField<'_>, scratch: &'a Scratc
 /// How many items or characters stay at each end.
 #[derive(Clone, Copy)]
 struct Ends {
+    /// How many come before the head.
+    skipped: usize,
     head: usize,
     tail: usize,
 }
@@ -89,26 +91,39 @@ impl Ends {
     fn of(keep: Keep, kept: usize) -> Self {
         let head = match keep {
             Keep::First => kept,
-            Keep::Last => 0,
+            Keep::Last | Keep::Task => 0,
             Keep::Ends => kept.div_ceil(2),
         };
-        Self { head, tail: kept - head }
+        Self { skipped: 0, head, tail: kept - head }
     }
 
-    /// Moves both cuts to the start of a user's own turn: inwards, but so that `least` stays.
-    fn in_whole_turns(self, least: Self, history: &dyn List, scratch: &Scratch) -> Self {
-        let size = history.count();
-        let is_cut = |at: usize| match history.item(at, scratch) {
-            Value::Record(item) if at > 0 => item.__as_message().is_some_and(Message::begins_turn),
-            _ => true,
+    /// Moves both cuts to where no call is parted from its result: inwards, but so that `min` stay.
+    fn of_history<'a>(
+        self,
+        keep: Keep,
+        min: usize,
+        history: &'a dyn List,
+        scratch: &'a Scratch,
+    ) -> Self {
+        let (size, least) = (history.count(), Self::of(keep, min));
+        let message = |at: usize| match history.item(at, scratch) {
+            Value::Record(item) => item.__as_message(),
+            _ => None,
         };
+        let begins_turn = |at: usize| at == 0 || message(at).is_none_or(Message::begins_turn);
+        let has_role = |at: usize, role| message(at).is_some_and(|found| found.role() == role);
+        let begins_round = |at: usize| {
+            has_role(at, Role::Assistant) && has_role(at - 1, Role::User) && !begins_turn(at - 1)
+        };
+        let is_cut = |at: usize| begins_turn(at) || keep == Keep::Task && begins_round(at);
         let nearest = |wanted: usize, least: usize, is_cut: &dyn Fn(usize) -> bool| {
             let fewer = (least..=wanted).rev().find(|&kept| is_cut(kept));
             fewer.or_else(|| (wanted..size).find(|&kept| is_cut(kept))).unwrap_or(size)
         };
-        Self {
-            head: nearest(self.head, least.head, &is_cut),
-            tail: nearest(self.tail, least.tail, &|kept| is_cut(size - kept)),
+        let tail = nearest(self.tail, least.tail, &|kept| is_cut(size - kept));
+        match (0..=size - tail).rfind(|&at| begins_turn(at)) {
+            Some(task) if task < size - tail => Self { skipped: task, head: 1, tail },
+            _ => Self { skipped: 0, head: nearest(self.head, least.head, &is_cut), tail },
         }
     }
 
@@ -123,21 +138,18 @@ impl Ends {
     }
 }
 
-/// A list without the `dropped` items that follow its `head`.
+/// What stays of a list.
 #[derive(Clone, Copy)]
-struct CutList<'a> {
-    whole: &'a dyn List,
-    head: usize,
-    dropped: usize,
-}
+struct CutList<'a>(&'a dyn List, Ends);
 
 impl List for CutList<'_> {
     fn count(&self) -> usize {
-        self.whole.count() - self.dropped
+        self.1.head + self.1.tail
     }
 
     fn item<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a> {
-        let skipped = if index < self.head { 0 } else { self.dropped };
-        self.whole.item(index.saturating_add(skipped), scratch)
+        let Self(whole, Ends { skipped, head, .. }) = *self;
+        let before = if index < head { skipped } else { whole.count() - self.count() };
+        whole.item(index.saturating_add(before), scratch)
     }
 }

@@ -220,12 +220,14 @@ pub enum Keep {
     Last,
     /// Both, in equal parts.
     Ends,
+    /// Of a history, the last rounds of calls, after the user's message that began their turn.
+    Task,
 }
 
 impl Keep {
     /// Each, with its word in attributes and manifests.
-    pub const NAMED: [(&'static str, Self); 3] =
-        [("first", Self::First), ("last", Self::Last), ("ends", Self::Ends)];
+    pub const NAMED: [(&'static str, Self); 4] =
+        [("first", Self::First), ("last", Self::Last), ("ends", Self::Ends), ("task", Self::Task)];
 }
 
 /// How surely a field's value must reach the output.

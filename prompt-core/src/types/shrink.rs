@@ -53,7 +53,10 @@ impl Shrinkable {
             (None, Unit::Messages) => Keep::Last,
             (None, _) => Keep::First,
         };
-        let can_shrink = is_optional || !matches!(unit, Unit::Whole);
+        let can_shrink = match keep {
+            Keep::Task => matches!(unit, Unit::Messages),
+            Keep::First | Keep::Last | Keep::Ends => is_optional || !matches!(unit, Unit::Whole),
+        };
         if can_shrink { Some(Self { rule, keep, unit, is_optional, position }) } else { None }
     }
 }

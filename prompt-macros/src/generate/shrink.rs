@@ -1,6 +1,7 @@
 //! `shrink(..)`: reading a prompt's fields as a token budget leaves them.
 
 use proc_macro2::TokenStream;
+use prompt_core::types::shape::Keep;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
@@ -14,11 +15,13 @@ use crate::model::Field;
 pub fn shrinking(prompt: &str, fields: &[Field<'_>]) -> (TokenStream, TokenStream) {
     let (mut constants, mut arms) = (TokenStream::new(), TokenStream::new());
     for (index, field) in fields.iter().enumerate().filter(|(_, field)| field.shrink.is_some()) {
-        let refusal = with_help(
-            format!("the type of `{}` cannot shrink", field.name),
+        let help = if field.shrink.is_some_and(|rule| rule.keep == Some(Keep::Task)) {
+            "`keep = \"task\"` takes only `Messages`; for anything else, write `keep = \"last\"`"
+        } else {
             "`shrink` takes text, a list, `Messages` or an `Option`; make it an `Option` to drop it \
-             whole, or for a nested prompt put `shrink` on that prompt's own fields",
-        );
+             whole, or for a nested prompt put `shrink` on that prompt's own fields"
+        };
+        let refusal = with_help(format!("the type of `{}` cannot shrink", field.name), help);
         let (constant, value) =
             (format_ident!("__SHRINK{index}"), read::value(field, Owner::Argument));
         let described = quote_spanned!(located_at(field.member.span())=> __tp::shrinkable(#prompt, __LINK, #index, #refusal));
