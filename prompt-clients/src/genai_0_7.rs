@@ -23,9 +23,12 @@ pub fn from_client(history: &[ChatMessage]) -> Result<Messages, HistoryError> {
 /// If calls and results do not pair up, or for media in a result or known only by a provider's id.
 pub fn to_client(messages: &Messages) -> Result<Vec<ChatMessage>, HistoryError> {
     GENAI.write_all(messages, |message, written| {
-        if let (true, Some(last)) = (message.is_cache_breakpoint(), written.last_mut()) {
+        let Some(last) = written.last_mut() else { return };
+        if message.is_cache_breakpoint() {
             let options = last.options.get_or_insert_default();
             options.cache_control.get_or_insert(CacheControl::Ephemeral);
+        } else if let Some(options) = &mut last.options {
+            options.cache_control = None;
         }
     })
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::afterword::{has_words, objection};
 use crate::coerce::{Coerced, Coercer, Target};
 use crate::error::ReplyError;
 use crate::error::ReplyErrorKind::{self, Ambiguous, CutShort, Limit, NoAnswer, Syntax};
@@ -142,10 +143,10 @@ impl Search<'_> {
         Ok(end)
     }
 
-    /// Whether a list is a citation, a link or a check box, like `[1]`, `[docs](…)` or `[ ]`.
+    /// Whether a value is a citation, a link or a blank in a sentence: `[1]`, `[docs](…)`, `{}`.
     fn is_bracket_in_prose(&self, span: Range<usize>) -> bool {
         let list = self.reader.tokens.node(0);
-        let is_slight = &self.text[span.clone()] == "[ ]"
+        let is_slight = matches!(&self.text[span.clone()], "[ ]" | "[]" | "{}")
             || list
                 .only_item()
                 .is_some_and(|item| matches!(item.kind(), Kind::Bare | Kind::Number));
@@ -234,6 +235,9 @@ impl Search<'_> {
             let message = "this may be one item said twice, or two items; write one list";
             return refused(Ambiguous, pair[1].span.start, message);
         }
+        if let Some(refusal) = self.refusal_by_afterword(&answers, are_items) {
+            return refusal;
+        }
         let mut found = answers.remove(0).coerced;
         for Answer { span, mut coerced, .. } in answers {
             if are_items {
@@ -264,6 +268,24 @@ impl Search<'_> {
             .repairs
             .extend(skipped.map(|span| Repair::at(span.start, RepairKind::SurroundingText)));
         found
+    }
+
+    fn refusal_by_afterword(&self, answers: &[Answer], are_items: bool) -> Option<Coerced> {
+        let is_key = |key: &str| {
+            self.root_may_be(|ty| matches!(ty, Type::Object(object) if object.find(key).is_some()))
+        };
+        answers.iter().enumerate().find_map(|(index, Answer { span, coerced, .. })| {
+            let next = answers.get(index + 1).map(|next| next.span.start);
+            let after = &self.text[span.end..next.unwrap_or(self.text.len())];
+            if are_items && next.is_some() && has_words(after) {
+                let message =
+                    "the next object may be another item, or a correction; write one list";
+                return Some(refused(Ambiguous, span.end, message));
+            }
+            let texts = [&self.text[..span.start], &self.text[span.clone()], after];
+            let (kind, message) = objection(texts, &coerced.json, is_key)?;
+            Some(refused(kind, span.end, message))
+        })
     }
 
     /// The stretches of text outside these spans and the reasoning, trimmed.

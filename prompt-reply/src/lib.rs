@@ -23,6 +23,7 @@
 //!
 //! The manual is `docs/replies.md` in the repository.
 
+mod afterword;
 mod answer;
 mod coerce;
 mod error;

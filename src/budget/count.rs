@@ -48,7 +48,7 @@ impl Budget {
     }
 
     /// The tokens of `messages`: their text, the name and arguments of each tool call, the text of
-    /// each result and the JSON of each opaque block, plus the stated costs.
+    /// each result and text file, and the JSON of each opaque block, plus the stated costs.
     pub fn count(&self, messages: &[Message]) -> usize {
         let Content { texts, stated } = self.content(messages);
         texts.into_iter().map(&*self.tokenizer).fold(stated, usize::saturating_add)
@@ -68,7 +68,11 @@ impl Budget {
 
     fn add<'m>(&self, part: &'m Part, content: &mut Content<'m>) {
         match part {
-            Part::Media(_) => content.stated = content.stated.saturating_add(self.per_media),
+            Part::Media(media) => {
+                content.stated = content.stated.saturating_add(self.per_media);
+                let text = media.bytes().filter(|_| media.media_type().starts_with("text/"));
+                content.texts.extend(text.and_then(|bytes| str::from_utf8(bytes).ok()));
+            }
             Part::ToolCall(call) => content.texts.extend([call.name(), call.arguments()]),
             Part::ToolResult(result) => {
                 result.parts().iter().for_each(|part| self.add(part, content))

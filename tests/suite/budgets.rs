@@ -136,7 +136,7 @@ fn nested_prompts_shrink_inside_their_fences_and_under_their_overrides() {
 #[derive(Prompt)]
 #[prompt(source = "<<replay .History>><<with $photo := .Photo>><<attach $photo>><<end>>")]
 struct Chat {
-    #[prompt(shrink(min = 1))]
+    #[prompt(shrink(keep = "last", min = 1))]
     history: Messages,
     photo: Option<Media>,
 }
@@ -167,7 +167,7 @@ fn a_long_run_of_calls_keeps_its_task_and_its_last_rounds() {
     #[derive(Prompt, serde::Serialize)]
     #[prompt(source = "<<replay .History>>")]
     struct Run {
-        #[prompt(shrink(keep = "task", min = 1))]
+        #[prompt(shrink(min = 1))]
         history: Messages,
     }
     let said = [(Role::User, "a"), (Role::Assistant, "b"), (Role::User, "T")];

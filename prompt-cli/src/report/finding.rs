@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use typed_prompt::{Diagnostic, DiagnosticKind, NoticeKind};
+use typed_prompt::{Diagnostic, NoticeKind};
 
 use super::{Entry, github};
 use crate::input;
@@ -98,10 +98,9 @@ impl Finding {
 
     fn of(subject: &Subject, diagnostic: &Diagnostic) -> Self {
         let (kind, message) = (diagnostic.kind(), diagnostic.message());
-        let is_warning = kind == DiagnosticKind::UnusedVariable;
         let shown = diagnostic.for_compiler();
         Self {
-            severity: if is_warning { Severity::Warning } else { Severity::Error },
+            severity: if kind.__is_warning() { Severity::Warning } else { Severity::Error },
             partial: diagnostic.partial().map(str::to_owned),
             line: Some(diagnostic.line()),
             column: Some(diagnostic.column()),

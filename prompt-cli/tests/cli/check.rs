@@ -23,6 +23,19 @@ checked 1 template: 1 error, 0 warnings
 }
 
 #[test]
+fn no_warning_fails_the_check() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.pipe("You are {name}.", "check - --prompt identity").exits(0);
+    assert!(run.out.contains("warning: `{name}` is not a tag"), "{}", run.out);
+    sandbox.write("prompts.lock.json", agent_prompts::catalog().manifest());
+    let run = sandbox.pipe(
+        "<<.Question>><<len .Documents>><<range .Documents>><<.Text>><<end>>",
+        "check - --prompt retrieval_answer",
+    );
+    assert!(run.exits(0).out.contains("fewer cache marks"));
+}
+
+#[test]
 fn the_json_report_keeps_its_shape() {
     let sandbox = Sandbox::new();
     let run =

@@ -50,7 +50,7 @@ impl Shrinkable {
         let unit = if is_optional && !says_how { Unit::Whole } else { unit };
         let keep = match (rule.keep, unit) {
             (Some(keep), _) => keep,
-            (None, Unit::Messages) => Keep::Last,
+            (None, Unit::Messages) => Keep::Task,
             (None, _) => Keep::First,
         };
         let can_shrink = match keep {

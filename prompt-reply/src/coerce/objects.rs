@@ -23,6 +23,13 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// The `absent` field that the value of an unknown key holds, as in `{"arguments": {"path": …}}`.
+fn misplaced_field<'f>(value: Node, absent: &[&'f Field]) -> Option<&'f str> {
+    let mut entries = (value.kind() == Kind::Object).then(|| value.entries())?;
+    let field = entries.find_map(|(key, _)| absent.iter().find(|field| field.name == key.text()));
+    field.map(|field| &*field.name)
+}
+
 impl<'a> Coercer<'a> {
     pub(super) fn object(&mut self, node: Node<'a>, object: &'a Object) {
         let mut entries: Vec<Entry> = Vec::with_capacity(object.fields.len());
@@ -81,7 +88,7 @@ impl<'a> Coercer<'a> {
     }
 
     fn other_key(&mut self, same: &[Entry<'a>], object: &Object, absent: &[&Field]) {
-        let Entry { key, may_be_text, .. } = same[0];
+        let Entry { key, value, may_be_text, .. } = same[0];
         let id = match object.other_keys {
             OtherKeys::Kept { are_integers: true, .. } if key.text().parse::<i128>().is_err() => {
                 let message = "this key must be a whole number".to_owned();
@@ -97,6 +104,9 @@ impl<'a> Coercer<'a> {
                 let is_meant = |f: &&&Field| !f.is_required && is_misspelling(&f.folded, &folded);
                 if let Some(meant) = absent.iter().find(is_meant) {
                     let message = format!("there is no such key; did you mean `{}`?", meant.name);
+                    return self.problem(key, ReplyErrorKind::Ambiguous, message);
+                } else if let Some(inner) = misplaced_field(value, absent) {
+                    let message = format!("there is no such key; move `{inner}` out of it");
                     return self.problem(key, ReplyErrorKind::Ambiguous, message);
                 } else if may_be_text {
                     let text = excerpt(key.text());

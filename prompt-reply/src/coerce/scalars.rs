@@ -13,10 +13,16 @@ use crate::repair::RepairKind;
 use crate::schema::{Bounds, Constant, Id, Type};
 
 /// Without quotes, these echo the format or are another language's "no value". They are not text.
-const NOT_TEXT: [&str; 6] = ["string", "undefined", "nil", "NaN", "Infinity", "-Infinity"];
+const NOT_TEXT: [&str; 7] = ["string", "undefined", "nil", "nan", "NaN", "Infinity", "-Infinity"];
 
 static BOOLEANS: LazyLock<[Constant; 2]> =
     LazyLock::new(|| [true, false].map(|value| Constant::new(value.into(), "")));
+
+/// The text without an `Answer:` before it.
+fn unlabelled(text: &str) -> &str {
+    let is_label = |label: &str| fold(label.trim_matches('*')) == "answer";
+    text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |(_, rest)| rest).trim()
+}
 
 impl Coercer<'_> {
     pub(super) fn scalar(&mut self, node: Node, id: Id) {
@@ -29,11 +35,13 @@ impl Coercer<'_> {
             (Type::Bool | Type::Any, Kind::Bool) => {
                 self.write(if text.starts_with(['t', 'T']) { "true" } else { "false" });
             }
-            (Type::Bool, _) => match fold(text.trim().trim_matches(['.', '*', '!'])).as_str() {
-                "true" | "yes" => self.converted(node, "true"),
-                "false" | "no" => self.converted(node, "false"),
-                _ => self.name_in_sentence(node, id, &*BOOLEANS),
-            },
+            (Type::Bool, _) => {
+                match fold(unlabelled(text).trim_matches(['.', '*', '!', ' '])).as_str() {
+                    "true" | "yes" => self.converted(node, "true"),
+                    "false" | "no" => self.converted(node, "false"),
+                    _ => self.name_in_sentence(node, id, &*BOOLEANS),
+                }
+            }
             (Type::Any, Kind::Number) => self.write(text),
             (Type::Integer { stated, width }, _) => self.number(node, id, &[stated, width]),
             (Type::Number(range), _) => self.number(node, id, &[range]),
@@ -61,7 +69,7 @@ impl Coercer<'_> {
         let is_integer = matches!(self.types[id], Type::Integer { .. });
         let (mut repair, text) = (RepairKind::Converted, node.text());
         let mut number = match node.kind() {
-            Kind::Number => Some(text.into()),
+            Kind::Number if !(is_integer && text.ends_with(".000")) => Some(text.into()),
             _ => json_number(text, is_integer).map(std::borrow::Cow::from),
         };
         if number.is_none() && node.kind() == Kind::Prose {

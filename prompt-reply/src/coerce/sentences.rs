@@ -13,7 +13,12 @@ use crate::schema::Constant;
 /// Words after which an answer may stand.
 const LEADS: &str = "is are be as it's that's answer choose chose pick select say";
 /// Words that may follow an answer without changing it.
-const FOLLOWS: &str = "is because since as for given based due here";
+const FOLLOWS: &str = "because since as for given based due here";
+/// After "NAME is", one of these tells an answer from a definition of the name.
+const VERDICTS: &str = "answer correct right best choice category label class classification \
+    option match verdict appropriate";
+/// After "NAME:", fewer words may be the name's value, as in "Spam: negative".
+const MIN_EXPLANATION: usize = 3;
 /// Words that deny a sentence, or make it less than a statement.
 const DOUBTS: &str = "not no non never neither nor none nothing cannot cant isnt dont without \
     except hardly unlikely wrong incorrect false untrue opposite doubt doubtful unsure unclear \
@@ -95,7 +100,10 @@ fn stands_as_answer(words: &[Word], span: &Range<usize>) -> bool {
         marks if marks.ends_with(['.', '!', '?', ',', ';']) => first.gap.contains(' '),
         marks => marks.ends_with([':', '\n']),
     };
+    let rest = words[span.end..].iter().take_while(|word| !word.starts_sentence());
     let is_ended = match next.punctuation() {
+        "" if next.folded == "is" => rest.take(8).any(|word| word.is_in(VERDICTS)),
+        marks if marks.starts_with(':') => words.len() - span.end > MIN_EXPLANATION,
         "" => next.text.is_empty() || next.is_in(FOLLOWS),
         marks => marks.starts_with(|c| ".,:;!-–—()\r\n".contains(c)),
     };

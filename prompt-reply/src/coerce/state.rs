@@ -133,7 +133,9 @@ impl<'a> Coercer<'a> {
     }
 
     pub(super) fn mismatch(&mut self, node: Node, id: Id) {
-        self.unexpected(node, id, ReplyErrorKind::Mismatch, "");
+        let is_unrelated = node.kind() == Kind::Object && self.is_unrelated(node, id);
+        let why = if is_unrelated { ", which has none of the format's keys" } else { "" };
+        self.unexpected(node, id, ReplyErrorKind::Mismatch, why);
     }
 
     pub(super) fn unexpected(&mut self, node: Node, id: Id, kind: ReplyErrorKind, why: &str) {

@@ -55,7 +55,10 @@ impl<'a> Coercer<'a> {
         let mut leaves = types.leaves(id).iter().copied().filter(has_shape);
         let Some(first) = leaves.next() else { return false };
         let Some(second) = leaves.next() else {
-            if self.is_unrelated(node, first) {
+            // For optional text, `false` more likely says that there is none.
+            let may_mean_null =
+                node.kind() == Kind::Bool && matches!(types[first], Type::Text { .. });
+            if may_mean_null || self.is_unrelated(node, first) {
                 return false;
             }
             self.leaf(node, first);

@@ -62,6 +62,7 @@ fn structs() {
         ("Perhaps {\"text\": \"b\"}, or {\"text\" no</think>{text: 'a', count: 2}", Did::Reasoning),
         ("{text: a, /* two */ count: 2,}", Did::TrailingComma),
         (r#"{"text": "a", "Count": 2}"#, Did::KeySpelling),
+        (r#"{"count": 2, "text": "a"} I chose "count": 2, as asked."#, Did::SurroundingText),
         (r#"{"text": "a", "count": " 2"}"#, Did::Converted),
         (r#"{"text": "a", "count": 0.2e1}"#, Did::Converted),
         (r#"{"text": "a", "count": 2, "done": null}"#, Did::NullAsAbsent),
@@ -95,6 +96,8 @@ fn answers_in_sentences() {
         reads::<Label>(reply, json!("partial_refund"), Did::FromSentence);
     }
     reads::<i32>("The total is -1,200.", json!(-1200), Did::FromSentence);
+    reads::<Label>("Spam is the best match.", json!("spam"), Did::FromSentence);
+    reads::<bool>("**Answer:** no", json!(false), Did::Converted);
     reads::<bool>("Yes.", json!(true), Did::Converted);
     reads::<String>("<think>hm</think>\nUse {a} <think>", json!("Use {a} <think>"), Did::Reasoning);
     let doubtful = [
@@ -102,6 +105,10 @@ fn answers_in_sentences() {
         "Spam? No.",
         "Spam. No, wait.",
         "spam: no",
+        "Spam: negative",
+        "Spam: 0%",
+        "Spam: ❌",
+        "Spam is unsolicited mail. This one is legitimate.",
         "It is far from spam",
         "It is not:\nspam",
         "Spam filters pass it",
@@ -134,12 +141,16 @@ fn nothing_is_lost_or_invented() {
         r#"{"text": "a", "Text": "b"}"#,
         r#"{"text": "a", "cuont": 2}"#,
         "{text: fine, however: slow}",
+        "{\"text\": \"a\", \"done\": true}\nCorrection: \"done\": false",
+        r#"{"text": "a", "arguments": {"count": 2}}"#,
     ];
     refuses::<Note>(Why::Ambiguous, &ambiguous);
     let broken = [
         r#"{"text": "a, "count": 2}"#,
         r#"{"text": "a"}, "count": 2}"#,
         r#"{"text": "a" + "b"}"#,
+        "{\"text\":\"if (c == \"}\") {\n depth--;",
+        r#"{"text":"echo "} done" > a.txt && ec"#,
         r#"{"text": "D:\Work\new"}"#,
         r#"{"text": "\ud83d!"}"#,
         r#"{"text": "use {"a": "b", "c": 1} here"}"#,
@@ -163,7 +174,10 @@ fn nothing_is_lost_or_invented() {
     refuses::<Vec<String>>(Why::Syntax, &lists);
     refuses::<Vec<String>>(Why::NoAnswer, &["I cannot help [sorry]", "- [ ] none"]);
     refuses::<Vec<String>>(Why::Mismatch, &["\"a, b\"", "null", r#"{"errors": ["down"]}"#]);
-    refuses::<Vec<Note>>(Why::Ambiguous, &["{text: a} Again: {text: a}"]);
+    refuses::<Vec<Note>>(
+        Why::Ambiguous,
+        &["{text: a} {text: a}", "{text: a}\nWait, instead:\n{text: b}"],
+    );
     refuses::<Vec<Vec<u8>>>(Why::Mismatch, &["[1, 2]"]);
     refuses::<bool>(Why::Mismatch, &[r#"{"unsafe": true}"#]);
     refuses::<BTreeMap<String, u8>>(Why::Ambiguous, &[r#"{"a": 1, "a": 2}"#]);
@@ -191,6 +205,8 @@ fn the_type_has_its_say() {
     assert_eq!(aliased.value().address, Some(Ipv4Addr::new(10, 0, 0, 1)));
     let error = parse::<Host>(r#"{"address": "10.0"}"#).unwrap_err();
     assert_eq!((error.kind(), error.problems()[0].path()), (Why::Invalid, "address"));
+    refuses::<Host>(Why::NoAnswer, &["Sorry, I cannot fill in {} without a query."]);
+    refuses::<Host>(Why::Mismatch, &[r#"{"address": false}"#, "{'address': nan}", "{rank: 1.000}"]);
     refuses::<Host>(Why::Invalid, &[r#"{"rank": 6}"#]);
     refuses::<Host>(Why::Mismatch, &[r#"{"error": "overloaded"}"#]);
 }

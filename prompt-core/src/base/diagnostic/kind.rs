@@ -49,7 +49,8 @@ impl DiagnosticKind {
         }
     }
 
-    pub(super) fn is_warning(self) -> bool {
+    #[doc(hidden)]
+    pub fn __is_warning(self) -> bool {
         matches!(self, Self::UnusedVariable | Self::WeakenedPrompt | Self::SuspiciousText)
     }
 }

@@ -87,7 +87,7 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.kind.is_warning() { "warning" } else { "error" };
+        let level = if self.kind.__is_warning() { "warning" } else { "error" };
         write!(f, "{level}: {}", self.for_compiler())
     }
 }

@@ -208,6 +208,11 @@ impl Messages {
     pub fn push(&mut self, message: Message) {
         self.0.push(message);
     }
+
+    /// Removes every cache mark, such as those of a history that was read from an earlier request.
+    pub fn clear_cache_breakpoints(&mut self) {
+        self.0.iter_mut().for_each(|message| message.cache = false);
+    }
 }
 
 impl Deref for Messages {

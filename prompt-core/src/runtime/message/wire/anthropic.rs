@@ -1,5 +1,8 @@
 //! Anthropic's Messages API.
 
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::calls::Calls;
@@ -48,8 +51,9 @@ pub(super) fn read(json: &Node<'_>) -> Read<Vec<Message>> {
 
 pub(super) fn write(messages: &[Message]) -> Read<Value> {
     let (leading, turns) = messages.split_at(count_leading(messages));
-    let (mut system, turns) =
+    let (mut system, mut turns) =
         (SYSTEM.write_all(leading, 0)?, TURNS.write_all(turns, leading.len())?);
+    make_ids_unique(&mut turns);
     let blocks = turns.iter().filter_map(|turn| turn["content"].as_array()).flatten();
     let breakpoints: usize = system.iter().chain(blocks).map(count_marks).sum();
     if breakpoints > MAX_BREAKPOINTS {
@@ -66,6 +70,26 @@ pub(super) fn write(messages: &[Message]) -> Read<Value> {
     Ok(with(Value::from_iter([("messages", turns)]), "system", system))
 }
 
+/// The API refuses an id that any earlier call had, and some servers start again in each turn.
+fn make_ids_unique(turns: &mut [Value]) {
+    let (mut taken, mut open) =
+        (HashSet::default(), HashMap::<String, VecDeque<String>>::default());
+    for block in turns.iter_mut().filter_map(|turn| turn["content"].as_array_mut()).flatten() {
+        if let (Some("tool_use"), Some(id)) = (block["type"].as_str(), block["id"].as_str()) {
+            let mut unique = id.to_owned();
+            while !taken.insert(unique.clone()) {
+                unique += &format!("_{}", taken.len());
+            }
+            open.entry(id.to_owned()).or_default().push_back(unique.clone());
+            block["id"] = unique.into();
+        } else if let Some(id) =
+            block["tool_use_id"].as_str().and_then(|id| open.get_mut(id)?.pop_front())
+        {
+            block["tool_use_id"] = id.into();
+        }
+    }
+}
+
 /// To the API, a string is short for one text block.
 fn into_block(content: Value) -> Value {
     if content.is_string() { json!({"type": "text", "text": content}) } else { content }
@@ -76,7 +100,17 @@ fn count_marks(block: &Value) -> usize {
     inner.filter(|block| !block["cache_control"].is_null()).count()
 }
 
-fn mark_blocks(blocks: &mut [Value]) {
+fn unmark(item: &mut Value) {
+    if let Some(keys) = item.as_object_mut() {
+        keys.retain(|key, mark| key != "cache_control" || mark.is_null());
+    }
+    item.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten().for_each(unmark);
+}
+
+fn mark_blocks(blocks: &mut [Value], is_marked: bool) {
+    if !is_marked {
+        return blocks.iter_mut().for_each(unmark);
+    }
     let is_thinking =
         |block: &Value| block["type"].as_str().is_some_and(|t| t.ends_with("thinking"));
     if blocks.iter().all(|block| count_marks(block) == 0)
@@ -86,7 +120,10 @@ fn mark_blocks(blocks: &mut [Value]) {
     }
 }
 
-fn mark_turn(turns: &mut [Value]) {
+fn mark_turn(turns: &mut [Value], is_marked: bool) {
+    if !is_marked {
+        return turns.iter_mut().for_each(unmark);
+    }
     let blocks = turns.iter().filter_map(|turn| turn["content"].as_array()).flatten();
     if blocks.map(count_marks).sum::<usize>() == 0
         && let Some(content) = turns.last_mut().map(|turn| &mut turn["content"])
@@ -95,7 +132,7 @@ fn mark_turn(turns: &mut [Value]) {
             Value::Array(blocks) => blocks,
             text => vec![text],
         };
-        mark_blocks(&mut blocks);
+        mark_blocks(&mut blocks, true);
         *content = blocks.into();
     }
 }

@@ -17,8 +17,8 @@ pub(super) struct Format {
     pub read: fn(&Node<'_>, &mut Draft<'_>) -> Read<()>,
     /// Writes the parts of one message.
     pub write: fn(&Message, &Calls) -> Written<Vec<Value>>,
-    /// Makes sure that the items of a message have a cache mark.
-    pub mark: fn(&mut [Value]),
+    /// Makes sure that the items of a message have a cache mark, or that they have none.
+    pub mark: fn(&mut [Value], bool),
     /// Whether one assistant turn is several items, of which at most one has text.
     pub splits_turns: bool,
 }
@@ -58,7 +58,7 @@ impl Format {
         read: fn(&Node<'_>, &mut Draft<'_>) -> Read<()>,
         write: fn(&Message, &Calls) -> Written<Vec<Value>>,
     ) -> Self {
-        Self { name, read, write, mark: |_| {}, splits_turns: false }
+        Self { name, read, write, mark: |_, _| {}, splits_turns: false }
     }
 
     pub fn read_all(&self, items: Vec<Node<'_>>) -> Read<Vec<Message>> {
@@ -104,9 +104,7 @@ impl Format {
             Some(items) => items.to_vec(),
             None => (self.write)(message, calls)?,
         };
-        if message.cache {
-            (self.mark)(&mut items);
-        }
+        (self.mark)(&mut items, message.cache);
         Ok(items)
     }
 

@@ -63,7 +63,7 @@ fn read_turn(content: &Node<'_>, draft: &mut Draft<'_>) -> Read<()> {
         Some("model") => Role::Assistant,
         Some(_) => return Err(role.unknown("role", "user or model")),
     };
-    for part in content.get("parts").items()? {
+    for part in content.get("parts").optional_items()? {
         let read = read_part(&part, draft.calls)?;
         draft.push(&part, read)?;
     }

@@ -7,8 +7,8 @@ use super::error::{Read, Written};
 use super::format::{Draft, Format, at, count_leading, list, system_texts};
 use super::node::Node;
 use super::values::{
-    ANY_IMAGE, Location, content, data_url, inexpressible, locate, openai_file_data, sent,
-    tool_result,
+    ANY_IMAGE, Location, content, data_url, inexpressible, locate, opaque_block, openai_file_data,
+    sent, tool_result,
 };
 use crate::runtime::message::model::{Message, Role};
 use crate::runtime::message::part::{Part, ToolCall};
@@ -17,6 +17,9 @@ use crate::runtime::message::provider::Provider::OpenAi;
 // No cache mark: `prompt_cache_breakpoint` is for OpenAI's newer models only, and this shape must
 // suit every server that speaks the protocol.
 pub(super) const TURNS: Format = Format::new("openai", read_message, write_message);
+
+/// Where compatible servers put the model's reasoning. It is a part, so that a budget counts it.
+const REASONING_KEYS: [&str; 2] = ["reasoning_content", "reasoning"];
 
 pub(super) fn read(json: &Node<'_>) -> Read<Vec<Message>> {
     TURNS.read_all(list(json, "messages")?)
@@ -52,6 +55,12 @@ fn read_message(item: &Node<'_>, draft: &mut Draft<'_>) -> Read<()> {
     if role.value == "tool" {
         let id = item.get("tool_call_id");
         return draft.push(&id, tool_result(id.text()?, content.content(read_part)?, false));
+    }
+    for key in REASONING_KEYS {
+        let reasoning = item.get(key);
+        if reasoning.value.as_str().is_some_and(|text| !text.is_empty()) {
+            draft.push(&reasoning, reasoning.opaque(OpenAi, key))?;
+        }
     }
     if draft.role != Role::Assistant || !content.value.is_null() {
         draft.extend(content.content(read_part)?)?;
@@ -92,6 +101,7 @@ fn read_part(part: &Node<'_>) -> Read<Part> {
 
 fn write_message(message: &Message, _: &Calls) -> Written<Vec<Value>> {
     let (mut items, mut calls, mut rest) = (Vec::new(), Vec::new(), Vec::new());
+    let mut reasoning = Vec::new();
     let text_only = |part: &Part, place| match part {
         Part::Text(_) => write_part(part),
         _ => inexpressible(OpenAi, part, place),
@@ -109,6 +119,7 @@ fn write_message(message: &Message, _: &Calls) -> Written<Vec<Value>> {
                 let function = json!({"name": call.name(), "arguments": call.arguments()});
                 calls.push(json!({"id": call.id(), "type": "function", "function": function}));
             }
+            Part::Opaque(block) => reasoning.push((block.kind(), opaque_block(block)?)),
             _ => rest.push(part),
         }
     }
@@ -126,6 +137,9 @@ fn write_message(message: &Message, _: &Calls) -> Written<Vec<Value>> {
         items.push(json!({"role": "assistant", "content": content, "tool_calls": calls}));
     } else if !rest.is_empty() || message.parts().is_empty() {
         items.push(json!({"role": message.role.as_str(), "content": content}));
+    }
+    if let Some(last) = items.last_mut() {
+        reasoning.into_iter().for_each(|(key, text)| last[key] = text);
     }
     Ok(items)
 }

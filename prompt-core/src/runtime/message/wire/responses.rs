@@ -72,11 +72,12 @@ fn read_item(item: &Node<'_>, draft: &mut Draft<'_>) -> Read<()> {
             };
             return draft.extend(item.get("content").content(read_part)?);
         }
-        "function_call" => {
-            let (name, arguments) = (item.get("name").text()?, item.get("arguments").text()?);
+        "function_call" | "custom_tool_call" => {
+            let (name, arguments) =
+                (item.get("name").text()?, item.get_any(&["arguments", "input"]).text()?);
             (Role::Assistant, ToolCall::new(id.text()?, name, arguments).into())
         }
-        "function_call_output" => {
+        "function_call_output" | "custom_tool_call_output" => {
             (Role::User, tool_result(id.text()?, item.get("output").content(read_part)?, false))
         }
         name if name.ends_with("_call") || FROM_MODEL.contains(&name) => {

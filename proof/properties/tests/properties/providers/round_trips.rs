@@ -94,6 +94,55 @@ fn leading_system_messages_become_one() {
 }
 
 #[test]
+fn anthropic_gets_no_id_twice() {
+    let round = |id| {
+        let (call, result) = (ToolCall::new(id, "f", "{}"), ToolResult::new(id, "r"));
+        [Message::from_parts(Assistant, [call]), Message::from_parts(User, [result])]
+    };
+    let json =
+        write(Anthropic, &["a_0", "a.0", "a_0"].into_iter().flat_map(round).collect()).unwrap();
+    let blocks = json["messages"].as_array().unwrap().iter().map(|turn| &turn["content"][0]);
+    let ids = Vec::from_iter(blocks.map(|block| block.get("id").unwrap_or(&block["tool_use_id"])));
+    assert_eq!(ids, ["a_0", "a_0", "a_0_1", "a_0_1", "a_0_2", "a_0_2"]);
+}
+
+#[test]
+fn cache_marks_that_were_read_can_be_cleared() {
+    let text = json!({"type": "text", "text": "a", "citations": []});
+    let mut marked = text.clone();
+    marked["cache_control"] = json!({"type": "ephemeral", "ttl": "1h"});
+    let request =
+        |block| json!({"system": [block], "messages": [{"role": "user", "content": [block]}]});
+    let mut messages = read(Anthropic, &request(&marked)).unwrap();
+    messages.clear_cache_breakpoints();
+    assert_eq!(write(Anthropic, &messages).unwrap(), request(&text));
+}
+
+#[test]
+fn what_is_sent_is_a_part_that_a_budget_counts() {
+    let count = |messages: &Messages| typed_prompt::Budget::new(0, str::len).count(messages);
+    let json =
+        json!({"messages": [{"role": "assistant", "content": "a", "reasoning_content": "why"}]});
+    let messages = read(OpenAi, &json).unwrap();
+    let rebuilt =
+        Messages::from(vec![Message::from_parts(Assistant, messages[0].parts().to_vec())]);
+    assert_eq!((write(OpenAi, &rebuilt).unwrap(), count(&messages)), (json, r#"a"why""#.len()));
+
+    let json = json!({"input": [
+        {"type": "custom_tool_call", "call_id": "a", "name": "patch", "input": "+x"},
+        {"type": "custom_tool_call_output", "call_id": "a", "output": "done"},
+    ]});
+    let messages = read(Responses, &json).unwrap();
+    assert_eq!(
+        (write(Responses, &messages).unwrap(), count(&messages)),
+        (json, "patch+xdone".len())
+    );
+
+    let notes = Message::from_parts(User, [Media::from_bytes("text/plain", "notes")]);
+    assert_eq!(count(&vec![notes].into()), "notes".len());
+}
+
+#[test]
 fn gemini_gets_results_without_ids_in_the_order_of_their_calls() {
     let call = |n| json!({"functionCall": {"name": "f", "args": {"n": n}}});
     let json = json!([{"role": "model", "parts": [call(1), call(2)]}]);
