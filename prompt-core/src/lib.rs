@@ -7,8 +7,8 @@
 //! [`interpret`] and [`dynamic`]. docs/architecture.md says what each is for.
 
 // The derives' own copy of this crate is on the critical path of a cold build, so it leaves out
-// what they never call.
-#![cfg_attr(not(feature = "run-time"), allow(dead_code, unused_imports))]
+// what they never call. Any build without a feature has code that only that feature uses.
+#![cfg_attr(not(all(feature = "jinja", feature = "json")), allow(dead_code, unused_imports))]
 
 pub mod base;
 pub mod compile;

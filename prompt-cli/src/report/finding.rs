@@ -9,9 +9,10 @@ use super::{Entry, github};
 use crate::input;
 use crate::terminal::{BOLD, ERROR, WARNING, visible};
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
+    #[default]
     Error,
     Warning,
 }
@@ -26,7 +27,7 @@ pub enum Verdict {
 }
 
 /// Which override it is: a file, or a user's row.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Subject {
     file: Option<String>,
     user: Option<String>,
@@ -44,7 +45,7 @@ impl Subject {
 }
 
 /// Its fields are the keys of `--format json`.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Finding {
     pub severity: Severity,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,19 +72,8 @@ impl Finding {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        Self {
-            severity: Severity::Error,
-            verdict: None,
-            kind,
-            subject: subject.clone(),
-            partial: None,
-            line: None,
-            column: None,
-            length: None,
-            message: message.into(),
-            help: help.into(),
-            excerpt: None,
-        }
+        let (subject, message, help) = (subject.clone(), message.into(), help.into());
+        Self { kind, subject, message, help, ..Self::default() }
     }
 
     /// A name that is no prompt's, from the catalog's answer.

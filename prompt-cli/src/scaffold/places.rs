@@ -143,12 +143,9 @@ impl Place<'_> {
     }
 }
 
-impl<'t> Places<'t> {
+impl Places<'_> {
     /// The prompt's fields and functions, as the check takes them.
-    pub fn declaration<'s>(&self, arena: &'s Bump) -> (Link<'s>, &'s [Function<'s>])
-    where
-        't: 's,
-    {
+    pub fn declaration<'s>(&'s self, arena: &'s Bump) -> (Link<'s>, &'s [Function<'s>]) {
         let functions = self.functions.iter().map(|called| Function {
             name: called.name,
             key: called.key,
@@ -164,20 +161,13 @@ impl<'t> Places<'t> {
         (self.link(ROOT, arena), arena.alloc_slice_fill_iter(functions))
     }
 
-    fn link<'s>(&self, id: PlaceId, arena: &'s Bump) -> Link<'s>
-    where
-        't: 's,
-    {
+    fn link<'s>(&'s self, id: PlaceId, arena: &'s Bump) -> Link<'s> {
         let field = |&(name, key, place)| Field::new(name, key, self.shape(Some(place), arena));
         let fields = arena.alloc_slice_fill_iter(self.all[id].fields.iter().map(field));
-        let definition = Definition { name: "the struct", description: "", fields, prompt: None };
-        Link::new(Link::ANONYMOUS, arena.alloc(definition))
+        Link::new(Link::ANONYMOUS, arena.alloc(Definition::new("the struct", fields)))
     }
 
-    fn shape<'s>(&self, id: Option<PlaceId>, arena: &'s Bump) -> Shape<'s>
-    where
-        't: 's,
-    {
+    fn shape<'s>(&'s self, id: Option<PlaceId>, arena: &'s Bump) -> Shape<'s> {
         let Some(id) = id else { return Shape::Text };
         let place = &self.all[id];
         let shape = match place.form() {

@@ -90,11 +90,16 @@ pub(crate) const fn same(left: &str, right: &str) -> bool {
 /// Whether two spellings name one prompt. File systems and environment variables differ in the
 /// case and the separators that they keep, so neither counts.
 pub const fn same_prompt_name(left: &str, right: &str) -> bool {
+    same_without([b'_', b'-'], left, right)
+}
+
+/// Whether two names are the same, apart from these `signs` and the case of ASCII letters.
+pub(crate) const fn same_without(signs: [u8; 2], left: &str, right: &str) -> bool {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     loop {
         match (left, right) {
-            ([b'_' | b'-', rest @ ..], _) => left = rest,
-            (_, [b'_' | b'-', rest @ ..]) => right = rest,
+            ([sign, rest @ ..], _) if *sign == signs[0] || *sign == signs[1] => left = rest,
+            (_, [sign, rest @ ..]) if *sign == signs[0] || *sign == signs[1] => right = rest,
             ([a, left_rest @ ..], [b, right_rest @ ..]) if a.eq_ignore_ascii_case(b) => {
                 (left, right) = (left_rest, right_rest);
             }
@@ -115,20 +120,28 @@ pub fn is_prompt_name(name: &str) -> bool {
 }
 
 /// `contains` for const code.
-pub(crate) const fn is_among(name: &str, mut names: &[&str]) -> bool {
-    while let [first, rest @ ..] = names {
-        if same(name, first) {
-            return true;
-        }
-        names = rest;
+pub(crate) const fn is_among(name: &str, names: &[&str]) -> bool {
+    position_among(name, names) < names.len()
+}
+
+/// Where `name` first is, or else the number of `names`.
+pub(crate) const fn position_among(name: &str, names: &[&str]) -> usize {
+    let mut at = 0;
+    while at < names.len() && !same(name, names[at]) {
+        at += 1;
     }
-    false
+    at
 }
 
 /// The candidate that `wanted` most likely misspells.
 pub fn nearest<'c>(wanted: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let scored = candidates.into_iter().filter_map(|name| Some((likeness(wanted, name)?, name)));
     scored.min_by_key(|&(score, _)| score).map(|(_, name)| name)
+}
+
+/// The help that names the [`nearest`] candidate.
+pub fn did_you_mean<'c>(wanted: &str, known: impl IntoIterator<Item = &'c str>) -> Option<String> {
+    nearest(wanted, known).map(|near| format!("did you mean `{near}`?"))
 }
 
 /// Longer names get no suggestions, which bounds the work in const evaluation.

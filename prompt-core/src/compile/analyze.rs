@@ -12,23 +12,19 @@ pub fn analyze<'a>(
     input: &Input<'a>,
     partials: &mut dyn Partials,
 ) -> Analysis<'a> {
-    lower(Builder::new(&arena.0, input, partials), input)
+    lower(arena, input, partials, false)
 }
 
-/// As [`analyze`], with each operand [audited](super::ir::Expr::Audited).
-#[cfg(feature = "audit")]
-pub(crate) fn analyze_for_audit<'a>(
+/// As [`analyze`]. With `is_audited`, each operand is [audited](super::ir::Expr::Audited).
+#[inline]
+pub(crate) fn lower<'a>(
     arena: &'a Arena,
     input: &Input<'a>,
     partials: &mut dyn Partials,
+    is_audited: bool,
 ) -> Analysis<'a> {
     let mut builder = Builder::new(&arena.0, input, partials);
-    builder.is_audited = true;
-    lower(builder, input)
-}
-
-#[inline]
-fn lower<'a>(mut builder: Builder<'a, '_>, input: &Input<'a>) -> Analysis<'a> {
+    builder.is_audited = is_audited;
     match input.options.syntax {
         _ if input.body.text.trim_start().is_empty() => {
             let (message, help) = ("the template is blank", "write the prompt's text");

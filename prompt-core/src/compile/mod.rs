@@ -3,6 +3,7 @@
 mod analysis;
 mod analyze;
 mod builder;
+mod formats;
 mod go;
 pub mod ir;
 #[cfg(feature = "jinja")]
@@ -13,5 +14,5 @@ pub use crate::syntax::go::borrowed_keyword;
 pub use analysis::{Analysis, Arena, Input, UnusedField};
 pub use analyze::analyze;
 #[cfg(feature = "audit")]
-pub(crate) use analyze::analyze_for_audit;
+pub(crate) use analyze::lower;
 pub use partials::{NoPartial, Partials};

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::data::Reader;
 use super::declaration::Declaration;
-use super::mistakes::{DataError, Path};
-use super::model::{Field, MAX_FLATTEN_DEPTH, MAX_FLATTENED, Type, Types};
+use super::mistakes::{Path, Result};
+use super::model::{Field, MAX_FLATTEN_DEPTH, MAX_FLATTENED, Type, Types, owned};
 use crate::base::diagnostic::quoted;
 use crate::base::names::field_key;
 use crate::runtime::message::Role;
@@ -17,14 +17,13 @@ const MAX_VARIANTS: usize = 10_000;
 
 impl Type {
     pub(super) fn role() -> Self {
-        let variants = Role::NAMES.iter().map(|&name| name.to_owned()).collect();
-        Self::Enum { name: "Role".to_owned(), variants, is_role: true }
+        Self::Enum { name: "Role".to_owned(), variants: owned(Role::NAMES).into(), is_role: true }
     }
 }
 
 /// Refuses fields that are too many, or that templates could not tell apart. A name such as
 /// `top-label` gets the key of `top_label`, unless another field has or wants that key.
-pub(super) fn settle_fields(fields: &mut [Field], path: &Path<'_>) -> Result<(), DataError> {
+pub(super) fn settle_fields(fields: &mut [Field], path: &Path<'_>) -> Result<()> {
     if fields.len() > MAX_FIELDS {
         let message = format!("there are more than {MAX_FIELDS} fields");
         return Err(path.error(message, "use a map instead"));
@@ -48,7 +47,7 @@ pub(super) fn settle_fields(fields: &mut [Field], path: &Path<'_>) -> Result<(),
 }
 
 /// Refuses what shows only in all the types of a prompt together.
-pub(super) fn check_types(types: &Types, path: &Path<'_>) -> Result<(), DataError> {
+pub(super) fn check_types(types: &Types, path: &Path<'_>) -> Result<()> {
     if types.unions.iter().map(|union| union.variants.len()).sum::<usize>() > MAX_VARIANTS {
         let message =
             format!("the enums with data have more than {MAX_VARIANTS} variants together");

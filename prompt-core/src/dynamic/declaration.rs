@@ -42,14 +42,13 @@ pub struct Declaration {
     pub reply: Option<serde_json::Value>,
     pub(super) types: Types,
     /// Runs the functions. Only a catalog that is made from Rust types has it.
-    #[cfg_attr(not(feature = "json"), expect(dead_code))]
     pub(super) dispatch: Option<Dispatch>,
     /// What the default sends. A manifest's is known once that is checked.
     pub(super) footprint: OnceLock<Footprint>,
     pub(super) holds_untrusted: bool,
-    /// For each function, the JSON that stands in for its result where it cannot run.
+    /// For each function, what stands in for its result where it cannot run. Made before data is read.
     #[cfg(feature = "json")]
-    pub(super) placeholders: OnceLock<Vec<serde_json::Value>>,
+    pub(super) placeholders: OnceLock<Vec<(super::model::Type, serde_json::Value)>>,
     pub(super) default: OnceLock<Result<Arc<Validated>, ValidationError>>,
 }
 

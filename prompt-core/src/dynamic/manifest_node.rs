@@ -3,13 +3,11 @@
 use serde_json::Value as Json;
 
 use super::coherence::MAX_DEFINITIONS;
-use super::mistakes::{DataError, Path, in_words};
+use super::mistakes::{Path, Result, in_words};
 use crate::base::source::normalize;
 
 pub(super) const REWRITE: &str =
     "a manifest is not edited by hand: write it again from the application's catalog";
-
-pub(super) type Result<T> = std::result::Result<T, DataError>;
 
 /// A value and its path. A missing key reads as `null`, and that as the default of its kind.
 pub(super) struct Node<'j, 'p>(pub &'j Json, pub Path<'p>);

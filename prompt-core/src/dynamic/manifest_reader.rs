@@ -7,9 +7,9 @@ use serde_json::Value as Json;
 
 use super::coherence::{check_types, settle_fields};
 use super::declaration::Declaration;
-use super::manifest_node::{Node, REWRITE, Result};
+use super::manifest_node::{Node, REWRITE};
 use super::manifest_writer::{FORMAT, form_name, in_json_name, write_manifest};
-use super::mistakes::{DataError, Path, parse};
+use super::mistakes::{DataError, Path, Result, parse};
 use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern};
 use crate::base::diagnostic::quoted;
 use crate::base::limits::size_in_words;

@@ -8,6 +8,8 @@ use crate::base::diagnostic::{MAX_DIAGNOSTICS, harmless, quoted};
 use crate::base::limits::size_in_words;
 use crate::base::source::to_unicode;
 
+pub(super) type Result<T> = std::result::Result<T, DataError>;
+
 /// One mistake in JSON data, a JSON Schema or a manifest.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataMistake {
@@ -186,7 +188,7 @@ impl Mistakes {
         !self.has_any
     }
 
-    pub fn or<T>(self, value: T) -> Result<T, DataError> {
+    pub fn or<T>(self, value: T) -> Result<T> {
         if self.is_empty() { Ok(value) } else { Err(DataError(self.list)) }
     }
 }
@@ -202,7 +204,7 @@ pub(super) fn in_words(value: &Json) -> String {
 }
 
 /// Parses a file as editors save it. serde_json refuses nesting of 128 or more.
-pub(super) fn parse(what: &str, bytes: &[u8], max_bytes: usize) -> Result<Json, DataError> {
+pub(super) fn parse(what: &str, bytes: &[u8], max_bytes: usize) -> Result<Json> {
     if bytes.len() > max_bytes {
         let message = format!("the {what} is larger than {}", size_in_words(max_bytes));
         return Err(Path::ROOT.error(message, "check that this is the right file"));

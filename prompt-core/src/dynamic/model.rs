@@ -210,3 +210,7 @@ pub(super) fn intern<T>(all: &mut Vec<T>, item: T, is_equal: impl Fn(&T, &T) -> 
         all.len() - 1
     })
 }
+
+pub(super) fn owned(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::declaration::Declaration;
-use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern};
+use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern, owned};
 use crate::types::message::{MEDIA, MESSAGES};
 use crate::types::shape::{self, Link, Shape, Tagging};
 use crate::types::spec::{self, Spec};
@@ -62,10 +62,6 @@ struct Reflector<'k> {
     known: &'k mut Vec<Arc<Declaration>>,
     /// Whether this only looks for the prompts inside an `Untrusted`, and is then discarded.
     is_probe: bool,
-}
-
-fn owned(names: &[&str]) -> Vec<String> {
-    names.iter().map(|&name| name.to_owned()).collect()
 }
 
 impl<'k> Reflector<'k> {

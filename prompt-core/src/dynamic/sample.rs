@@ -98,29 +98,28 @@ impl Declaration {
     /// With the path of each mistake.
     pub fn read_data<'j>(&'j self, json: &'j Json) -> Result<Fields<'j>, DataError> {
         self.check_nested_defaults();
-        Reader::new(self).read(json, Self::placeholders)
+        self.make_placeholders();
+        Reader::new(self).read(json)
     }
 
-    fn placeholders(&self) -> Vec<(&Type, &Json)> {
-        let functions = || self.types.functions.iter().filter(|_| self.dispatch.is_none());
-        let made = self.placeholders.get_or_init(|| {
+    fn make_placeholders(&self) {
+        self.placeholders.get_or_init(|| {
+            self.nested.iter().for_each(|nested| nested.make_placeholders());
             let mut sampler = Sampler::new(true);
             let make = |function: &Function| {
+                // A made-up number would pass for the real one, so text that says so takes its place.
+                let ty = match self.types.present(&function.result).0 {
+                    Type::Int | Type::Float | Type::Json => &Type::Text,
+                    _ => &function.result,
+                };
                 let name = &format!("{}(…) is not run here", function.name);
-                let place = Place { name, depth: 1, ..Place::root(self) };
-                sampler.value(self.placeholder_type(function), place).into()
+                (
+                    ty.clone(),
+                    sampler.value(ty, Place { name, depth: 1, ..Place::root(self) }).into(),
+                )
             };
-            functions().map(make).collect()
+            self.types.functions.iter().filter(|_| self.dispatch.is_none()).map(make).collect()
         });
-        functions().map(|function| self.placeholder_type(function)).zip(made).collect()
-    }
-
-    /// A made-up number would pass for the real one, so text that says so takes its place.
-    fn placeholder_type<'d>(&'d self, function: &'d Function) -> &'d Type {
-        match self.types.present(&function.result).0 {
-            Type::Int | Type::Float | Type::Json => &Type::Text,
-            _ => &function.result,
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::mistakes::{DataError, Path};
+use super::mistakes::{Path, Result};
 use super::schema_writer::{EXTENSION, PAYLOAD};
 
 pub(super) struct Choice<'j> {
@@ -72,7 +72,7 @@ pub(super) fn variants<'j>(
     (choice, referred_as): (&'j Json, &'j str),
     tag: Option<&str>,
     path: &Path<'_>,
-) -> Result<Vec<Choice<'j>>, DataError> {
+) -> Result<Vec<Choice<'j>>> {
     let description = choice["description"].as_str().unwrap_or("");
     let tagged = |name, data| Choice { name, description, untagged: false, data };
     let data = |schema: &'j Json| match schema.get("properties") {

@@ -8,8 +8,8 @@ use super::coherence::{
     MAX_DEFINITIONS, check_types, drop_invalid_defaults, optional, settle_fields,
 };
 use super::declaration::Declaration;
-use super::mistakes::{DataError, Path, in_words, parse};
-use super::model::{Definition, Field, Keys, Type, Types, Union, Variant};
+use super::mistakes::{Path, Result, in_words, parse};
+use super::model::{Definition, Field, Keys, Type, Types, Union, Variant, owned};
 use super::schema_enums::{self, Choice, ChoiceData, allows_absence, is_null, names};
 use super::schema_writer::{EXTENSION, FLATTENED, IN_JSON, ORDER};
 use crate::base::diagnostic::quoted;
@@ -49,7 +49,7 @@ impl Declaration {
     ///
     /// # Errors
     /// If the schema is not one for an object, or is too large or too deep.
-    pub fn from_json_schema(name: &str, schema: &[u8], syntax: Syntax) -> Result<Self, DataError> {
+    pub fn from_json_schema(name: &str, schema: &[u8], syntax: Syntax) -> Result<Self> {
         let document = &parse("schema", schema, MAX_BYTES)?;
         let (types, references, unions, pending) = Default::default();
         let mut reader = Reader { document, types, references, unions, pending, copied_bytes: 0 };
@@ -98,18 +98,14 @@ fn choices(schema: &Json) -> Option<&Vec<Json>> {
 fn map_keys(schema: &Object) -> Keys {
     match (text(schema, EXTENSION), schema.get("propertyNames").and_then(names)) {
         (Some("integer-keys"), _) => Keys::Int,
-        (Some("enum-keys"), Some((names, _))) => Keys::Enum(owned(names)),
+        (Some("enum-keys"), Some((names, _))) => Keys::Enum(owned(&names)),
         (Some("ordered"), _) => Keys::Ordered,
         _ => Keys::Text,
     }
 }
 
-fn owned(names: Vec<&str>) -> Vec<String> {
-    names.into_iter().map(str::to_owned).collect()
-}
-
 impl<'j> Reader<'j> {
-    fn check_room(&self, path: &Path<'_>) -> Result<(), DataError> {
+    fn check_room(&self, path: &Path<'_>) -> Result<()> {
         if self.types.definitions.len() + self.types.unions.len() >= MAX_DEFINITIONS {
             let message =
                 format!("the schema has more than {MAX_DEFINITIONS} objects and references");
@@ -118,13 +114,13 @@ impl<'j> Reader<'j> {
         Ok(())
     }
 
-    fn reserve(&mut self, path: &Path<'_>) -> Result<usize, DataError> {
+    fn reserve(&mut self, path: &Path<'_>) -> Result<usize> {
         self.check_room(path)?;
         self.types.definitions.push(Definition::default());
         Ok(self.types.definitions.len() - 1)
     }
 
-    fn count_copy(&mut self, json: &Json, path: &Path<'_>) -> Result<(), DataError> {
+    fn count_copy(&mut self, json: &Json, path: &Path<'_>) -> Result<()> {
         self.copied_bytes += json.to_string().len();
         if self.copied_bytes > MAX_COPIED_BYTES {
             let limit = size_in_words(MAX_COPIED_BYTES);
@@ -134,7 +130,7 @@ impl<'j> Reader<'j> {
         Ok(())
     }
 
-    fn target(&self, reference: &str, path: &Path<'_>) -> Result<&'j Json, DataError> {
+    fn target(&self, reference: &str, path: &Path<'_>) -> Result<&'j Json> {
         // A `$ref` is a URI, in which schemars encodes the spaces and brackets of a type's name.
         let decoded = percent_decode_str(reference).decode_utf8_lossy();
         let found = decoded.strip_prefix('#').and_then(|pointer| self.document.pointer(pointer));
@@ -145,7 +141,7 @@ impl<'j> Reader<'j> {
         })
     }
 
-    fn reference(&mut self, reference: &'j str, path: &Path<'_>) -> Result<Type, DataError> {
+    fn reference(&mut self, reference: &'j str, path: &Path<'_>) -> Result<Type> {
         if let Some(&at) = self.references.get(reference) {
             return Ok(Type::Newtype(at));
         }
@@ -156,12 +152,7 @@ impl<'j> Reader<'j> {
         Ok(Type::Newtype(at))
     }
 
-    fn structure(
-        &mut self,
-        schema: &'j Object,
-        name: &str,
-        path: &Path<'_>,
-    ) -> Result<Type, DataError> {
+    fn structure(&mut self, schema: &'j Object, name: &str, path: &Path<'_>) -> Result<Type> {
         let at = self.reserve(path)?;
         self.types.definitions[at] = self.definition(schema, name, None, path)?;
         Ok(Type::Struct(at))
@@ -174,18 +165,14 @@ impl<'j> Reader<'j> {
         name: &str,
         tag: Option<&str>,
         path: &Path<'_>,
-    ) -> Result<Definition, DataError> {
+    ) -> Result<Definition> {
         let list = |key| schema.get(key).and_then(Json::as_array).into_iter().flatten();
         let object = |key| schema.get(key).and_then(Json::as_object).into_iter().flatten();
         let required: foldhash::HashSet<&str> = list("required").filter_map(Json::as_str).collect();
         let mut fields = Vec::new();
         for (key, property) in object("properties").filter(|(key, _)| Some(key.as_str()) != tag) {
-            fields.push(self.field(
-                key,
-                property,
-                required.contains(key.as_str()),
-                &path.key(key),
-            )?);
+            let is_required = required.contains(key.as_str());
+            fields.push(self.field(key, property, is_required, &path.key(key))?);
         }
         for (key, property) in object(FLATTENED) {
             let field = self.field(key, property, true, &path.key(key))?;
@@ -211,7 +198,7 @@ impl<'j> Reader<'j> {
         property: &'j Json,
         is_required: bool,
         path: &Path<'_>,
-    ) -> Result<Field, DataError> {
+    ) -> Result<Field> {
         let (ty, mut default) = (self.ty(property, name, path)?, property.get("default"));
         if let (None, Some(reference)) = (default, property["$ref"].as_str()) {
             default = self.target(reference, path)?.get("default");
@@ -234,7 +221,7 @@ impl<'j> Reader<'j> {
     }
 
     /// An enum with data. Its variants are read later.
-    fn union(&mut self, schema: &'j Json, name: &str, path: &Path<'_>) -> Result<Type, DataError> {
+    fn union(&mut self, schema: &'j Json, name: &str, path: &Path<'_>) -> Result<Type> {
         let Some(choices) = choices(schema) else {
             let help = "list its variants in a `oneOf`, or remove \"x-prompt\"";
             return Err(path.error("this enum has no variants", help));
@@ -251,12 +238,7 @@ impl<'j> Reader<'j> {
         Ok(if choices.iter().any(allows_absence) { optional(ty) } else { ty })
     }
 
-    fn fill_union(
-        &mut self,
-        at: usize,
-        schema: &'j Json,
-        path: &Path<'_>,
-    ) -> Result<(), DataError> {
+    fn fill_union(&mut self, at: usize, schema: &'j Json, path: &Path<'_>) -> Result<()> {
         let mut resolved = Vec::new();
         for choice in choices(schema).into_iter().flatten() {
             resolved.push(match choice["$ref"].as_str() {
@@ -286,7 +268,7 @@ impl<'j> Reader<'j> {
         choice: &Choice<'j>,
         tag: Option<&str>,
         path: &Path<'_>,
-    ) -> Result<Variant, DataError> {
+    ) -> Result<Variant> {
         let Choice { name, description, untagged, .. } = *choice;
         let (form, mut definition) = match choice.data {
             ChoiceData::Named(Json::Object(schema)) => {
@@ -303,22 +285,16 @@ impl<'j> Reader<'j> {
         Ok(Variant { form, untagged, definition })
     }
 
-    fn ty(&mut self, json: &'j Json, name: &str, path: &Path<'_>) -> Result<Type, DataError> {
+    fn ty(&mut self, json: &'j Json, name: &str, path: &Path<'_>) -> Result<Type> {
         if path.depth > MAX_DEPTH {
-            return Err(path.error(
-                format!("the schema is nested more than {MAX_DEPTH} deep"),
-                "flatten it, or use `$ref`",
-            ));
+            let message = format!("the schema is nested more than {MAX_DEPTH} deep");
+            return Err(path.error(message, "flatten it, or use `$ref`"));
+        } else if json.is_boolean() {
+            return Ok(Type::Json);
         }
-        let schema = match json {
-            Json::Object(schema) => schema,
-            Json::Bool(_) => return Ok(Type::Json),
-            _ => {
-                return Err(path.error(
-                    format!("expected a schema, found {}", in_words(json)),
-                    "write one, such as {\"type\": \"string\"}",
-                ));
-            }
+        let Json::Object(schema) = json else {
+            let message = format!("expected a schema, found {}", in_words(json));
+            return Err(path.error(message, "write one, such as {\"type\": \"string\"}"));
         };
         let mut kinds = match schema.get("type") {
             Some(Json::Array(kinds)) => Vec::from_iter(kinds),
@@ -336,7 +312,7 @@ impl<'j> Reader<'j> {
             (_, _, Some((names, has_null)), _) => {
                 is_nullable |= has_null;
                 let name = quoted(text(schema, "title").unwrap_or(name));
-                Type::Enum { name, variants: owned(names).into(), is_role: false }
+                Type::Enum { name, variants: owned(&names).into(), is_role: false }
             }
             (.., Some(choices)) if !schema.contains_key("properties") => {
                 self.one_of(choices, name, path)?
@@ -351,12 +327,7 @@ impl<'j> Reader<'j> {
     }
 
     /// One type or `null`; names with a description each; or else JSON of unknown structure.
-    fn one_of(
-        &mut self,
-        choices: &'j [Json],
-        name: &str,
-        path: &Path<'_>,
-    ) -> Result<Type, DataError> {
+    fn one_of(&mut self, choices: &'j [Json], name: &str, path: &Path<'_>) -> Result<Type> {
         let (nulls, others): (Vec<_>, Vec<_>) = choices.iter().partition(|choice| is_null(choice));
         let mut is_nullable = !nulls.is_empty();
         let listed: Option<Vec<_>> = others.iter().map(|choice| names(choice)).collect();
@@ -364,7 +335,7 @@ impl<'j> Reader<'j> {
             ([only], _) => self.ty(only, name, &path.deeper())?,
             (_, Some(listed)) => {
                 is_nullable |= listed.iter().any(|(_, has_null)| *has_null);
-                let variants = listed.into_iter().flat_map(|(names, _)| owned(names)).collect();
+                let variants = listed.into_iter().flat_map(|(names, _)| owned(&names)).collect();
                 Type::Enum { name: quoted(name), variants, is_role: false }
             }
             _ => Type::Json,
@@ -378,7 +349,7 @@ impl<'j> Reader<'j> {
         schema: &'j Object,
         name: &str,
         path: &Path<'_>,
-    ) -> Result<Type, DataError> {
+    ) -> Result<Type> {
         let values = schema
             .get("patternProperties")
             .and_then(|patterns| patterns.as_object()?.values().next());
@@ -389,18 +360,16 @@ impl<'j> Reader<'j> {
             ("integer", _) => Type::Int,
             ("number", _) => Type::Float,
             ("boolean", _) => Type::Bool,
-            ("array", Some(Json::Array(parts))) if parts.len() > MAX_TUPLE_PARTS => {
-                Type::List(Box::new(Type::Json))
-            }
-            ("array", Some(Json::Array(parts))) => {
+            ("array", Some(Json::Array(parts))) if parts.len() <= MAX_TUPLE_PARTS => {
                 let parts =
                     parts.iter().enumerate().map(|(at, part)| self.ty(part, name, &path.index(at)));
-                Type::Tuple(parts.collect::<Result<_, _>>()?)
+                Type::Tuple(parts.collect::<Result<_>>()?)
             }
+            ("array", None | Some(Json::Array(_))) => Type::List(Box::new(Type::Json)),
             ("array", Some(item)) => {
                 Type::List(Box::new(self.ty(item, name, &path.key("items"))?))
             }
-            ("array", None) => Type::List(Box::new(Type::Json)),
+
             ("object", _)
                 if schema.contains_key("properties")
                     || values.is_some_and(|values| *values == false) =>

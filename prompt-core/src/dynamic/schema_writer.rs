@@ -17,10 +17,10 @@ pub(super) const IN_JSON: &str = "x-prompt-json";
 pub(super) const FLATTENED: &str = "x-prompt-flattened";
 pub(super) const PAYLOAD: &str = "x-prompt-payload";
 
-/// The named types that a schema refers to. They wait here, so a chain of them does not deepen the
-/// stack.
-#[derive(Default)]
-struct Referred<'d> {
+/// The named types that a schema refers to wait here, so a chain of them does not deepen the stack.
+struct Writer<'d> {
+    /// The prompt whose types are being written.
+    prompt: &'d Declaration,
     /// The key of each type, by its prompt.
     keys: HashMap<(u64, Named), String>,
     pending: Vec<(String, &'d Declaration, Named)>,
@@ -43,14 +43,15 @@ fn described(mut schema: Json, description: &str) -> Json {
 impl Declaration {
     /// A schema (draft 2020-12) for the data that the prompt renders.
     pub fn json_schema(&self) -> Json {
-        let (mut all, mut definitions) = (Referred::default(), Map::new());
-        let mut schema = self.object_schema(&self.types.definitions[0], &mut all);
-        while let Some((key, prompt, named)) = all.pending.pop() {
-            let (types, all) = (&prompt.types, &mut all);
+        let mut writer = Writer { prompt: self, keys: HashMap::default(), pending: Vec::new() };
+        let mut schema = writer.object_schema(&self.types.definitions[0]);
+        let mut definitions = Map::new();
+        while let Some((key, prompt @ Self { types, .. }, named)) = writer.pending.pop() {
+            writer.prompt = prompt;
             let defined = match named {
-                Named::Struct(at) => prompt.object_schema(&types.definitions[at], all),
-                Named::Newtype(at) => prompt.schema_of(&types.definitions[at].fields[0].ty, all),
-                Named::Union(at) => prompt.union_schema(&types.unions[at], all),
+                Named::Struct(at) => writer.object_schema(&types.definitions[at]),
+                Named::Newtype(at) => writer.schema_of(&types.definitions[at].fields[0].ty),
+                Named::Union(at) => writer.union_schema(&types.unions[at]),
             };
             definitions.insert(key, defined);
         }
@@ -60,14 +61,18 @@ impl Declaration {
         }
         schema
     }
+}
 
-    fn object_schema<'d>(&'d self, definition: &Definition, all: &mut Referred<'d>) -> Json {
+impl<'d> Writer<'d> {
+    fn object_schema(&mut self, definition: &Definition) -> Json {
         let mut schema = json!({ "title": definition.name, "type": "object", "properties": {} });
         let (mut required, mut order) = (Vec::new(), Vec::new());
-        for (field, in_option) in self.types.flattened(&definition.fields).unwrap_or_default() {
+        for (field, in_option) in
+            self.prompt.types.flattened(&definition.fields).unwrap_or_default()
+        {
             let is_flattened = field.spread == Spread::Flatten;
             let place = if is_flattened { FLATTENED } else { "properties" };
-            schema[place][&field.name] = self.field_schema(field, in_option, all);
+            schema[place][&field.name] = self.field_schema(field, in_option);
             if !is_flattened && !in_option && self.must_be_given(field) {
                 required.push(&field.name);
             }
@@ -84,15 +89,15 @@ impl Declaration {
     }
 
     fn must_be_given(&self, field: &Field) -> bool {
-        let may_be_skipped =
-            field.in_json == InJson::Sometimes && empty_value(&self.types, &field.ty).is_some();
-        !(may_be_skipped || field.default.is_some() || self.types.present(&field.ty).1)
+        let may_be_skipped = field.in_json == InJson::Sometimes
+            && empty_value(&self.prompt.types, &field.ty).is_some();
+        !(may_be_skipped || field.default.is_some() || self.prompt.types.present(&field.ty).1)
     }
 
     /// `in_option` is for a field of a flattened option, which JSON has only when that is present.
-    fn field_schema<'d>(&'d self, field: &Field, in_option: bool, all: &mut Referred<'d>) -> Json {
-        let mut schema = self.schema_of(&field.ty, all);
-        if in_option && !self.types.present(&field.ty).1 {
+    fn field_schema(&mut self, field: &Field, in_option: bool) -> Json {
+        let mut schema = self.schema_of(&field.ty);
+        if in_option && !self.prompt.types.present(&field.ty).1 {
             schema = json!({ "anyOf": [schema, { "type": "null" }] });
         }
         match field.in_json {
@@ -109,11 +114,11 @@ impl Declaration {
         described(schema, &field.description)
     }
 
-    fn union_schema<'d>(&'d self, union: &Union, all: &mut Referred<'d>) -> Json {
+    fn union_schema(&mut self, union: &Union) -> Json {
         let choices = union.names.iter().zip(&union.variants).map(|(name, variant)| {
             let mut schema = match &union.tag {
-                Some(tag) if !variant.untagged => self.tagged_schema(tag, name, variant, all),
-                _ => self.plain_variant_schema(name, variant, all),
+                Some(tag) if !variant.untagged => self.tagged_schema(tag, name, variant),
+                _ => self.plain_variant_schema(name, variant),
             };
             schema["title"] = json!(name);
             described(schema, &variant.definition.description)
@@ -127,19 +132,14 @@ impl Declaration {
     }
 
     /// A variant whose name is a key around its data, or is not written at all.
-    fn plain_variant_schema<'d>(
-        &'d self,
-        name: &str,
-        variant: &Variant,
-        all: &mut Referred<'d>,
-    ) -> Json {
+    fn plain_variant_schema(&mut self, name: &str, variant: &Variant) -> Json {
         let definition = &variant.definition;
         let mut data = match variant.form {
             Form::Unit if !variant.untagged => return json!({ "const": name }),
             Form::Unit => json!({ "type": "null" }),
             // The wrapper keeps the marks of the value apart from those of the variant.
-            Form::Unnamed => json!({ "allOf": [self.schema_of(&definition.fields[0].ty, all)] }),
-            Form::Named => self.object_schema(definition, all),
+            Form::Unnamed => json!({ "allOf": [self.schema_of(&definition.fields[0].ty)] }),
+            Form::Named => self.object_schema(definition),
         };
         if variant.untagged {
             data[EXTENSION] = json!("untagged");
@@ -149,24 +149,18 @@ impl Declaration {
         json!({ "type": "object", "properties": properties, "required": [name], "additionalProperties": false })
     }
 
-    fn tagged_schema<'d>(
-        &'d self,
-        tag: &str,
-        name: &str,
-        variant: &Variant,
-        all: &mut Referred<'d>,
-    ) -> Json {
+    fn tagged_schema(&mut self, tag: &str, name: &str, variant: &Variant) -> Json {
         let mut schema = match &variant.definition.fields[..] {
             [payload] if payload.spread == Spread::Payload => {
-                let is_merged = is_merged(self.types.present(&payload.ty).0);
+                let is_merged = is_merged(self.prompt.types.present(&payload.ty).0);
                 let spread = if is_merged { Spread::Flatten } else { Spread::No };
                 let fields = vec![Field { spread, ..payload.clone() }];
                 let mut schema =
-                    self.object_schema(&Definition { fields, ..Definition::default() }, all);
-                schema[PAYLOAD] = self.schema_of(&payload.ty, all);
+                    self.object_schema(&Definition { fields, ..Definition::default() });
+                schema[PAYLOAD] = self.schema_of(&payload.ty);
                 schema
             }
-            _ => self.object_schema(&variant.definition, all),
+            _ => self.object_schema(&variant.definition),
         };
         schema["properties"][tag] = json!({ "const": name });
         if let Json::Array(required) = &mut schema["required"] {
@@ -176,7 +170,7 @@ impl Declaration {
         schema
     }
 
-    fn schema_of<'d>(&'d self, ty: &Type, all: &mut Referred<'d>) -> Json {
+    fn schema_of(&mut self, ty: &Type) -> Json {
         match ty {
             Type::Bool => json!({ "type": "boolean" }),
             Type::Int => json!({ "type": "integer" }),
@@ -199,7 +193,7 @@ impl Declaration {
             }
             Type::Untrusted(ty) if **ty == Type::Json => json!({ EXTENSION: "untrusted" }),
             Type::Untrusted(ty) => {
-                let choices = [self.schema_of(ty, all), json!({ "type": "string" })];
+                let choices = [self.schema_of(ty), json!({ "type": "string" })];
                 json!({ EXTENSION: "untrusted", "anyOf": choices })
             }
             Type::Enum { variants, is_role: true, .. } => {
@@ -208,23 +202,23 @@ impl Declaration {
             Type::Enum { name, variants, .. } => {
                 json!({ "title": name, "type": "string", "enum": **variants })
             }
-            Type::Optional(ty) => json!({ "anyOf": [self.schema_of(ty, all), { "type": "null" }] }),
-            Type::List(ty) => json!({ "type": "array", "items": self.schema_of(ty, all) }),
-            Type::Map(keys, ty) => map_schema(keys, self.schema_of(ty, all)),
+            Type::Optional(ty) => json!({ "anyOf": [self.schema_of(ty), { "type": "null" }] }),
+            Type::List(ty) => json!({ "type": "array", "items": self.schema_of(ty) }),
+            Type::Map(keys, ty) => map_schema(keys, self.schema_of(ty)),
             Type::Tuple(parts) => {
-                let items = Vec::from_iter(parts.iter().map(|part| self.schema_of(part, all)));
+                let items = Vec::from_iter(parts.iter().map(|part| self.schema_of(part)));
                 let count = parts.len();
                 json!({ "type": "array", "prefixItems": items, "minItems": count, "maxItems": count })
             }
-            Type::Prompt(at) => self.nested[*at].refer(Named::Struct(0), all),
-            Type::Struct(at) => self.refer(Named::Struct(*at), all),
-            Type::Newtype(at) => self.refer(Named::Newtype(*at), all),
-            Type::Union(at) => self.refer(Named::Union(*at), all),
+            Type::Prompt(at) => self.refer(&self.prompt.nested[*at], Named::Struct(0)),
+            Type::Struct(at) => self.refer(self.prompt, Named::Struct(*at)),
+            Type::Newtype(at) => self.refer(self.prompt, Named::Newtype(*at)),
+            Type::Union(at) => self.refer(self.prompt, Named::Union(*at)),
         }
     }
 
-    fn refer<'d>(&'d self, named: Named, all: &mut Referred<'d>) -> Json {
-        let is_taken = |other| all.keys.contains_key(&(self.id, other));
+    fn refer(&mut self, prompt: &'d Declaration, named: Named) -> Json {
+        let is_taken = |other| self.keys.contains_key(&(prompt.id, other));
         // Two types can share a name, but not a prompt and a position.
         let position = match named {
             // A manifest can use one definition in both ways.
@@ -233,9 +227,9 @@ impl Declaration {
             Named::Struct(at) | Named::Newtype(at) => at.to_string(),
             Named::Union(at) => format!("enum{at}"),
         };
-        let key = all.keys.entry((self.id, named)).or_insert_with(|| {
-            let key = format!("{}.{position}", self.name);
-            all.pending.push((key.clone(), self, named));
+        let key = self.keys.entry((prompt.id, named)).or_insert_with(|| {
+            let key = format!("{}.{position}", prompt.name);
+            self.pending.push((key.clone(), prompt, named));
             key
         });
         json!({ "$ref": format!("#/$defs/{}", pointer_encoded(key)) })

@@ -9,15 +9,7 @@ use crate::types::shape::{self, Link, Shape, Variants};
 use crate::types::spec::{self, Parameter};
 
 /// The checker asks only one thing of a nested prompt: whether it holds untrusted text.
-static WITH_UNTRUSTED: shape::Definition<'static> = shape::Definition {
-    name: "",
-    description: "",
-    fields: &[shape::Field::new("", "", Shape::Untrusted(&Shape::Text))],
-    prompt: None,
-};
-
-static WITHOUT_UNTRUSTED: shape::Definition<'static> =
-    shape::Definition { name: "", description: "", fields: &[], prompt: None };
+const UNTRUSTED: &[shape::Field<'_>] = &[shape::Field::new("", "", Shape::Untrusted(&Shape::Text))];
 
 /// A prompt's own definition and its functions. `is_untrusted` tells whether the nested prompt at
 /// an index holds untrusted text.
@@ -120,10 +112,11 @@ impl<'s, 'f> Shaper<'s, 'f> {
             }
             Type::Struct(at) => Shape::Struct(self.links[*at]),
             Type::Newtype(at) => Shape::Newtype(self.links[*at]),
-            Type::Prompt(at) if (self.is_untrusted)(*at) => {
-                Shape::Prompt(Link::new(Link::ANONYMOUS, &WITH_UNTRUSTED))
+            Type::Prompt(at) => {
+                let fields = if (self.is_untrusted)(*at) { UNTRUSTED } else { &[] };
+                let definition = arena.alloc(shape::Definition::new("", fields));
+                Shape::Prompt(Link::new(Link::ANONYMOUS, definition))
             }
-            Type::Prompt(_) => Shape::Prompt(Link::new(Link::ANONYMOUS, &WITHOUT_UNTRUSTED)),
             Type::Text => Shape::Text,
             Type::Messages => Shape::Newtype(MESSAGES),
             Type::Media => Shape::Struct(MEDIA),

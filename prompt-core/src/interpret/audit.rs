@@ -3,12 +3,12 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use super::machine;
-use super::validate::Embedded;
+use super::validate::{Embedded, input};
 use crate::base::limits::Limits;
 use crate::base::names::fold;
-use crate::base::source::File;
+
 use crate::compile::ir::{Audited, Expr};
-use crate::compile::{Arena, Input, analyze_for_audit};
+use crate::compile::{Arena, lower};
 use crate::runtime::{Layout, Record, Scratch, Value};
 use crate::types::class::{self, Classes};
 use crate::types::shape::{Link, Spread, Union};
@@ -26,11 +26,9 @@ const MAX_ITEMS: usize = 32;
 /// # Errors
 /// With the first value that does not fit its type.
 pub fn audit(spec: &Spec<'_>, body: &str, data: &[&dyn Record]) -> Result<(), String> {
-    let (arena, limits, fields) = (Arena::default(), Limits::new(), spec.root.get().fields);
-    let body = File { name: "", label: spec.name, text: body };
-    let has_functions = !spec.functions.is_empty();
-    let input = Input { body, options: spec.options, limits, fields, has_functions };
-    let analysis = analyze_for_audit(&arena, &input, &mut Embedded(spec.partials));
+    let (arena, limits) = (Arena::default(), Limits::new());
+    let input = input(spec, spec.name, body, limits);
+    let analysis = lower(&arena, &input, &mut Embedded(spec.partials), true);
     let mut rows = vec![Row::BLANK; analysis.steps.len()];
     let outcome = infer(&analysis.steps, (spec.root, spec.functions), &mut rows, &limits);
     if outcome != Outcome::Clean || !analysis.problems.is_empty() {

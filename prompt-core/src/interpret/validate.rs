@@ -4,7 +4,7 @@ use super::validated::Validated;
 use super::warnings::losses;
 use crate::base::diagnostic::{DiagnosticKind, MAX_DIAGNOSTICS, Problem, ValidationError};
 use crate::base::limits::Limits;
-use crate::base::names::nearest;
+use crate::base::names::did_you_mean;
 use crate::base::source::{File, decode};
 use crate::compile::{Analysis, Arena, Input, NoPartial, Partials, analyze};
 use crate::runtime::Piece;
@@ -24,14 +24,7 @@ pub fn validate(
     let text =
         decode(label, body, &limits).map_err(|cause| ValidationError::__new(vec![*cause]))?;
     let arena = Arena::default();
-    let fields = spec.root.get().fields;
-    let input = Input {
-        body: File { name: "", label, text: &text },
-        options: spec.options,
-        limits,
-        fields,
-        has_functions: !spec.functions.is_empty(),
-    };
+    let input = input(spec, label, &text, limits);
     let mut analysis = analyze(&arena, &input, &mut Embedded(spec.partials));
 
     let rows = &mut vec![Row::BLANK; analysis.steps.len()][..];
@@ -70,6 +63,16 @@ pub fn validate(
     })
 }
 
+pub(super) fn input<'s>(
+    spec: &Spec<'s>,
+    label: &'s str,
+    text: &'s str,
+    limits: Limits,
+) -> Input<'s> {
+    let (body, has_functions) = (File { name: "", label, text }, !spec.functions.is_empty());
+    Input { body, options: spec.options, limits, fields: spec.root.get().fields, has_functions }
+}
+
 /// Why a check did not pass. Never empty.
 fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'s>) -> Vec<Problem> {
     let sites = analysis.reportable_sites(|step| rows[step as usize].is_faulty());
@@ -99,8 +102,8 @@ impl Partials for Embedded<'_> {
         }
         let names = Vec::from_iter(self.0.iter().map(|partial| partial.0));
         let rule = "an override can use only the partials of its default template";
-        let help = match nearest(name, names.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
+        let help = match did_you_mean(name, names.iter().copied()) {
+            Some(help) => help,
             None if names.is_empty() => format!("{rule}, which has none"),
             None => format!("{rule}: `{}`", names.join("`, `")),
         };

@@ -16,7 +16,6 @@ pub(crate) enum JsonStyle {
     /// Compact, with the entries of each map sorted, so that equal values have equal text.
     Sorted,
     /// `{"a": 1, "b": 2}`.
-    #[cfg_attr(not(feature = "jinja"), expect(dead_code))]
     Spaced,
     /// One item a line, indented by this many spaces a level.
     Indented(usize),

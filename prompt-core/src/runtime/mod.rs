@@ -28,12 +28,8 @@ mod value;
 pub(crate) use budget::{Budget, Limit};
 pub(crate) use buffer::Buffer;
 pub(crate) use builder::{LOWER_HEX, TextBuilder, UPPER_HEX, go_on};
-#[cfg(feature = "jinja")]
-pub(crate) use compare::compare_numbers;
-pub(crate) use compare::{compare, equal};
-pub(crate) use decimal::{Decimal, Tie};
-#[cfg(feature = "jinja")]
-pub(crate) use decimal::{binary_parts, parse_float, power_of_ten};
+pub(crate) use compare::{compare, compare_numbers, equal};
+pub(crate) use decimal::{Decimal, Tie, binary_parts, parse_float, power_of_ten};
 pub(crate) use float::{write_general, write_scientific};
 pub use items::Items;
 pub(crate) use json::{JsonStyle, to_json};
@@ -45,5 +41,5 @@ pub use printer::{Access, Piece, PrintedField, Style};
 pub use scratch::Scratch;
 pub(crate) use search::{find, split};
 pub use splice::Splice;
-pub(crate) use value::Number;
 pub use value::{JsonScalar, List, Map, Placement, Record, Set, Value, Variant};
+pub(crate) use value::{Number, Object};

@@ -453,6 +453,32 @@ impl List for &[Value<'_>] {
     }
 }
 
+/// A map that a render has made.
+#[derive(Clone, Copy)]
+pub(crate) struct Object<'a> {
+    pub entries: &'a [(&'a str, Value<'a>)],
+    /// The positions of the entries in the order of their keys; empty if they are in that order.
+    pub by_key: &'a [usize],
+}
+
+impl Map for Object<'_> {
+    fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn lookup<'a>(&'a self, key: &str, _: &'a Scratch) -> Option<Value<'a>> {
+        let at = match self.by_key {
+            [] => self.entries.binary_search_by_key(&key, |entry| entry.0).ok()?,
+            by_key => by_key[by_key.binary_search_by_key(&key, |&at| self.entries[at].0).ok()?],
+        };
+        Some(self.entries[at].1)
+    }
+
+    fn entries<'a>(&'a self, _: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
+        self.entries
+    }
+}
+
 impl Scratch {
     pub(crate) fn as_list<'a>(&'a self, items: &'a [Value<'a>]) -> &'a dyn List {
         self.keep(items)

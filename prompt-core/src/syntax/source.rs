@@ -19,6 +19,5 @@ pub(crate) struct Source<'a> {
     pub nesting: usize,
     /// How many blocks and how many expressions are around the tag that includes the file. They
     /// have used some of the stack.
-    #[cfg_attr(not(feature = "jinja"), expect(dead_code))]
     pub depth: (usize, usize),
 }

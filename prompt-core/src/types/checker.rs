@@ -8,11 +8,10 @@ use super::shape::{Link, Shape, Variants};
 use super::spec::Function;
 use super::step::{Step, StepId};
 use super::ty::{Absence, Inner, Kind, Parts, Replay, Ty};
+use super::visible::MAX_WRAPPERS;
 use crate::base::limits::Limits;
 use crate::base::names::is_among;
 
-/// Only a newtype that wraps nothing but itself has more wrappers than this.
-const MAX_WRAPPERS: usize = 64;
 /// How many answers of [`Checker::struct_holds_untrusted`] are remembered.
 const REMEMBERED: usize = 32;
 

@@ -5,7 +5,7 @@ use super::fault::{Fault, Typed};
 use super::shape::{Tagging, Union, Variants};
 use super::step::{Rule, Step};
 use super::ty::{Absence, Kind, Ty, bit_of_variant};
-use crate::base::names::{has_key, same};
+use crate::base::names::{has_key, position_among, same};
 
 impl<'s> Checker<'_, 's> {
     /// [`Rule::Is`] and [`Rule::IsNot`].
@@ -27,13 +27,9 @@ impl<'s> Checker<'_, 's> {
     }
 
     const fn bit_of_name(&mut self, variants: &Variants<'_>, name: &str) -> u64 {
-        let mut at = 0;
-        while at < variants.variants.len() && bit_of_variant(at) != 0 {
-            if same(variants.variants[at], name) {
-                break;
-            }
-            at += 1;
-        }
+        let names = variants.variants;
+        let with_bits = if names.len() > 64 { names.split_at(64).0 } else { names };
+        let at = position_among(name, with_bits);
         self.spend(1 + at / 8 * (1 + name.len() / 16));
         bit_of_variant(at)
     }

@@ -54,13 +54,8 @@ impl<'s> Finding<'_, 's> {
 
     const fn fill<const N: usize>(&self, out: &mut Words<N>, code: u8, fault: Fault<'s>) {
         match (code, fault) {
-            (b'e', _) => out.push(self.text),
-            (b'p', _) => {
-                let bare = is_one_operand(self.text);
-                out.push(if bare { "" } else { "(" });
-                out.push(self.text);
-                out.push(if bare { "" } else { ")" });
-            }
+            (b'p', _) if !is_one_operand(self.text) => out.push_all(&["(", self.text, ")"]),
+            (b'e' | b'p', _) => out.push(self.text),
             (b'a', Fault::Unlike(kind, _) | Fault::NotJoinable(kind))
             | (b'b', Fault::Unlike(_, kind)) => out.push_type(kind),
             (b'a', _) => out.push_type(self.a().kind),

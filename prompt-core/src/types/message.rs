@@ -11,40 +11,34 @@ const FIRST_ID: u64 = 1 << 62;
 /// One message of `Messages`.
 const MESSAGE: Link<'static> = Link::new(
     FIRST_ID,
-    &Definition {
-        name: "Message",
-        description: "",
-        fields: &[
+    &Definition::new(
+        "Message",
+        &[
             Field::new("role", "role", Shape::Enum(&ROLE)),
             Field::new("content", "content", Shape::Text),
         ],
-        prompt: None,
-    },
+    ),
 );
 
 /// `Messages`, as a [`Shape::Newtype`]: a list that, unlike any made from it, can be replayed.
 pub const MESSAGES: Link<'static> = Link::new(
     FIRST_ID + 1,
-    &Definition {
-        name: "Messages",
-        description: "",
-        fields: &[Field::new("messages", "messages", Shape::List(&Shape::Struct(MESSAGE)))],
-        prompt: None,
-    },
+    &Definition::new(
+        "Messages",
+        &[Field::new("messages", "messages", Shape::List(&Shape::Struct(MESSAGE)))],
+    ),
 );
 
 /// `Media`, as a [`Shape::Struct`] that no other struct can stand in for.
 pub const MEDIA: Link<'static> = Link::new(
     FIRST_ID + 2,
-    &Definition {
-        name: "Media",
-        description: "",
-        fields: &[
+    &Definition::new(
+        "Media",
+        &[
             Field::new("media_type", "mediatype", Shape::Text),
             Field::new("name", "name", Shape::Optional(&Shape::Text)),
         ],
-        prompt: None,
-    },
+    ),
 );
 
 pub(super) const fn is_media(ty: Ty<'_>) -> bool {

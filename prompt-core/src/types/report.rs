@@ -89,18 +89,18 @@ pub const fn report<'s, const N: usize>(
             (Finding { step, row, steps, rows: &rows, functions: prompt.1, text, syntax }).explain()
         {
             all.push(if count == 0 { "" } else { "\n\nerror: " });
-            all.push(explanation.message());
-            all.push("\n");
-            all.push(as_text(excerpt));
-            all.push("= help: ");
-            all.push(explanation.help());
+            all.push_all(&[
+                explanation.message(),
+                "\n",
+                last_excerpt,
+                "= help: ",
+                explanation.help(),
+            ]);
             count += 1;
         }
     }
     if count == 0 {
-        all.push(TOO_COSTLY.0);
-        all.push("\nhelp: ");
-        all.push(TOO_COSTLY.1);
+        all.push_all(&[TOO_COSTLY.0, "\nhelp: ", TOO_COSTLY.1]);
     }
     panic!("{}", all.as_str())
 }

@@ -4,15 +4,15 @@
 //! have the indices below `count`, and the field `inner` of the own field `own` has the index
 //! `own + count * (inner + 1)`. So a record can split an index without knowing any other type.
 
-use crate::base::names::same;
-use crate::types::shape::{Field, Link, Shape, Spread, Union};
+use crate::base::names::{same, same_without};
+use crate::types::shape::{Definition, Field, Link, Shape, Spread, Union};
 use crate::types::wording::Words;
 
 /// Fields that are spread through more structs than this are not visible. It also ends a cycle.
 pub const MAX_SPREAD_DEPTH: usize = 8;
 
 /// Only a newtype that wraps itself has more wrappers than this.
-const MAX_WRAPPERS: usize = 64;
+pub(super) const MAX_WRAPPERS: usize = 64;
 
 /// A field as templates see it.
 #[derive(Clone, Copy)]
@@ -34,6 +34,13 @@ pub const fn split_index(index: usize, count: usize) -> (usize, Option<usize>) {
         (index, None)
     } else {
         (index % count, Some(index / count - 1))
+    }
+}
+
+impl<'s> Definition<'s> {
+    /// One that is no prompt, and has no doc comment.
+    pub const fn new(name: &'s str, fields: &'s [Field<'s>]) -> Self {
+        Self { name, description: "", fields, prompt: None }
     }
 }
 
@@ -123,31 +130,14 @@ const fn has_sign(key: &str) -> bool {
     false
 }
 
-/// Whether `name` is `key`, apart from underscores and the case of ASCII letters.
-const fn folds_to(name: &str, key: &str) -> bool {
-    let (mut name, mut key) = (name.as_bytes(), key.as_bytes());
-    loop {
-        match (name, key) {
-            ([b'_', rest @ ..], _) => name = rest,
-            ([a, name_rest @ ..], [b, key_rest @ ..]) if a.eq_ignore_ascii_case(b) => {
-                (name, key) = (name_rest, key_rest);
-            }
-            _ => return name.is_empty() && key.is_empty(),
-        }
-    }
-}
-
 const fn is_flattened(owner: Link<'_>, own: usize) -> bool {
     matches!(owner.get().fields[own].spread, Spread::Flatten)
 }
 
 #[track_caller]
-const fn fail(mut pieces: &[&str]) -> ! {
+const fn fail(pieces: &[&str]) -> ! {
     let mut message = Words::<1024>::new();
-    while let [piece, rest @ ..] = pieces {
-        message.push(piece);
-        pieces = rest;
-    }
+    message.push_all(pieces);
     panic!("{}", message.as_str())
 }
 
@@ -189,13 +179,12 @@ impl<'s> Link<'s> {
         let mut is_resuming = previous.is_some();
         while own < fields.len() {
             let field = &fields[own];
-            let spread = match field.spread {
-                Spread::No => None,
-                Spread::Flatten | Spread::Payload => field.spread_struct(),
-            };
+            let spread = field.spread_struct();
             let is_named = spread.is_none() || matches!(field.spread, Spread::Payload);
             let is_wanted = match key {
-                Some(key) => same(key, field.key) || has_sign && folds_to(field.name, key),
+                Some(key) => {
+                    same(key, field.key) || has_sign && same_without([b'_'; 2], field.name, key)
+                }
                 None => true,
             };
             if is_wanted && is_named && !is_resuming {
@@ -209,12 +198,7 @@ impl<'s> Link<'s> {
                 let is_hidden = is_named && same(inner.field.key, field.key);
                 if index < Union::TAG as u64 && !is_hidden {
                     let in_option = in_option || inner.in_option;
-                    return Some(Visible {
-                        field: inner.field,
-                        index: index as u32,
-                        own,
-                        in_option,
-                    });
+                    return Some(Visible { index: index as u32, own, in_option, ..inner });
                 }
                 inner_previous = Some(inner.index);
             }

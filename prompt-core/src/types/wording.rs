@@ -101,9 +101,7 @@ impl<const N: usize> Words<N> {
             Kind::Mixed(class::STRUCT) => return self.push("one of several unlike structs"),
             _ => return self.push_classes(kind.classes()),
         };
-        self.push(before);
-        self.push(name);
-        self.push("`");
+        self.push_all(&[before, name, "`"]);
     }
 
     /// How a template calls a function: `wrap(text, width)` or `wrap text width`.

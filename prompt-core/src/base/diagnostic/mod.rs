@@ -9,7 +9,6 @@ mod report;
 pub use kind::DiagnosticKind;
 pub(crate) use locate::Locator;
 pub(crate) use problem::{MAX_DIAGNOSTICS, Problem, Problems};
-#[cfg(feature = "json")]
 pub(crate) use quote::harmless;
 pub use quote::{quoted, visible};
 pub use report::{Diagnostic, RenderError, ValidationError};

@@ -1,7 +1,8 @@
 //! Mistakes as the passes collect them, before their lines are worked out.
 
 use super::kind::DiagnosticKind;
-use crate::base::source::Span;
+use super::quote::quoted;
+use crate::base::source::{Name, Span};
 
 /// No more diagnostics than this are reported for one template.
 pub(crate) const MAX_DIAGNOSTICS: usize = 100;
@@ -37,6 +38,31 @@ impl Problem {
 
     pub fn limit(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { kind: DiagnosticKind::LimitExceeded, ..Self::syntax(span, message, help) }
+    }
+
+    pub fn suspicious(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { kind: DiagnosticKind::SuspiciousText, ..Self::syntax(span, message, help) }
+    }
+
+    /// `name` is no attribute of `owner`.
+    pub fn no_field(owner: &str, name: Name<'_>, help: String) -> Self {
+        let problem =
+            Self::syntax(name.span, format!("{owner} has no `{}`", quoted(name.text)), help);
+        Self { kind: DiagnosticKind::UnauthorizedVariable, ..problem }
+    }
+
+    pub fn unclosed_tag(span: Span, close: &str) -> Self {
+        Self::syntax(span, "the tag is never closed", format!("end it with `{close}`"))
+    }
+
+    /// `end` is the tag that would close the block.
+    pub fn unclosed_block(span: Span, keyword: &str, end: &str) -> Self {
+        let help = format!("add `{end}` where it should stop");
+        Self::syntax(span, format!("this `{keyword}` is never closed"), help)
+    }
+
+    pub fn stray(span: Span, keyword: &str, help: &str) -> Self {
+        Self::syntax(span, format!("this `{keyword}` belongs to no block"), help)
     }
 
     pub fn too_deep(span: Span, what: &str, limit: usize) -> Self {

@@ -47,7 +47,6 @@ impl Code {
         }
     }
 
-    #[cfg(feature = "jinja")]
     pub fn is_capturing(&self) -> bool {
         self.capture.is_some()
     }

@@ -11,17 +11,14 @@ use crate::compile::ir::{Collect, Expr, Turns};
 use crate::runtime::functions;
 use crate::types::{Rule, Step, StepId};
 
-impl<'a> Builder<'a, '_> {
-    /// An argument that was left out. It passes as any type.
-    pub fn omitted(&mut self, span: Span) -> Operand {
-        let step = self.constant(Rule::Never);
-        let term = self.terms.literal((), false, None, step);
-        self.operand(Expr::Absent, term, step, span)
-    }
+/// The block and the capture around the one that is open.
+type Capturing = (Outer, Option<Capture>);
 
-    /// `none`.
-    pub fn nil(&mut self, span: Span) -> Operand {
-        let step = self.constant(Rule::Nil);
+impl<'a> Builder<'a, '_> {
+    /// No value: `none` with [`Rule::Nil`], or with [`Rule::Never`] an argument that was left out,
+    /// which passes as any type.
+    pub fn nothing(&mut self, rule: Rule, span: Span) -> Operand {
+        let step = self.constant(rule);
         let term = self.terms.literal((), false, None, step);
         self.operand(Expr::Absent, term, step, span)
     }
@@ -44,7 +41,7 @@ impl<'a> Builder<'a, '_> {
             Some(otherwise) => self.derive(Rule::Join, then.step, otherwise.step),
             None => self.derive(Rule::MaybeOmitted, then.step, 0),
         };
-        let otherwise = otherwise.unwrap_or_else(|| self.omitted(span));
+        let otherwise = otherwise.unwrap_or_else(|| self.nothing(Rule::Never, span));
         let (term, truth) = (self.terms.opaque(step), self.terms.constant_truth(condition.term));
         let mut shown = Shown::ALL;
         for (branch, taken_if) in [(&then, true), (&otherwise, false)] {
@@ -55,26 +52,12 @@ impl<'a> Builder<'a, '_> {
             }
         }
         self.coverage.set(term, |_| shown);
-        self.operand(
-            Expr::Choose(Box::new([condition.expr, then.expr, otherwise.expr])),
-            term,
-            step,
-            span,
-        )
+        let parts = Box::new([condition.expr, then.expr, otherwise.expr]);
+        self.operand(Expr::Choose(parts), term, step, span)
     }
 
-    /// The type of a tuple, or with [`Rule::Group`] of a group.
-    pub fn tuple_type(&mut self, rule: Rule, parts: &[StepId], span: Span) -> StepId {
-        self.type_of_parts(rule, parts, &[], span)
-    }
-
-    fn type_of_parts(
-        &mut self,
-        rule: Rule,
-        parts: &[StepId],
-        keys: &[&'a str],
-        span: Span,
-    ) -> StepId {
+    /// The type of a tuple, a group or a dict, as `rule` says. Only a dict has `keys`.
+    pub fn tuple(&mut self, rule: Rule, parts: &[StepId], keys: &[&'a str], span: Span) -> StepId {
         let any = self.any_of(parts);
         if any == UNCHECKED {
             return UNCHECKED;
@@ -87,7 +70,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The type that covers all of `parts`.
-    fn any_of(&mut self, parts: &[StepId]) -> StepId {
+    pub fn any_of(&mut self, parts: &[StepId]) -> StepId {
         let any = parts.iter().copied().reduce(|any, part| self.derive(Rule::Join, any, part));
         any.unwrap_or_else(|| self.constant(Rule::Never))
     }
@@ -99,7 +82,7 @@ impl<'a> Builder<'a, '_> {
             let cells = Vec::from_iter(cells);
             self.any_of(&cells)
         }));
-        let row = self.tuple_type(Rule::Tuple, &columns, span);
+        let row = self.tuple(Rule::Tuple, &columns, &[], span);
         let step = self.derive(Rule::Filled, row, 0);
         self.sequence(false, rows.into_iter().map(|row| Operand { step, ..row }).collect(), span)
     }
@@ -108,7 +91,7 @@ impl<'a> Builder<'a, '_> {
     pub fn sequence(&mut self, is_tuple: bool, items: Vec<Operand>, span: Span) -> Operand {
         let parts = Vec::from_iter(items.iter().map(|item| item.step));
         let mut step = if is_tuple {
-            self.tuple_type(Rule::Tuple, &parts, span)
+            self.tuple(Rule::Tuple, &parts, &[], span)
         } else {
             let item = self.any_of(&parts);
             self.check(Rule::ListOf, item, 0, span)
@@ -116,14 +99,9 @@ impl<'a> Builder<'a, '_> {
         if !items.is_empty() {
             step = self.derive(Rule::Filled, step, 0);
         }
-        let term = self.terms.opaque(step);
-        items.iter().for_each(|item| self.usage.flow(term, item.term));
-        self.operand(
-            Expr::List(items.into_iter().map(|item| item.expr).collect()),
-            term,
-            step,
-            span,
-        )
+        let term = self.made_from(step, items.iter().map(|item| item.term));
+        let items = items.into_iter().map(|item| item.expr).collect();
+        self.operand(Expr::List(items), term, step, span)
     }
 
     /// A dict literal, whose keys are distinct and sorted.
@@ -133,7 +111,7 @@ impl<'a> Builder<'a, '_> {
         let (keys, parts): (Vec<_>, Vec<_>) =
             entries.iter().map(|(key, value)| (key.text, value.step)).unzip();
         let mut step = if (1..=MAX_KNOWN_KEYS).contains(&keys.len()) {
-            self.type_of_parts(Rule::Dict, &parts, &keys, span)
+            self.tuple(Rule::Dict, &parts, &keys, span)
         } else {
             let any = self.any_of(&parts);
             self.check(Rule::MapOf, any, 0, span)
@@ -149,20 +127,9 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The first value if `is_first` is true and else the second, where the types decide that.
-    pub fn either(
-        &mut self,
-        is_first: Expr,
-        [first, second]: [Operand; 2],
-        step: StepId,
-    ) -> Operand {
-        let term = self.terms.opaque(step);
-        [first.term, second.term].into_iter().for_each(|source| self.usage.flow(term, source));
-        self.operand(
-            Expr::Choose(Box::new([is_first, first.expr, second.expr])),
-            term,
-            step,
-            first.span,
-        )
+    pub fn either(&mut self, is_first: Expr, [a, b]: [Operand; 2], step: StepId) -> Operand {
+        let term = self.made_from(step, [a.term, b.term]);
+        self.operand(Expr::Choose(Box::new([is_first, a.expr, b.expr])), term, step, a.span)
     }
 
     /// Ends a list made from `over`. `outer` and `item` are from [`Builder::open_block`] and
@@ -179,8 +146,7 @@ impl<'a> Builder<'a, '_> {
         if filter.is_none() {
             step = self.derive(Rule::FilledLike, step, over.step);
         }
-        let term = self.terms.opaque(step);
-        self.usage.flow(term, value.term);
+        let term = self.made_from(step, [value.term]);
         self.coverage.set(term, |coverage| coverage.of(value.term).part());
         let turns = Turns { over: over.expr, step: item.step, key: None, item: item.slot };
         let filter = filter.map_or(Expr::Bool(true), |filter| filter.expr);
@@ -189,7 +155,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Starts a block whose output becomes a value.
-    pub fn begin_capture(&mut self) -> (Outer, Option<Capture>) {
+    pub fn begin_capture(&mut self) -> Capturing {
         let step = self.constant(Rule::Text);
         let capture = Capture { term: self.terms.opaque(step), step };
         let outer = self.open_block();
@@ -197,11 +163,7 @@ impl<'a> Builder<'a, '_> {
         (outer, self.code.capture.replace(capture))
     }
 
-    pub fn end_capture(
-        &mut self,
-        (outer, enclosing): (Outer, Option<Capture>),
-        span: Span,
-    ) -> Operand {
+    pub fn end_capture(&mut self, (outer, enclosing): Capturing, span: Span) -> Operand {
         let (shown, block) = (self.coverage.path.as_text(), self.close_block(outer));
         let Some(Capture { term, step }) = std::mem::replace(&mut self.code.capture, enclosing)
         else {

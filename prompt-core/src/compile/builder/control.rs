@@ -27,6 +27,9 @@ pub(crate) struct Outer {
 /// What was being built when a loop's body began.
 pub(crate) struct OuterLoop(Outer, Shown);
 
+/// The item of a loop, and its key.
+type Turn = (Binding, Option<Binding>);
+
 /// What was being built when code began that is checked and then thrown away.
 pub(crate) struct Discarding {
     outer: Outer,
@@ -215,15 +218,10 @@ impl<'a> Builder<'a, '_> {
 
     /// The item of a loop over `over`, in a new slot, and the key if `key` gives its variable. That
     /// name is the only sign of a map that `scaffold` has.
-    pub fn loop_bindings(
-        &mut self,
-        over: &Operand,
-        key: Option<&'a str>,
-    ) -> (Binding, Option<Binding>) {
+    pub fn loop_bindings(&mut self, over: &Operand, key: Option<&'a str>) -> Turn {
         let mut bind = |rule, name| {
             let step = self.check_step(Step::new(rule, over.step, 0, name, ""), over.span);
-            let term = self.terms.opaque(step);
-            self.usage.flow(term, over.term);
+            let term = self.made_from(step, [over.term]);
             if rule == Rule::Item {
                 self.coverage.set(term, |coverage| coverage.of(over.term).item());
             }
@@ -232,19 +230,9 @@ impl<'a> Builder<'a, '_> {
         (bind(Rule::Item, ""), key.map(|name| bind(Rule::Key, name)))
     }
 
-    pub fn push_loop(
-        &mut self,
-        over: Operand,
-        (item, key): (Binding, Option<Binding>),
-        body: Block,
-        otherwise: Block,
-    ) {
-        let turns = Turns {
-            over: over.expr,
-            step: item.step,
-            key: key.map(|key| key.slot),
-            item: item.slot,
-        };
+    pub fn push_loop(&mut self, over: Operand, (item, key): Turn, body: Block, otherwise: Block) {
+        let key = key.map(|key| key.slot);
+        let turns = Turns { over: over.expr, step: item.step, key, item: item.slot };
         self.code.push(Node::For(Box::new(Loop { turns, body, otherwise, span: over.span })));
     }
 }

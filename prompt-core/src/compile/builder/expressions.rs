@@ -1,6 +1,5 @@
 //! Building operands.
 
-use super::facts::FactsMark;
 use super::operand::Operand;
 use super::state::Builder;
 use super::steps::UNCHECKED;
@@ -12,11 +11,23 @@ use crate::runtime::functions::{Function, Keeps, Proof, Returns};
 use crate::types::class::{ABSENT, Classes};
 use crate::types::{Rule, Step, StepId};
 
-/// An `and` or `or` under construction. Each operand is lowered knowing how the earlier ones went.
-pub(crate) struct Chain {
+/// An `and` or `or` of one or more operands. `lower` lowers each knowing how the earlier ones went.
+pub(crate) fn chain<'a, 'p, Lowering: AsMut<Builder<'a, 'p>>, T>(
+    lowering: &mut Lowering,
     is_and: bool,
-    facts: FactsMark,
-    operands: Vec<Operand>,
+    parts: impl IntoIterator<Item = T>,
+    span: Span,
+    mut lower: impl FnMut(&mut Lowering, T) -> Operand,
+) -> Operand {
+    let (facts, mut operands) = (lowering.as_mut().facts.mark(), Vec::new());
+    for part in parts {
+        if let Some(earlier) = operands.last() {
+            lowering.as_mut().assume(earlier, is_and);
+        }
+        operands.push(lower(lowering, part));
+    }
+    lowering.as_mut().facts.forget(facts);
+    lowering.as_mut().end_chain(is_and, operands, span)
 }
 
 /// An operand's code and term stay in memory until the check ends, so this bounds that memory too.
@@ -75,6 +86,11 @@ impl<'a> Builder<'a, '_> {
         self.invalid(span)
     }
 
+    /// Refuses an expression with a [syntax error](Problem::syntax).
+    pub fn reject(&mut self, at: Span, what: impl Into<String>, fix: impl Into<String>) -> Operand {
+        self.refuse(Problem::syntax(at, what, fix))
+    }
+
     pub fn boolean(&mut self, flag: bool, span: Span) -> Operand {
         let step = self.constant(Rule::Bool);
         let term = self.terms.literal(flag, flag, None, step);
@@ -84,7 +100,7 @@ impl<'a> Builder<'a, '_> {
     pub fn integer(&mut self, int: i128, span: Span) -> Operand {
         let Ok(magnitude) = u64::try_from(int.unsigned_abs()) else {
             let help = "write at most 64 bits, or pass the number in a field";
-            return self.refuse(Problem::syntax(span, "the integer is too large", help));
+            return self.reject(span, "the integer is too large", help);
         };
         let step = self.number_step(Rule::Int, int != 0);
         let term = self.terms.literal(int, int != 0, i64::try_from(int).ok(), step);
@@ -93,11 +109,7 @@ impl<'a> Builder<'a, '_> {
 
     pub fn float(&mut self, float: f64, span: Span) -> Operand {
         if !float.is_finite() {
-            return self.refuse(Problem::syntax(
-                span,
-                "the number is too large",
-                "write at most 1e308",
-            ));
+            return self.reject(span, "the number is too large", "write at most 1e308");
         }
         let step = self.number_step(Rule::Float, float != 0.0);
         let zero = (float == 0.0).then_some(0);
@@ -178,6 +190,12 @@ impl<'a> Builder<'a, '_> {
         self.call_as(UNCHECKED, function, name, arguments, span)
     }
 
+    /// Calls a function of one value.
+    pub fn unary(&mut self, function: &'static Function, name: &'a str, value: Operand) -> Operand {
+        let span = value.span;
+        self.call(function, name, vec![value], span)
+    }
+
     /// Calls a function whose signature cannot state its result, which has the type `result`.
     pub fn call_as(
         &mut self,
@@ -199,7 +217,28 @@ impl<'a> Builder<'a, '_> {
                 self.check(rule, subject, other.step, span);
             }
         }
-        let mut step = self.result_type(signature.returns, &arguments, span).unwrap_or(result);
+        let mut step = match signature.returns {
+            Returns::Supplied => result,
+            Returns::Always(rule) => self.constant(rule),
+            Returns::OfSubject(rule) => self.check(rule, subject, 0, span),
+            Returns::ItemAt(at) => self.check(Rule::Position, subject, at as u32, span),
+            Returns::Item { from_end } => {
+                match self.terms.constant_int(arguments[1].term).map(i32::try_from) {
+                    Some(Ok(at)) if at >= 0 || from_end => {
+                        self.check(Rule::Position, subject, at as u32, span)
+                    }
+                    _ => self.check(Rule::Index, subject, arguments[1].step, span),
+                }
+            }
+            Returns::OfAll(rule) => arguments[1..].iter().fold(subject, |so_far, next| {
+                if rule == Rule::Quotient && self.terms.constant_int(next.term) == Some(0) {
+                    let help = "divide by another number";
+                    self.report(Problem::mismatch(next.span, "division by zero", help));
+                    return UNCHECKED;
+                }
+                self.check(rule, so_far, next.step, span)
+            }),
+        };
         // The length of what is not empty can divide.
         if matches!(
             (signature.proof, signature.returns),
@@ -221,53 +260,10 @@ impl<'a> Builder<'a, '_> {
         self.operand(Expr::Call(function, arguments), term, step, span)
     }
 
-    fn result_type(
-        &mut self,
-        returns: Returns,
-        arguments: &[Operand],
-        span: Span,
-    ) -> Option<StepId> {
-        let subject = arguments.first().map_or(0, |subject| subject.step);
-        Some(match returns {
-            Returns::Supplied => return None,
-            Returns::Always(rule) => self.constant(rule),
-            Returns::OfSubject(rule) => self.check(rule, subject, 0, span),
-            Returns::ItemAt(at) => self.check(Rule::Position, subject, at as u32, span),
-            Returns::Item { from_end } => {
-                match self.terms.constant_int(arguments[1].term).map(i32::try_from) {
-                    Some(Ok(at)) if at >= 0 || from_end => {
-                        self.check(Rule::Position, subject, at as u32, span)
-                    }
-                    _ => self.check(Rule::Index, subject, arguments[1].step, span),
-                }
-            }
-            Returns::OfAll(rule) => arguments[1..].iter().fold(subject, |so_far, next| {
-                if rule == Rule::Quotient && self.terms.constant_int(next.term) == Some(0) {
-                    let help = "divide by another number";
-                    return self
-                        .refuse(Problem::mismatch(next.span, "division by zero", help))
-                        .step;
-                }
-                self.check(rule, so_far, next.step, span)
-            }),
-        })
-    }
-
-    pub fn begin_chain(&self, is_and: bool) -> Chain {
-        Chain { is_and, facts: self.facts.mark(), operands: Vec::new() }
-    }
-
-    pub fn extend_chain(&mut self, chain: &mut Chain, operand: Operand) {
-        self.assume(&operand, chain.is_and);
-        chain.operands.push(operand);
-    }
-
-    /// Ends a chain with its last operand.
-    pub fn end_chain(&mut self, chain: Chain, last: Operand, span: Span) -> Operand {
-        let Chain { is_and, facts, mut operands } = chain;
-        self.facts.forget(facts);
+    fn end_chain(&mut self, is_and: bool, operands: Vec<Operand>, span: Span) -> Operand {
+        let [earlier @ .., last] = &operands[..] else { return self.invalid(span) };
         // An earlier operand of `or` is the result only when it is true, and so present.
-        let step = operands.iter().rev().fold(last.step, |later, earlier| {
+        let step = earlier.iter().rev().fold(last.step, |later, earlier| {
             let earlier = match self.terms.get(earlier.term).form {
                 _ if is_and => earlier.step,
                 Form::All(_, if_true) => self.derive(Rule::Filled, if_true, 0),
@@ -276,7 +272,7 @@ impl<'a> Builder<'a, '_> {
             self.derive(Rule::Join, earlier, later)
         });
         let if_true = last.step;
-        operands.push(last);
+
         let terms = &*self.arena.alloc_slice_fill_iter(operands.iter().map(|operand| operand.term));
         let term = self
             .terms

@@ -6,7 +6,7 @@ use memchr::{memchr_iter, memchr2_iter, memmem};
 use super::prose::Lookalike;
 use super::state::Builder;
 use super::steps::ROOT_STEP;
-use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
+use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::{continues_name, leading_word, starts_name};
 use crate::base::options::Syntax;
 use crate::base::source::Span;
@@ -58,7 +58,7 @@ impl<'a> Builder<'a, '_> {
         } else if open == "{%" {
             let mut words = content[word.len()..].split(|c| !continues_name(c));
             if ["if", "elif", "for", "set", "with"].contains(&word)
-                && words.any(|word| self.root_field(self.key_of(word)).is_some())
+                && words.any(|word| self.is_field(word))
             {
                 let (open, close) = self.options.syntax.delimiters();
                 let [branch, looping, end] =
@@ -78,7 +78,7 @@ impl<'a> Builder<'a, '_> {
                 }
             };
             let fix = fix.unwrap_or_else(|| "write it in Jinja, with no dot before a field".into());
-            if go::field_reads(content).any(|name| self.root_field(self.key_of(name)).is_some()) {
+            if go::field_reads(content).any(|name| self.is_field(name)) {
                 self.report_foreign(span, &fix);
             } else {
                 self.refuse_if_field(self.key_of(first), dot, span, &fix);
@@ -90,13 +90,8 @@ impl<'a> Builder<'a, '_> {
             let path = leading_path(content);
             let after = content[path.len()..].trim_start();
             if after.is_empty() || after.starts_with(['|', '[']) {
-                self.prose.lookalikes.push(Lookalike {
-                    key: self.key_of(word),
-                    path,
-                    dot,
-                    span,
-                    via: self.progress.via,
-                });
+                let (key, via) = (self.key_of(word), self.progress.via);
+                self.prose.lookalikes.push(Lookalike { key, path, dot, span, via });
             }
         }
     }
@@ -143,8 +138,7 @@ impl<'a> Builder<'a, '_> {
                 let path = leading_path(&text[at + 1..]);
                 let end = at + 1 + path.len();
                 if text[end..].starts_with('}')
-                    && let Some(field) = self.root_field(self.key_of(leading_word(path)))
-                    && !self.usage.is_used(field)
+                    && let Some(field) = self.unused_field(leading_word(path))
                     && warned.insert(field)
                 {
                     let start = at - usize::from(text[..at].ends_with('$'));
@@ -174,19 +168,21 @@ impl<'a> Builder<'a, '_> {
         let text = self.sources.text_of(tag);
         let content = &text[2..text.len() - 2];
         let subject = leading_word(content.split(' ').nth(1).unwrap_or_default());
-        if let Some(field) = self.root_field(self.key_of(subject))
-            && !self.usage.is_used(field)
+        if self.unused_field(subject).is_some()
             && let Some(fix) = from_handlebars(content, self.options.syntax)
         {
             self.warn_of_text(tag, &fix);
         }
     }
 
+    fn unused_field(&self, name: &'a str) -> Option<usize> {
+        self.root_field(self.key_of(name)).filter(|&field| !self.usage.is_used(field))
+    }
+
     fn warn_of_text(&mut self, span: Span, fix: &str) {
         let shown = quoted(self.sources.text_of(span));
         let message = format!("`{shown}` is not a tag, and is sent as text");
-        let problem = Problem::syntax(span, message, self.foreign_help(fix));
-        self.progress.warn(Problem { kind: DiagnosticKind::SuspiciousText, ..problem });
+        self.progress.warn(Problem::suspicious(span, message, self.foreign_help(fix)));
     }
 
     fn fix_for(&self, path: &str) -> String {
@@ -197,7 +193,7 @@ impl<'a> Builder<'a, '_> {
     fn report_foreign(&mut self, span: Span, fix: &str) {
         let tag = quoted(self.sources.text_of(span));
         let message = format!("`{tag}` is not a tag in this template, and would be sent as text");
-        self.report(Problem::syntax(span, message, self.foreign_help(fix)));
+        self.error(span, message, self.foreign_help(fix));
     }
 
     fn has_unknown_fields(&self, dot: StepId) -> bool {

@@ -90,7 +90,6 @@ impl<'a> Builder<'a, '_> {
         match (proof, operands) {
             (Proof::Negation, _) => Some((operands[0], Claim::of(!truth))),
             (Proof::Truth, _) if truth => Some((operands[0], Claim::True)),
-            #[cfg(feature = "jinja")]
             (Proof::Presence, _) if truth => Some((operands[0], Claim::Present)),
             (Proof::Absence, _) if !truth => Some((operands[0], Claim::Present)),
             // If zero would have gone the other way, the value is not zero: `gt (len .Tags) 0`.

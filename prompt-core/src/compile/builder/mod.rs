@@ -18,7 +18,6 @@ mod facts;
 mod finish;
 mod foreign;
 mod guards;
-#[cfg(feature = "jinja")]
 mod names;
 mod operand;
 mod output;
@@ -33,8 +32,8 @@ mod terms;
 mod usage;
 mod variables;
 
+pub(crate) use expressions::chain;
 pub(crate) use operand::{Binding, Operand};
 pub(crate) use scope::VariableId;
 pub(crate) use state::Builder;
-#[cfg(feature = "jinja")]
 pub(crate) use terms::TermId;

@@ -3,7 +3,8 @@
 use super::scope::ScopeMark;
 use super::state::Builder;
 use crate::base::diagnostic::{Problem, quoted};
-use crate::base::source::Span;
+use crate::base::options::Syntax;
+use crate::base::source::{Name, Span};
 use crate::compile::partials::NoPartial;
 use crate::syntax::Source;
 
@@ -32,7 +33,6 @@ impl<'a> Builder<'a, '_> {
 
     /// Whether there is a file to include where it may be missing. A file of that name further up
     /// may be another prompt's, so it does not count.
-    #[cfg(feature = "jinja")]
     pub fn has_partial(&mut self, name: &str, span: Span) -> bool {
         !matches!(self.find_partial(name, span, false), Err(NoPartial::Missing { .. }))
     }
@@ -51,28 +51,24 @@ impl<'a> Builder<'a, '_> {
         Err(first_failure.unwrap_or(NoPartial::Missing { help: String::new() }))
     }
 
-    /// The file that `name` means, or else a reported problem. `near` gives a definition with a
-    /// similar name.
+    /// The file that `name` means, or else a reported problem. `near` gives the help that names a
+    /// similar definition.
     pub fn load_partial(
         &mut self,
         name: &str,
         span: Span,
-        near: impl FnOnce() -> Option<&'a str>,
+        near: impl FnOnce() -> Option<String>,
     ) -> Option<u32> {
         let shown = || quoted(name);
         if name.is_empty() || name.starts_with('/') || name.contains(['\\', ':', '\0']) {
             let help = "write a path from the template's folder, with `/` between its parts";
-            self.report(Problem::syntax(
-                span,
-                format!("`{}` cannot name a partial", shown()),
-                help,
-            ));
+            self.error(span, format!("`{}` cannot name a partial", shown()), help);
             return None;
         }
         let problem = match self.find_partial(name, span, true) {
             Ok(file) => return Some(file),
             Err(NoPartial::Missing { help }) => {
-                let help = near().map_or(help, |near| format!("did you mean `{near}`?"));
+                let help = near().unwrap_or(help);
                 Problem::syntax(span, format!("there is no template named `{}`", shown()), help)
             }
             Err(NoPartial::Undecodable(cause)) => {
@@ -86,9 +82,22 @@ impl<'a> Builder<'a, '_> {
         None
     }
 
-    /// Starts inlining `bytes` of source for the tag at `span`, unless that passes a limit.
-    pub fn begin_inlining(&mut self, bytes: usize, span: Span) -> Option<Inlining> {
+    /// Starts inlining the `bytes` of `name` for the tag at `span`, unless that is already being
+    /// inlined or passes a limit.
+    pub fn begin_inlining(&mut self, name: Name<'_>, bytes: usize, span: Span) -> Option<Inlining> {
+        if self.inlined.contains(&name.span) {
+            let what = match self.options.syntax {
+                Syntax::Jinja => "macros and templates",
+                Syntax::Angle | Syntax::Go => "templates",
+            };
+            let message =
+                format!("`{}` uses itself; recursive {what} are not supported", quoted(name.text));
+            let help = "write out the levels that you need, or flatten the data in Rust";
+            self.error(span, message, help);
+            return None;
+        }
         (self.progress.expand(bytes, span) && self.progress.enter_block(span)).then(|| {
+            self.inlined.push(name.span);
             let inlining = Inlining { via: self.progress.via, scope: self.scope.mark() };
             self.progress.via.get_or_insert(span);
             inlining
@@ -96,6 +105,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn end_inlining(&mut self, inlining: Inlining) {
+        self.inlined.pop();
         self.scope.end(inlining.scope);
         self.progress.via = inlining.via;
         self.progress.leave_block();

@@ -99,19 +99,16 @@ impl<'a> Scope<'a> {
         self.variables[variable].binding
     }
 
-    #[cfg(feature = "jinja")]
     pub fn name(&self, variable: VariableId) -> &'a str {
         self.variables[variable].name
     }
 
     /// Every variable of this name, even those that others hide.
-    #[cfg(feature = "jinja")]
     pub fn all_named(&self, name: &str) -> Vec<VariableId> {
         self.by_name.get(name).cloned().unwrap_or_default()
     }
 
     /// Takes the slots again that were in use at `mark`, in a scope that has ended.
-    #[cfg(feature = "jinja")]
     pub fn keep_slots(&mut self, mark: ScopeMark) {
         self.last_slot = self.last_slot.max(mark.last_slot);
     }

@@ -10,7 +10,7 @@ use super::prose::Prose;
 use super::scope::Scope;
 use super::sources::Sources;
 use super::steps::{Steps, UNCHECKED};
-use super::terms::Terms;
+use super::terms::{TermId, Terms};
 use super::usage::Usage;
 use crate::base::diagnostic::Problem;
 use crate::base::names::fold;
@@ -32,6 +32,8 @@ pub(crate) struct Builder<'a, 'p> {
     pub scope: Scope<'a>,
     pub facts: Facts<'a>,
     pub code: Code,
+    /// The partials, definitions and macros that are being inlined, by the span of their names.
+    pub inlined: Vec<Span>,
     pub(super) steps: Steps<'a>,
     pub(super) terms: Terms<'a>,
     pub(super) usage: Usage,
@@ -55,6 +57,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             scope: Scope::default(),
             facts: Facts::default(),
             code: Code::new(),
+            inlined: Vec::new(),
             steps: Steps::new(),
             terms: Terms::new(),
             usage: Usage::new(input.fields),
@@ -67,6 +70,11 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     pub fn report(&mut self, problem: Problem) {
         self.progress.report(problem);
+    }
+
+    /// Reports a [syntax error](Problem::syntax).
+    pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Problem::syntax(span, message, help));
     }
 
     /// The name [folded](fold) for matching.
@@ -84,6 +92,11 @@ impl<'a, 'p> Builder<'a, 'p> {
         self.fields.iter().position(|field| field.key == key)
     }
 
+    /// Whether a name, as a template writes it, is one of the prompt's own fields.
+    pub fn is_field(&self, name: &'a str) -> bool {
+        self.root_field(self.key_of(name)).is_some()
+    }
+
     /// The prompt's own fields whose fields read as its own.
     pub(super) fn flattened_fields(&self) -> impl Iterator<Item = usize> + use<'a> {
         let fields = self.fields;
@@ -97,6 +110,13 @@ impl<'a, 'p> Builder<'a, 'p> {
             Syntax::Jinja => format!("{open} {path} {close}"),
             Syntax::Angle | Syntax::Go => format!("{open}.{path}{close}"),
         }
+    }
+
+    /// A new value, in which those of `sources` can show.
+    pub fn made_from(&mut self, step: StepId, sources: impl IntoIterator<Item = TermId>) -> TermId {
+        let term = self.terms.opaque(step);
+        sources.into_iter().for_each(|source| self.usage.flow(term, source));
+        term
     }
 
     /// Applies a rule that takes nothing.

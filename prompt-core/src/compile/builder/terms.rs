@@ -73,7 +73,6 @@ impl<'a> Terms<'a> {
         self.list.len()
     }
 
-    #[cfg(feature = "jinja")]
     pub fn retype(&mut self, id: TermId, step: StepId) {
         self.list[id].step = step;
     }

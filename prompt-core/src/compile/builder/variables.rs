@@ -33,10 +33,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn declare(&mut self, name: &'a str, binding: Binding) -> VariableId {
-        let history = self.terms.opaque(binding.step);
-        if binding.term != ROOT {
-            self.usage.flow(history, binding.term);
-        }
+        let history = self.made_from(binding.step, (binding.term != ROOT).then_some(binding.term));
         self.steps.uncounted_work += 2 + name.len() / 16;
         self.scope.add(Variable { name, binding, first_step: binding.step, history })
     }
@@ -64,8 +61,7 @@ impl<'a> Builder<'a, '_> {
 
     /// Gives a variable a new identity, whose value came from one of `sources`.
     pub(super) fn renew(&mut self, variable: VariableId, step: StepId, sources: &[TermId]) {
-        let term = self.terms.opaque(step);
-        sources.iter().for_each(|&source| self.usage.flow(term, source));
+        let term = self.made_from(step, sources.iter().copied());
         self.coverage.set(term, |coverage| {
             sources.iter().fold(Shown::ALL, |shown, &source| shown & coverage.of(source))
         });

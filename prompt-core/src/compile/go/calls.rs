@@ -1,14 +1,14 @@
 //! Lowering expressions.
 
-use super::builtins::{self, Action, BUILTINS, Builtin};
+use super::builtins::{self, Action, BUILTINS};
 use super::lower::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::options::Syntax;
 use crate::base::source::Span;
-use crate::compile::builder::Operand;
+use crate::compile::builder::{Operand, chain};
 use crate::runtime::Splice;
-use crate::runtime::functions::{self, Function};
+use crate::runtime::functions;
 use crate::syntax::go::ast::{Expr, ExprKind, Literal, Name};
 use crate::syntax::go::{KEYWORDS, borrowed_keyword};
 use crate::syntax::translate::IF_JINJA;
@@ -61,11 +61,10 @@ impl<'a> Lowering<'a, '_, '_> {
             Literal::Int(int) => self.builder.integer(int, span),
             Literal::Float(float) => self.builder.float(float, span),
             Literal::Text(text) => self.builder.string(text, span),
-            Literal::Nil => self.builder.refuse(Problem::syntax(
-                span,
-                "`nil` is not a value",
-                "it can only be compared with one: `eq .Field nil`, `ne .Field nil`",
-            )),
+            Literal::Nil => {
+                let help = "it can only be compared with one: `eq .Field nil`, `ne .Field nil`";
+                self.builder.reject(span, "`nil` is not a value", help)
+            }
         }
     }
 
@@ -78,35 +77,28 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], span: Span) -> Operand {
-        let builtin = builtins::find(name.text);
-        let Some(builtin) = builtin.filter(|builtin| {
-            (builtin.min_arguments..=builtin.max_arguments).contains(&arguments.len())
-        }) else {
-            return self.other_call(name, builtin, arguments, span);
+        let builtin = builtins::find(name.text).filter(|known| known.2.contains(&arguments.len()));
+        let Some(&(_, action, ..)) = builtin else {
+            return self.other_call(name, arguments, span);
         };
-        let (function, mut operands) = match (builtin.action, arguments) {
-            (Action::And, [earlier @ .., last]) => return self.chain(true, earlier, last, span),
-            (Action::Or, [earlier @ .., last]) => return self.chain(false, earlier, last, span),
-            (Action::Default, [fallback, value]) => {
-                return self.chain(false, &[*value], fallback, span);
+        let function = match (action, arguments) {
+            (Action::And, _) => return chain(self, true, arguments, span, Self::expr),
+            (Action::Or, _) => return chain(self, false, arguments, span, Self::expr),
+            (Action::Default, _) => {
+                return chain(self, false, arguments.iter().rev(), span, Self::expr);
             }
-            (Action::Index, [of, keys @ ..]) => return self.index(of, keys, span),
-            (Action::Printf, [format, values @ ..]) => return self.printf(format, values, span),
-            (Action::Equal | Action::Unequal, [value, nil] | [nil, value])
+            (Action::Index, _) => return self.index(&arguments[0], &arguments[1..], span),
+            (Action::Printf, _) => return self.printf(&arguments[0], &arguments[1..], span),
+            (Action::Compare(_), [value, nil] | [nil, value])
                 if matches!(nil.kind, ExprKind::Literal(Literal::Nil)) =>
             {
-                return self.compare_with_nil(name, value, span);
+                return self.compare_with_nil(name.text, value, span);
             }
-            (
-                Action::InOrder(function)
-                | Action::SubjectLast(function)
-                | Action::Escape(function),
-                _,
-            ) => (function, self.operands(arguments)),
-            (Action::Unequal, _) => (&functions::UNEQUAL, self.operands(arguments)),
-            _ => (&functions::EQUAL, self.operands(arguments)),
+            (Action::InOrder(function) | Action::SubjectLast(function), _) => function,
+            (Action::Escape(function) | Action::Compare(function), _) => function,
         };
-        match builtin.action {
+        let mut operands = self.operands(arguments);
+        match action {
             Action::SubjectLast(_) if has_subject_first(name.text, arguments) => {}
             Action::SubjectLast(_) => operands.rotate_right(1),
             Action::Escape(_) if operands.len() > 1 => {
@@ -117,40 +109,10 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.call(function, name.text, operands, span)
     }
 
-    fn apply(
-        &mut self,
-        function: &'static Function,
-        name: Name<'a>,
-        value: Operand,
-        span: Span,
-    ) -> Operand {
-        self.builder.call(function, name.text, vec![value], span)
-    }
-
-    fn compare_with_nil(&mut self, name: Name<'a>, value: &Expr<'a>, span: Span) -> Operand {
-        let value = self.expr(value);
-        let is_absent = self.apply(&functions::IS_ABSENT, name, value, span);
-        if name.text == "eq" {
-            is_absent
-        } else {
-            self.apply(&functions::NOT, name, is_absent, span)
-        }
-    }
-
-    fn chain(
-        &mut self,
-        is_and: bool,
-        earlier: &[Expr<'a>],
-        last: &Expr<'a>,
-        span: Span,
-    ) -> Operand {
-        let mut chain = self.builder.begin_chain(is_and);
-        for operand in earlier {
-            let operand = self.expr(operand);
-            self.builder.extend_chain(&mut chain, operand);
-        }
-        let last = self.expr(last);
-        self.builder.end_chain(chain, last, span)
+    fn compare_with_nil(&mut self, name: &'a str, value: &Expr<'a>, span: Span) -> Operand {
+        let value = vec![self.expr(value)];
+        let is_absent = self.builder.call(&functions::IS_ABSENT, name, value, span);
+        if name == "eq" { is_absent } else { self.builder.unary(&functions::NOT, name, is_absent) }
     }
 
     /// Each further key nests the result one deeper.
@@ -181,25 +143,19 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// A call of one of the application's functions, or else a mistake.
     #[inline(never)]
-    fn other_call(
-        &mut self,
-        name: Name<'a>,
-        builtin: Option<&Builtin>,
-        arguments: &[Expr<'a>],
-        span: Span,
-    ) -> Operand {
+    fn other_call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], span: Span) -> Operand {
         let is_keyword = KEYWORDS.contains(&name.text) || name.text == "unreachable";
-        if self.builder.has_functions && builtin.is_none() && !is_keyword {
+        if self.builder.has_functions && builtins::find(name.text).is_none() && !is_keyword {
             let help = self.builder.help_for_function(name.text);
             let help = help.unwrap_or_else(|| {
-                let help = self.explain_call(name, None, arguments).1;
+                let help = self.explain_call(name, arguments).1;
                 self.builder.remember_help(name.text, &help)
             });
             let operands = self.operands(arguments).into_iter().map(|operand| ("", operand));
             return self.builder.apply(name, help, operands.collect(), span);
         }
-        let (message, help) = self.explain_call(name, builtin, arguments);
-        self.builder.report(Problem::syntax(name.span, message, help));
+        let (message, help) = self.explain_call(name, arguments);
+        self.builder.error(name.span, message, help);
         // The words after a misspelled keyword or a stretch of prose are no further mistakes.
         if borrowed_keyword(name.text).is_none() {
             for argument in
@@ -212,23 +168,17 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// The message and the help for a call that is not of a built-in, or has the wrong count.
-    fn explain_call(
-        &self,
-        name: Name<'a>,
-        builtin: Option<&Builtin>,
-        arguments: &[Expr<'a>],
-    ) -> (String, String) {
+    fn explain_call(&self, name: Name<'a>, arguments: &[Expr<'a>]) -> (String, String) {
         let (word, syntax) = (quoted(name.text), self.builder.options.syntax);
-        let field = self.builder.root_field(self.builder.key_of(name.text));
+        let is_field = self.builder.is_field(name.text);
         let as_field =
             || format!("to read a field, start with a dot: `.{}`", spelled(name.text, syntax));
         let keyword = borrowed_keyword(name.text);
-        match builtin {
-            Some(builtin) => {
+        match builtins::find(name.text) {
+            Some((.., usage)) => {
                 let count = arguments.len();
                 let plural = if count == 1 { "" } else { "s" };
-                let usage =
-                    format!("write `{word} {}`; a piped value is the last argument", builtin.usage);
+                let usage = format!("write `{word} {usage}`; a piped value is the last argument");
                 let help = if count == 0 { format!("{usage}; {}", as_field()) } else { usage };
                 (format!("`{word}` cannot take {count} argument{plural}"), help)
             }
@@ -236,43 +186,37 @@ impl<'a> Lowering<'a, '_, '_> {
                 "`call` is not supported".to_owned(),
                 "compute the value in Rust, and pass it in a field".to_owned(),
             ),
-            None if name.text == "unreachable" && field.is_none() => (
+            None if name.text == "unreachable" && !is_field => (
                 "`unreachable` takes one enum, in a tag of its own".to_owned(),
                 "write `unreachable .Field` in the `else` after its comparisons".to_owned(),
             ),
-            None if Splice::named(name.text).is_some() && field.is_none() => (
+            None if Splice::named(name.text).is_some() && !is_field => (
                 format!("`{word}` takes one field, in a tag of its own"),
                 format!("write `{word} .Field`"),
             ),
-            None if KEYWORDS.contains(&name.text) && field.is_none() => (
+            None if KEYWORDS.contains(&name.text) && !is_field => (
                 format!("`{word}` is not a function"),
                 "it must be the first word of a tag".to_owned(),
             ),
             None => {
-                let names = BUILTINS
-                    .iter()
-                    .map(|builtin| builtin.name)
-                    .chain(KEYWORDS.iter().copied())
-                    .chain(["replay", "attach"]);
+                let functions = || BUILTINS.iter().map(|builtin| builtin.0);
+                let names = functions().chain(KEYWORDS.iter().copied()).chain(["replay", "attach"]);
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));
                 let is_variable = self.builder.scope.find(&format!("${}", name.text)).is_some();
                 let help = match near {
                     _ if is_variable => format!("a variable starts with `$`: `${word}`"),
-                    _ if field.is_some() && syntax == Syntax::Go => {
+                    _ if is_field && syntax == Syntax::Go => {
                         format!("{}; {IF_JINJA}", as_field())
                     }
-                    _ if field.is_some() => as_field(),
+                    _ if is_field => as_field(),
                     Some(near) if arguments.is_empty() && keyword.is_none() => {
                         format!("did you mean `{near}`? Or, {}", as_field())
                     }
                     Some(near) => format!("did you mean `{near}`?"),
                     None if arguments.is_empty() => as_field(),
-                    None => {
-                        let names = Vec::from_iter(BUILTINS.iter().map(|builtin| builtin.name));
-                        format!("the functions are: {}", names.join(" "))
-                    }
+                    None => format!("the functions are: {}", Vec::from_iter(functions()).join(" ")),
                 };
                 (format!("there is no function `{word}`"), help)
             }

@@ -5,7 +5,7 @@ use std::mem;
 use foldhash::HashMap;
 
 use crate::base::diagnostic::{Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::names::did_you_mean;
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Builder, Operand, VariableId};
 use crate::compile::ir;
@@ -22,11 +22,16 @@ pub(super) struct Lowering<'a, 'b, 'p> {
     definitions: Vec<(Definition<'a>, bool)>,
     by_name: HashMap<&'a str, usize>,
     partials: HashMap<u32, Definition<'a>>,
-    /// The names of the definitions that are being inlined.
-    active: Vec<Span>,
+
     any_assignment: bool,
     /// A tag could not be read and may have declared a variable.
     is_unsure_of_variables: bool,
+}
+
+impl<'a, 'p> AsMut<Builder<'a, 'p>> for Lowering<'a, '_, 'p> {
+    fn as_mut(&mut self) -> &mut Builder<'a, 'p> {
+        self.builder
+    }
 }
 
 pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
@@ -37,7 +42,7 @@ pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
         definitions: Vec::new(),
         by_name: HashMap::default(),
         partials: HashMap::default(),
-        active: Vec::new(),
+
         any_assignment: false,
         is_unsure_of_variables: false,
     };
@@ -58,7 +63,7 @@ impl<'a> Lowering<'a, '_, '_> {
             match self.by_name.get(text).map(|&known| self.definitions[known].0.name.span.file) {
                 Some(earlier) if earlier == file => {
                     let message = format!("`{}` is defined twice", quoted(text));
-                    self.builder.report(Problem::syntax(span, message, "rename or remove one"));
+                    self.builder.error(span, message, "rename or remove one");
                 }
                 // The first definition wins, so a template can replace a `block` of its partial.
                 Some(_) => {}
@@ -134,20 +139,15 @@ impl<'a> Lowering<'a, '_, '_> {
         let found = self.builder.scope.find(name.text);
         if found.is_none() && !self.is_unsure_of_variables {
             let shown = quoted(name.text);
-            let help = match nearest(name.text, self.builder.scope.names()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None if self.builder.root_field(self.builder.key_of(&name.text[1..])).is_some() => {
-                    format!("for the prompt's field, write `$.{}`", &shown[1..])
+            let help = did_you_mean(name.text, self.builder.scope.names()).unwrap_or_else(|| {
+                if self.builder.is_field(&name.text[1..]) {
+                    return format!("for the prompt's field, write `$.{}`", &shown[1..]);
                 }
-                None => format!(
+                format!(
                     "declare it first, `{shown} := …`; a variable lasts until its block's `end`"
-                ),
-            };
-            self.builder.report(Problem::syntax(
-                name.span,
-                format!("there is no variable `{shown}`"),
-                help,
-            ));
+                )
+            });
+            self.builder.error(name.span, format!("there is no variable `{shown}`"), help);
         }
         found
     }
@@ -159,17 +159,15 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn action(&mut self, pipeline: &Pipeline<'a>) {
-        if let (ExprKind::Call(Name { text: "unreachable", .. }, [value]), []) =
-            (pipeline.value.kind, pipeline.variables)
-        {
-            let value = self.expr(value);
-            return self.builder.unreachable(&value);
-        }
         if let (ExprKind::Call(name, [value]), []) = (pipeline.value.kind, pipeline.variables)
-            && let Some(splice) = Splice::named(name.text)
+            && let splice = Splice::named(name.text)
+            && (splice.is_some() || name.text == "unreachable")
         {
             let value = self.expr(value);
-            return self.builder.splice(splice, value);
+            return match splice {
+                Some(splice) => self.builder.splice(splice, value),
+                None => self.builder.unreachable(&value),
+            };
         }
         let value = self.value(pipeline);
         match pipeline.variables.first() {
@@ -231,12 +229,9 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             Some(&name) => {
                 if let Some(variable) = self.variable(name) {
-                    let slot = self.builder.assign(variable, &condition);
+                    condition.store_in(self.builder.assign(variable, &condition));
                     let assigned = self.builder.read_variable(variable, condition.span);
-                    condition = Operand {
-                        expr: ir::Expr::Store(slot, Box::new(condition.expr)),
-                        ..assigned
-                    };
+                    condition = Operand { expr: condition.expr, ..assigned };
                 }
             }
         }
@@ -322,7 +317,7 @@ impl<'a> Lowering<'a, '_, '_> {
             return Some(self.definitions[known].0);
         }
         let defined = self.definitions.iter().take(64).map(|(definition, _)| definition.name.text);
-        let near = || nearest(name.text, defined);
+        let near = || did_you_mean(name.text, defined);
         let file = self.builder.load_partial(name.text, name.span, near)?;
         if !self.partials.contains_key(&file) {
             let partial = self.parse_file(file);
@@ -332,21 +327,13 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn inline(&mut self, definition: Definition<'a>, dot: Option<Binding>, span: Span) {
-        if self.active.contains(&definition.name.span) {
-            let message = format!(
-                "`{}` uses itself; recursive templates are not supported",
-                quoted(definition.name.text)
-            );
-            let help = "write out the levels that you need, or flatten the data in Rust";
-            return self.builder.report(Problem::syntax(span, message, help));
-        }
-        let Some(inlining) = self.builder.begin_inlining(definition.bytes, span) else { return };
+        let Definition { name, body, bytes } = definition;
+        let Some(inlining) = self.builder.begin_inlining(name, bytes, span) else { return };
         self.builder.scope.hide_from(0);
-        self.active.push(definition.name.span);
         let outer = (mem::replace(&mut self.dot, dot), mem::replace(&mut self.dollar, dot));
-        self.nodes(definition.body);
+        self.nodes(body);
         (self.dot, self.dollar) = outer;
-        self.active.pop();
+
         self.builder.end_inlining(inlining);
     }
 

@@ -4,12 +4,10 @@ use super::lower::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
+use crate::compile::formats::{MAX_WIDTH, take_while, wrong_count};
 use crate::runtime::functions::{self, Verb};
 use crate::syntax::go::ast::{Expr, ExprKind, Literal};
 use crate::types::class::{BOOL, Classes, FLOAT, INT, SCALAR, TEXTUAL};
-
-/// Go's own bound on a written width or precision.
-const MAX_WIDTH: usize = 1_000_000;
 
 enum Piece<'a> {
     Text(&'a str),
@@ -45,13 +43,10 @@ type BadFormat = (String, &'static str);
 impl<'a> Format<'a> {
     fn piece(&mut self) -> Result<Piece<'a>, BadFormat> {
         let whole = self.rest;
-        let Some(after) = whole.strip_prefix('%') else {
-            let (text, rest) = whole.split_at(whole.find('%').unwrap_or(whole.len()));
-            self.rest = rest;
-            return Ok(Piece::Text(text));
-        };
-        self.rest = after.trim_start_matches(|c| Verb::FLAGS.contains(c));
-        let flags = &after[..after.len() - self.rest.len()];
+        if !self.take('%') {
+            return Ok(Piece::Text(take_while(&mut self.rest, |c| c != '%')));
+        }
+        let flags = take_while(&mut self.rest, |c| Verb::FLAGS.contains(c));
         let width = self.size()?;
         let precision = match self.take('.').then(|| self.size()).transpose()? {
             Some(Size::Unset) => Size::Written(0),
@@ -86,9 +81,7 @@ impl<'a> Format<'a> {
     }
 
     fn number(&mut self) -> Result<Option<usize>, BadFormat> {
-        let digits;
-        (digits, self.rest) =
-            self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
+        let digits = take_while(&mut self.rest, |c| c.is_ascii_digit());
         match digits.parse() {
             _ if digits.is_empty() => Ok(None),
             Ok(number @ ..=MAX_WIDTH) => Ok(Some(number)),
@@ -102,10 +95,8 @@ impl<'a> Format<'a> {
     fn pick_argument(&mut self) -> Result<(), BadFormat> {
         if self.take('[') {
             let Some(number @ 1..) = self.number()?.filter(|_| self.take(']')) else {
-                return Err((
-                    "the format has a bad argument number".to_owned(),
-                    "write `%[1]s`, counting from 1",
-                ));
+                let help = "write `%[1]s`, counting from 1";
+                return Err(("the format has a bad argument number".to_owned(), help));
             };
             (self.next_argument, self.reorders) = (number - 1, true);
         }
@@ -183,21 +174,11 @@ fn pieces<'a>(format: &Expr<'a>, given: usize) -> Result<Vec<Piece<'a>>, Problem
     let (mut parser, mut pieces) =
         (Format { rest, next_argument: 0, needed: 0, reorders: false }, Vec::new());
     while !parser.rest.is_empty() {
-        pieces.push(
-            parser
-                .piece()
-                .map_err(|(message, help)| Problem::syntax(format.span, message, help))?,
-        );
+        let at_format = |(message, help)| Problem::syntax(format.span, message, help);
+        pieces.push(parser.piece().map_err(at_format)?);
     }
     if parser.needed > given || (parser.needed < given && !parser.reorders) {
-        let plural = if parser.needed == 1 { "" } else { "s" };
-        let message =
-            format!("the format takes {} value{plural}, but is given {given}", parser.needed);
-        return Err(Problem::mismatch(
-            format.span,
-            message,
-            "give one value for each verb; write %% for a percent sign",
-        ));
+        return Err(wrong_count(format.span, parser.needed, given, "verb"));
     }
     Ok(pieces)
 }

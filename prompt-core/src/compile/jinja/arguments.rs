@@ -1,11 +1,12 @@
 //! Matching arguments to parameters.
 
 use super::lowering::Lowering;
-use crate::base::diagnostic::{Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::diagnostic::quoted;
+use crate::base::names::did_you_mean;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
 use crate::syntax::jinja::ast::{Applied, Argument, Expr, ExprKind, Name};
+use crate::types::Rule;
 
 impl<'a> Lowering<'a, '_, '_> {
     /// The argument for each parameter, of which the first `required` must have one.
@@ -21,51 +22,30 @@ impl<'a> Lowering<'a, '_, '_> {
             _ => format!("write `{name}({})`", parameters.join(", ")),
         };
         let mut bound = vec![None; parameters.len()];
-        if !self
-            .builder
-            .progress
-            .spend(parameters.len() * (1 + call.arguments.len()), call.name.span)
-        {
-            return None;
-        }
+        let work = parameters.len() * (1 + call.arguments.len());
+        self.builder.progress.spend(work, call.name.span).then_some(())?;
         for (position, Argument { name: keyword, value }) in call.arguments.iter().enumerate() {
             let at = keyword.map_or(Some(position), |keyword| {
                 parameters.iter().position(|known| *known == keyword.text)
             });
-            let problem = match (at.and_then(|at| bound.get_mut(at)), keyword) {
+            let (span, fault, near) = match (at.and_then(|at| bound.get_mut(at)), keyword) {
                 (Some(place @ None), _) => {
                     *place = Some(value);
                     continue;
                 }
-                (Some(_), _) => Problem::syntax(
-                    value.span,
-                    format!("`{name}` is given this argument twice"),
-                    usage(),
-                ),
-                (None, Some(keyword)) => {
-                    let near = nearest(keyword.text, parameters.iter().copied());
-                    let help = near.map_or_else(usage, |near| format!("did you mean `{near}`?"));
-                    Problem::syntax(
-                        keyword.span,
-                        format!("`{name}` has no argument `{}`", quoted(keyword.text)),
-                        help,
-                    )
+                (Some(_), _) => (value.span, "is given this argument twice".to_owned(), None),
+                (None, None) => (value.span, "is given too many arguments".to_owned(), None),
+                (None, Some(Name { text, span })) => {
+                    let near = did_you_mean(text, parameters.iter().copied());
+                    (*span, format!("has no argument `{}`", quoted(text)), near)
                 }
-                (None, None) => Problem::syntax(
-                    value.span,
-                    format!("`{name}` is given too many arguments"),
-                    usage(),
-                ),
             };
-            self.builder.report(problem);
+            self.builder.error(span, format!("`{name}` {fault}"), near.unwrap_or_else(usage));
             return None;
         }
         if let Some(missing) = bound[..required].iter().position(Option::is_none) {
-            self.builder.report(Problem::syntax(
-                call.name.span,
-                format!("`{name}` needs its argument `{}`", parameters[missing]),
-                usage(),
-            ));
+            let message = format!("`{name}` needs its argument `{}`", parameters[missing]);
+            self.builder.error(call.name.span, message, usage());
             return None;
         }
         Some(bound)
@@ -84,11 +64,7 @@ impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn positional(&mut self, call: Applied<'a>) -> Option<Vec<Operand>> {
         if let Some(keyword) = call.arguments.iter().find_map(|argument| argument.name) {
             let message = format!("`{}` takes no named arguments", call.name.text);
-            self.builder.report(Problem::syntax(
-                keyword.span,
-                message,
-                "write the values in order",
-            ));
+            self.builder.error(keyword.span, message, "write the values in order");
             return None;
         }
         Some(call.arguments.iter().map(|argument| self.expr(&argument.value)).collect())
@@ -97,7 +73,9 @@ impl<'a> Lowering<'a, '_, '_> {
     /// An argument that may be left out, or be `none` to the same effect.
     pub(super) fn optional(&mut self, argument: Option<&Expr<'a>>, span: Span) -> Operand {
         match argument {
-            None | Some(Expr { kind: ExprKind::None, .. }) => self.builder.omitted(span),
+            None | Some(Expr { kind: ExprKind::None, .. }) => {
+                self.builder.nothing(Rule::Never, span)
+            }
             Some(argument) => self.expr(argument),
         }
     }
@@ -119,33 +97,26 @@ impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn literal_name(&mut self, argument: &Expr<'a>, what: &str) -> Option<Name<'a>> {
         let ExprKind::Text(text) = argument.kind else {
             let message = format!("{what} must be a literal, so that it can be checked");
-            self.builder.report(Problem::syntax(argument.span, message, "write it in quotes"));
+            self.builder.error(argument.span, message, "write it in quotes");
             return None;
         };
         let inside =
             Span { start: argument.span.start + 1, end: argument.span.end - 1, ..argument.span };
-        Some(Name {
-            text,
-            span: if self.builder.sources.text_of(inside) == text { inside } else { argument.span },
-        })
+        let is_as_written = self.builder.sources.text_of(inside) == text;
+        Some(Name { text, span: if is_as_written { inside } else { argument.span } })
     }
 
     /// Reports a name that is no `what`, with the nearest that is.
-    pub(super) fn unknown<'n>(
-        &mut self,
-        what: &str,
-        name: Name<'a>,
-        known: impl Iterator<Item = &'n str> + Clone,
-    ) {
+    pub(super) fn unknown(&mut self, what: &str, name: Name<'a>, known: &[&str]) {
         let message = format!("there is no {what} `{}`", quoted(name.text));
-        self.builder.report(Problem::syntax(name.span, message, help_for(what, name.text, known)));
+        self.builder.error(name.span, message, help_for(what, name.text, known));
     }
 
     /// A function, filter or test that is not among the `known`, and so is the application's or a
     /// mistake.
-    pub(super) fn apply_other<'n>(
+    pub(super) fn apply_other(
         &mut self,
-        (what, known): (&str, impl Iterator<Item = &'n str> + Clone),
+        (what, known): (&str, &[&str]),
         subject: Option<Operand>,
         call: Applied<'a>,
         span: Span,
@@ -166,12 +137,10 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 }
 
-fn help_for<'n>(what: &str, name: &str, known: impl Iterator<Item = &'n str> + Clone) -> String {
-    match (borrowed(what, name), nearest(name, known.clone())) {
-        (Some(ours), _) => format!("write `{ours}`"),
-        (_, Some(near)) => format!("did you mean `{near}`?"),
-        _ => format!("the {what}s are: {}", Vec::from_iter(known).join(" ")),
-    }
+fn help_for(what: &str, name: &str, known: &[&str]) -> String {
+    let ours = borrowed(what, name).map(|ours| format!("write `{ours}`"));
+    let all = || format!("the {what}s are: {}", known.join(" "));
+    ours.or_else(|| did_you_mean(name, known.iter().copied())).unwrap_or_else(all)
 }
 
 /// Our spelling of something that people bring from Python or from other engines.

@@ -1,25 +1,26 @@
 //! Calls: macros, `range`, and the tags that give a prompt its structure.
 
 use super::lowering::{Export, Home, Lowering, Special};
-use crate::base::diagnostic::Problem;
+
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand};
 use crate::runtime::{Splice, functions};
 use crate::syntax::jinja::ast::{Applied, Argument, Arm, Expr, ExprKind, Macro, Name, Stmt};
 use crate::types::Rule;
 
+type Arguments<'a> = &'a [Argument<'a>];
+
 const STRUCTURE: [&str; 4] = ["role", "cache", "section", "unreachable"];
 
 impl<'a> Lowering<'a, '_, '_> {
     /// Lowers a print tag that is one whole call of a macro, `role`, `cache` or `section`.
-    pub(super) fn call_as_statement(&mut self, value: &Expr<'a>) -> bool {
-        let ExprKind::Call(callee, arguments) = value.kind else { return false };
+    pub(super) fn call_as_statement(&mut self, callee: &'a Expr<'a>, given: Arguments<'a>) -> bool {
         let Some(name @ Name { text, .. }) = name_of(callee) else { return false };
-        let call = Applied { name, arguments };
+        let call = Applied { name, arguments: given };
         match self.special(callee) {
             Some(Special::Macro { definition, home }) => self.call_macro(definition, home, call),
             _ if !matches!(callee.kind, ExprKind::Name(_)) => return false,
-            None if text == "super" && arguments.is_empty() => self.super_block(name.span),
+            None if text == "super" && given.is_empty() => self.super_block(name.span),
             None if text == "unreachable" => {
                 if let Some([Some(value)]) = self.arguments(call, ["value"], 1) {
                     let value = self.expr(value);
@@ -27,7 +28,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 }
             }
             None if let (Some(splice), [Argument { name: None, value }]) =
-                (Splice::named(text), arguments)
+                (Splice::named(text), given)
                 && !self.builder.code.is_capturing() =>
             {
                 let value = self.expr(value);
@@ -44,11 +45,7 @@ impl<'a> Lowering<'a, '_, '_> {
         if self.builder.code.is_capturing() {
             let help =
                 "move it out of the `set` or `filter` block, or call the macro in a tag of its own";
-            return self.builder.report(Problem::syntax(
-                span,
-                format!("`{text}` cannot be part of a value"),
-                help,
-            ));
+            return self.builder.error(span, format!("`{text}` cannot be part of a value"), help);
         }
         if text == "cache" && self.arguments(call, [], 0).is_some() {
             self.builder.cache();
@@ -82,36 +79,26 @@ impl<'a> Lowering<'a, '_, '_> {
 
     pub(super) fn call(
         &mut self,
-        callee: &Expr<'a>,
-        arguments: &'a [Argument<'a>],
+        callee: &'a Expr<'a>,
+        given: Arguments<'a>,
         span: Span,
     ) -> Operand {
         let Some(name) = name_of(callee) else {
             let help = "call a macro, a function or a method by its name";
-            return self.builder.refuse(Problem::syntax(
-                callee.span,
-                "this cannot be called",
-                help,
-            ));
+            return self.builder.reject(callee.span, "this cannot be called", help);
         };
-        let (call, is_macro) = (
-            Applied { name, arguments },
-            matches!(self.special(callee), Some(Special::Macro { .. })),
-        );
+        let call = Applied { name, arguments: given };
         match callee.kind {
-            _ if is_macro || matches!((callee.kind, arguments), (ExprKind::Name("super"), [])) => {
+            _ if matches!(self.special(callee), Some(Special::Macro { .. }))
+                || matches!((callee.kind, given), (ExprKind::Name("super"), [])) =>
+            {
                 let capture = self.builder.begin_capture();
-                match self.special(callee) {
-                    Some(Special::Macro { definition, home }) => {
-                        self.call_macro(definition, home, call)
-                    }
-                    _ => self.super_block(name.span),
-                }
+                self.call_as_statement(callee, given);
                 self.builder.end_capture(capture, span)
             }
             ExprKind::Field(of, _) => match (self.special(of), name.text) {
                 (Some(Special::Loop(state)), "cycle" | "changed") => {
-                    self.loop_method(state, name, arguments, span)
+                    self.loop_method(state, call, span)
                 }
                 (Some(Special::Module(module)), _)
                     if self.find_export(module, name.text).is_none() =>
@@ -173,10 +160,10 @@ impl<'a> Lowering<'a, '_, '_> {
                         .chain(STRUCTURE),
                 );
                 self.builder.progress.spend(self.builder.scope.count().min(64), span);
-                return self.apply_other(("function", known.into_iter()), None, call, span);
+                return self.apply_other(("function", &known), None, call, span);
             }
         };
-        self.builder.refuse(Problem::syntax(call.name.span, format!("`{name}()` {message}"), help))
+        self.builder.reject(call.name.span, format!("`{name}()` {message}"), help)
     }
 
     pub(super) fn define_macro(&mut self, definition: &'a Macro<'a>) {
@@ -244,12 +231,12 @@ impl<'a> Lowering<'a, '_, '_> {
     ) -> Binding {
         let value = match (value, default) {
             (Some(value), None | Some(Expr { kind: ExprKind::None, .. })) => return value,
-            (Some(value), Some(default)) => {
+            (Some(value), _) => {
                 let given = self.builder.read(value, span);
-                self.or_if_absent(given, |this| this.expr(default))
+                self.or_default(given, default)
             }
             (None, Some(default)) => self.expr(default),
-            (None, None) => self.builder.nil(span),
+            (None, None) => self.builder.nothing(Rule::Nil, span),
         };
         self.builder.hold(value)
     }
@@ -263,12 +250,8 @@ impl<'a> Lowering<'a, '_, '_> {
                 Some(self.builder.hold(unknown))
             });
             let values = Vec::from_iter(values);
-            self.expand_macro(
-                definition,
-                Home::Frame(self.frames.len() - 1),
-                &values,
-                definition.name.span,
-            );
+            let home = Home::Frame(self.frames.len() - 1);
+            self.expand_macro(definition, home, &values, definition.name.span);
             self.builder.end_discarded(discarded);
         }
     }

@@ -2,9 +2,9 @@
 
 use super::lowering::{Lowering, Special};
 use crate::base::diagnostic::{MAX_DIAGNOSTICS, Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::names::did_you_mean;
 use crate::base::source::Span;
-use crate::compile::builder::{Binding, Operand};
+use crate::compile::builder::{Binding, Operand, chain};
 use crate::runtime::functions::{self as f, Function};
 use crate::syntax::jinja::ast::{Expr, ExprKind, Name, Stmt};
 use crate::types::Rule;
@@ -15,7 +15,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let span = expr.span;
         match expr.kind {
             ExprKind::Invalid => self.builder.invalid(span),
-            ExprKind::None => self.builder.nil(span),
+            ExprKind::None => self.builder.nothing(Rule::Nil, span),
             ExprKind::Bool(flag) => self.builder.boolean(flag, span),
             ExprKind::Int(int) => self.builder.integer(int, span),
             ExprKind::Float(float) => self.builder.float(float, span),
@@ -43,17 +43,11 @@ impl<'a> Lowering<'a, '_, '_> {
                 }
             },
             ExprKind::Slice(parts) => self.slice(parts, span),
-            ExprKind::Not(operand) => {
-                self.apply(&f::NOT, "not", std::slice::from_ref(operand), span)
-            }
-            ExprKind::Negate(operand) => {
-                self.apply(&f::NEGATE, "-", std::slice::from_ref(operand), span)
-            }
-            ExprKind::Binary(operator, [left, right]) => self.binary(operator, left, right, span),
-            ExprKind::Chain("~", operands) => self.apply(&f::CONCATENATE, "~", operands, span),
-            ExprKind::Chain(operator, [earlier @ .., last]) => {
-                self.chain(operator == "and", earlier, last, span)
-            }
+            ExprKind::Not(operand) => self.apply(&f::NOT, "not", None, &[*operand], span),
+            ExprKind::Negate(operand) => self.apply(&f::NEGATE, "-", None, &[*operand], span),
+            ExprKind::Binary(operator, operands) => self.binary(operator, operands, span),
+            ExprKind::Chain("~", parts) => self.apply(&f::CONCATENATE, "~", None, parts, span),
+            ExprKind::Chain(word, parts) => chain(self, word == "and", parts, span, Self::expr),
             ExprKind::Comparisons(first, links) => self.comparisons(first, links, span),
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.conditional(condition, then, otherwise, span)
@@ -72,7 +66,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 self.builder.table(rows, width, span)
             }
             ExprKind::List(items) | ExprKind::Tuple(items) => {
-                let items = self.operands(items);
+                let items = self.operands(None, items);
                 self.builder.sequence(matches!(expr.kind, ExprKind::Tuple(_)), items, span)
             }
             ExprKind::Dict(entries) => self.dict(entries, span),
@@ -81,34 +75,30 @@ impl<'a> Lowering<'a, '_, '_> {
         }
     }
 
-    fn operands(&mut self, exprs: &[Expr<'a>]) -> Vec<Operand> {
-        let mut operands = Vec::with_capacity(exprs.len());
+    /// Lowers `exprs`, after a `subject` that is already lowered.
+    pub(super) fn operands(
+        &mut self,
+        subject: Option<Operand>,
+        exprs: &[Expr<'a>],
+    ) -> Vec<Operand> {
+        let mut operands = Vec::with_capacity(usize::from(subject.is_some()) + exprs.len());
+        operands.extend(subject);
         for expr in exprs {
             operands.push(self.expr(expr));
         }
         operands
     }
 
-    fn apply(
+    pub(super) fn apply(
         &mut self,
         function: &'static Function,
         name: &'a str,
-        operands: &[Expr<'a>],
+        subject: Option<Operand>,
+        others: &[Expr<'a>],
         span: Span,
     ) -> Operand {
-        let operands = self.operands(operands);
+        let operands = self.operands(subject, others);
         self.builder.call(function, name, operands, span)
-    }
-
-    /// Calls a function of one value.
-    pub(super) fn unary(
-        &mut self,
-        function: &'static Function,
-        name: &'a str,
-        value: Operand,
-    ) -> Operand {
-        let span = value.span;
-        self.builder.call(function, name, vec![value], span)
     }
 
     /// A variable, or else one of the prompt's fields.
@@ -125,7 +115,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// What to say if `name` turns out to be no field, when that is more than the fields' names.
     fn fix_for_unknown(&mut self, name: &'a str) -> Option<String> {
-        if self.builder.root_field(self.builder.key_of(name)).is_some() {
+        if self.builder.is_field(name) {
             return None;
         }
         self.unknown_names += 1;
@@ -133,7 +123,7 @@ impl<'a> Lowering<'a, '_, '_> {
             "loop" => Some("`loop` exists only in the body of a `for`".to_owned()),
             "null" | "nil" | "undefined" => Some("write `none`".to_owned()),
             _ if self.unknown_names > MAX_DIAGNOSTICS => None,
-            _ => Some(format!("did you mean `{}`?", nearest(name, self.builder.scope.names())?)),
+            _ => did_you_mean(name, self.builder.scope.names()),
         }
     }
 
@@ -146,11 +136,8 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             _ => format!("call it: `{name}(…)`"),
         };
-        self.builder.refuse(Problem::mismatch(
-            expr.span,
-            format!("`{}` is not a value", quoted(name)),
-            help,
-        ))
+        let message = format!("`{}` is not a value", quoted(name));
+        self.builder.refuse(Problem::mismatch(expr.span, message, help))
     }
 
     fn attribute(&mut self, of: &Expr<'a>, name: Name<'a>, span: Span) -> Operand {
@@ -169,8 +156,7 @@ impl<'a> Lowering<'a, '_, '_> {
         if let ExprKind::Text(name) = key.kind {
             return self.builder.field(of, name, key.span, None);
         }
-        let operands = vec![of, self.expr(key)];
-        self.builder.call(&f::SUBSCRIPT, "[]", operands, span)
+        self.apply(&f::SUBSCRIPT, "[]", Some(of), &[*key], span)
     }
 
     pub(super) fn dict(&mut self, entries: &[(Expr<'a>, Expr<'a>)], span: Span) -> Operand {
@@ -178,9 +164,8 @@ impl<'a> Lowering<'a, '_, '_> {
         for (key, value) in entries {
             let value = self.expr(value);
             let ExprKind::Text(text) = key.kind else {
-                let (message, help) =
-                    ("a key of a dict must be a literal text", "write it in quotes");
-                return self.builder.refuse(Problem::syntax(key.span, message, help));
+                let message = "a key of a dict must be a literal text";
+                return self.builder.reject(key.span, message, "write it in quotes");
             };
             lowered.push((Name { text, span: key.span }, value));
         }
@@ -189,7 +174,7 @@ impl<'a> Lowering<'a, '_, '_> {
             lowered.windows(2).find(|pair| pair[0].0.text == pair[1].0.text)
         {
             let message = format!("the key `{}` is given twice", quoted(key.text));
-            return self.builder.refuse(Problem::syntax(key.span, message, "remove one"));
+            return self.builder.reject(key.span, message, "remove one");
         }
         self.builder.dict(lowered, span)
     }
@@ -203,19 +188,9 @@ impl<'a> Lowering<'a, '_, '_> {
         part
     }
 
-    fn binary(
-        &mut self,
-        operator: &'static str,
-        left: &Expr<'a>,
-        right: &Expr<'a>,
-        span: Span,
-    ) -> Operand {
-        let (left, right) =
-            if matches!(left.kind, ExprKind::None) && ["==", "!="].contains(&operator) {
-                (right, left)
-            } else {
-                (left, right)
-            };
+    fn binary(&mut self, operator: &'static str, [a, b]: &[Expr<'a>; 2], span: Span) -> Operand {
+        let is_swapped = matches!((operator, a.kind), ("==" | "!=", ExprKind::None));
+        let (left, right) = if is_swapped { (b, a) } else { (a, b) };
         let left = self.expr(left);
         self.operate(operator, left, right, span)
     }
@@ -229,13 +204,11 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
     ) -> Operand {
         match (operator, right.kind) {
-            ("==", ExprKind::None) => self.unary(&f::IS_ABSENT, operator, left),
+            ("==", ExprKind::None) => self.builder.unary(&f::IS_ABSENT, operator, left),
             ("!=", ExprKind::None) => self.is_present(left),
             // Each item is compared on its own, so each is checked against an enum's names.
             ("in", ExprKind::List(items @ [_, ..]) | ExprKind::Tuple(items @ [_, ..])) => {
-                let mut operands = vec![left];
-                operands.extend(self.operands(items));
-                self.builder.call(&f::EQUAL, operator, operands, span)
+                self.apply(&f::EQUAL, operator, Some(left), items, span)
             }
             ("%", _) if matches!(left.expr, crate::compile::ir::Expr::Text(_)) => {
                 let help = "use the filter: `'%s: %d'|format(name, count)`";
@@ -252,13 +225,13 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     pub(super) fn is_present(&mut self, value: Operand) -> Operand {
-        let is_absent = self.unary(&f::IS_ABSENT, "defined", value);
-        self.unary(&f::NOT, "defined", is_absent)
+        let is_absent = self.builder.unary(&f::IS_ABSENT, "defined", value);
+        self.builder.unary(&f::NOT, "defined", is_absent)
     }
 
     pub(super) fn as_float(&mut self, mut number: Operand, name: &'a str) -> Operand {
         number.step = self.builder.expect(&number, NUMBER, name);
-        self.unary(&f::TO_FLOAT, name, number)
+        self.builder.unary(&f::TO_FLOAT, name, number)
     }
 
     fn combine(
@@ -271,7 +244,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let (function, operands): (&'static Function, _) = match operator {
             "not in" => {
                 let is_in = self.combine("in", left, right, span);
-                return self.unary(&f::NOT, operator, is_in);
+                return self.builder.unary(&f::NOT, operator, is_in);
             }
             "in" => (&f::CONTAINS, [right, left]),
             "/" => (&f::DIVIDE, [self.as_float(left, operator), right]),
@@ -287,31 +260,9 @@ impl<'a> Lowering<'a, '_, '_> {
             "//" => (&f::FLOOR_DIVIDE, [left, right]),
             "%" => (&f::MODULO, [left, right]),
             "**" => (&f::POWER, [left, right]),
-            _ => {
-                return self.builder.refuse(Problem::syntax(
-                    span,
-                    "this operator is not supported",
-                    "use another",
-                ));
-            }
+            _ => return self.builder.reject(span, "this operator is not supported", "use another"),
         };
         self.builder.call(function, operator, operands.into(), span)
-    }
-
-    fn chain(
-        &mut self,
-        is_and: bool,
-        earlier: &[Expr<'a>],
-        last: &Expr<'a>,
-        span: Span,
-    ) -> Operand {
-        let mut chain = self.builder.begin_chain(is_and);
-        for operand in earlier {
-            let operand = self.expr(operand);
-            self.builder.extend_chain(&mut chain, operand);
-        }
-        let last = self.expr(last);
-        self.builder.end_chain(chain, last, span)
     }
 
     /// `a < b < c` is `a < b and b < c`, with `b` evaluated once.
@@ -321,19 +272,18 @@ impl<'a> Lowering<'a, '_, '_> {
         links: &[(&'static str, Expr<'a>)],
         span: Span,
     ) -> Operand {
-        let mut chain = self.builder.begin_chain(true);
         // Taken first: `in` evaluates its left operand last, which must not reuse them.
         let slots = Vec::from_iter(links.iter().map(|_| self.builder.scope.new_slot()));
-        let mut left = self.expr(first);
-        for ((operator, right), slot) in links.iter().zip(slots) {
-            let mut right = self.expr(right);
-            let (kept, right_span) = (right.store_in(slot), right.span);
-            let holds = self.combine(operator, left, right, span);
-            self.builder.extend_chain(&mut chain, holds);
-            left = self.builder.read(kept, right_span);
-        }
-        let all_hold = self.builder.boolean(true, span);
-        self.builder.end_chain(chain, all_hold, span)
+        let mut before = None;
+        chain(self, true, links.iter().zip(slots), span, |this, ((operator, right), slot)| {
+            let left = match before {
+                Some((kept, span)) => this.builder.read(kept, span),
+                None => this.expr(first),
+            };
+            let mut right = this.expr(right);
+            before = Some((right.store_in(slot), right.span));
+            this.combine(operator, left, right, span)
+        })
     }
 
     /// Lowers something knowing that `condition` is true, or false.
@@ -364,17 +314,18 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.choose(condition, then, otherwise, span)
     }
 
-    /// `value`, or `fallback` if it is absent.
-    pub(super) fn or_if_absent(
+    /// `value`, or the `fallback`, if there is one, where it is absent.
+    pub(super) fn or_default(
         &mut self,
         mut value: Operand,
-        fallback: impl FnOnce(&mut Self) -> Operand,
+        fallback: Option<&Expr<'a>>,
     ) -> Operand {
+        let Some(fallback) = fallback else { return value };
         let span = value.span;
         let kept = self.builder.store(&mut value);
         let is_present = self.is_present(value);
         let present = self.assuming(&is_present, true, |this| this.builder.read(kept, span));
-        let fallback = fallback(self);
+        let fallback = self.expr(fallback);
         let either = self.builder.choose(is_present, present, Some(fallback), span);
         // A value that cannot be absent keeps its own type, whatever the fallback's is.
         Operand { step: self.builder.derive(Rule::IfAbsent, either.step, kept.step), ..either }

@@ -1,16 +1,14 @@
 //! The `format` filter: printf, with Python's conversions.
 
 use super::lowering::Lowering;
-use crate::base::diagnostic::{Problem, quoted};
+use crate::base::diagnostic::quoted;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
+use crate::compile::formats::{MAX_WIDTH, take_while, wrong_count};
 use crate::compile::ir;
 use crate::runtime::functions::{self as f, Verb};
 use crate::syntax::jinja::ast::Applied;
 use crate::types::class::{INT, SCALAR};
-
-/// The largest width or precision, as in `printf`.
-const MAX_WIDTH: i128 = 1_000_000;
 
 struct Conversion<'a> {
     written: &'a str,
@@ -20,20 +18,18 @@ struct Conversion<'a> {
     letter: char,
 }
 
-fn number(rest: &mut &str) -> Option<i128> {
-    let digits;
-    (digits, *rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-    (!digits.is_empty()).then(|| digits.parse().unwrap_or(i128::MAX))
-}
-
 /// The conversion that `format` starts with.
 fn conversion(format: &str) -> Conversion<'_> {
-    let mut rest = format[1..].trim_start_matches(|c| Verb::FLAGS.contains(c));
-    let flags = &format[1..format.len() - rest.len()];
-    let width = number(&mut rest).unwrap_or(0);
+    let number = |rest: &mut &str| match take_while(rest, |c| c.is_ascii_digit()) {
+        "" => 0,
+        digits => digits.parse().unwrap_or(i128::MAX),
+    };
+    let mut rest = &format[1..];
+    let flags = take_while(&mut rest, |c| Verb::FLAGS.contains(c));
+    let width = number(&mut rest);
     let precision = rest.strip_prefix('.').map(|after| {
         rest = after;
-        number(&mut rest).unwrap_or(0)
+        number(&mut rest)
     });
     let letter = rest.chars().next();
     let written = &format[..format.len() - rest.len() + letter.map_or(0, char::len_utf8)];
@@ -50,11 +46,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let mut values = self.positional(call)?.into_iter();
         let ir::Expr::Text(text) = &format.expr else {
             let help = "write it in quotes, so that it can be checked; to join values, use `~`";
-            return Some(self.builder.refuse(Problem::syntax(
-                format.span,
-                "the format must be a literal",
-                help,
-            )));
+            return Some(self.builder.reject(format.span, "the format must be a literal", help));
         };
         let (mut rest, mut parts, mut needed) =
             (&*self.builder.arena.alloc_str(text), Vec::new(), 0);
@@ -72,13 +64,8 @@ impl<'a> Lowering<'a, '_, '_> {
             }
         }
         if needed != call.arguments.len() {
-            let plural = if needed == 1 { "" } else { "s" };
-            let message = format!(
-                "the format takes {needed} value{plural}, but is given {}",
-                call.arguments.len()
-            );
-            let help = "give one value for each conversion; write %% for a percent sign";
-            return Some(self.builder.refuse(Problem::mismatch(format.span, message, help)));
+            let problem = wrong_count(format.span, needed, call.arguments.len(), "conversion");
+            return Some(self.builder.refuse(problem));
         }
         parts.push(self.builder.string(rest, format.span));
         Some(self.builder.call(&f::CONCATENATE, "format", parts, span))
@@ -91,19 +78,15 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
     ) -> Option<Operand> {
         let Conversion { written, mut flags, width, mut precision, mut letter } = *conversion;
-        if width.max(precision.unwrap_or(0)) > MAX_WIDTH {
+        if width.max(precision.unwrap_or(0)) > MAX_WIDTH as i128 {
             let message = format!("`{}` is too large for a format", quoted(written));
-            self.builder.report(Problem::syntax(
-                span,
-                message,
-                format!("write at most {MAX_WIDTH}"),
-            ));
+            self.builder.error(span, message, format!("write at most {MAX_WIDTH}"));
             return None;
         }
         match letter {
             's' => {
                 value.step = self.builder.expect(&value, SCALAR, written);
-                value = self.unary(&f::STRING, written, value);
+                value = self.builder.unary(&f::STRING, written, value);
                 flags = if flags.contains('-') { "-" } else { "" };
             }
             'd' | 'i' | 'o' | 'x' | 'X' if !flags.contains('#') && precision.is_none() => {
@@ -116,11 +99,8 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             _ => {
                 let help = "the conversions are %s %d %i %o %x %X %e %E %f %F %g %G, without `#`; write %% for a percent sign";
-                self.builder.report(Problem::syntax(
-                    span,
-                    format!("`{}` is not a supported conversion", quoted(written)),
-                    help,
-                ));
+                let message = format!("`{}` is not a supported conversion", quoted(written));
+                self.builder.error(span, message, help);
                 return None;
             }
         }

@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::lowering::{Export, Home, Lowering, Special};
-use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::diagnostic::{Problem, quoted};
+use crate::base::names::did_you_mean;
 use crate::base::source::{Name, Span};
 use crate::compile::builder::Operand;
 use crate::syntax::jinja::ast::{Stmt, Template};
@@ -87,10 +87,8 @@ impl<'a> Lowering<'a, '_, '_> {
             if span.start < span.end {
                 let message = "this is outside every block of a template that extends a layout, \
                                so it is not sent";
-                let problem = Problem::syntax(span, message, "move it into a block, or a comment");
-                self.builder
-                    .progress
-                    .warn(Problem { kind: DiagnosticKind::SuspiciousText, ..problem });
+                let help = "move it into a block, or a comment";
+                self.builder.progress.warn(Problem::suspicious(span, message, help));
             }
         }
     }
@@ -108,39 +106,27 @@ impl<'a> Lowering<'a, '_, '_> {
             definitions.map(|block| block.name).filter(|other| other.span.file != name.span.file);
         let mut known = Vec::from_iter(others.map(|other| other.text));
         known.sort_unstable();
-        let help = match nearest(name.text, known.iter().copied()) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if known.is_empty() => "add the block to the layout".to_owned(),
-            None => format!("its blocks are: {}", known.join(" ")),
-        };
+        let help = help_among(name.text, &known, "its blocks are", "add the block to the layout");
         let message = format!("the layout has no block `{}`", quoted(name.text));
-        self.builder.report(Problem::syntax(name.span, message, help));
+        self.builder.error(name.span, message, help);
     }
 
     /// Lowers a block as the file that is `level` layouts up from the first to define it has it.
     pub(super) fn block(&mut self, name: Name<'a>, level: usize) {
         let shown = || quoted(name.text);
-        let (message, help) =
-            match self.blocks.get(name.text).and_then(|all| all.get(level)).copied() {
-                None => (
-                    format!("no layout has a block `{}` for `super()` to print", shown()),
-                    "remove the call".to_owned(),
-                ),
-                Some(block) if block.is_required => (
-                    format!("the block `{}` is required, but nothing fills it", shown()),
-                    format!(
-                        "add `{{% block {} %}}…{{% endblock %}}` to the template that extends this",
-                        shown()
-                    ),
-                ),
-                Some(block) => {
-                    let outer = self.open_block.replace((name.text, level));
-                    self.inline(block.name, block.bytes, name.span, |this| this.body(block.body));
-                    self.open_block = outer;
-                    return;
-                }
-            };
-        self.builder.report(Problem::syntax(name.span, message, help));
+        let Some(&block) = self.blocks.get(name.text).and_then(|all| all.get(level)) else {
+            let message = format!("no layout has a block `{}` for `super()` to print", shown());
+            return self.builder.error(name.span, message, "remove the call");
+        };
+        if block.is_required {
+            let message = format!("the block `{}` is required, but nothing fills it", shown());
+            let tags = format!("{{% block {} %}}…{{% endblock %}}", shown());
+            let help = format!("add `{tags}` to the template that extends this");
+            return self.builder.error(name.span, message, help);
+        }
+        let outer = self.open_block.replace((name.text, level));
+        self.inline(block.name, block.bytes, name.span, |this| this.body(block.body));
+        self.open_block = outer;
     }
 
     pub(super) fn super_block(&mut self, span: Span) {
@@ -148,7 +134,7 @@ impl<'a> Lowering<'a, '_, '_> {
             Some((text, level)) => self.block(Name { text, span }, level + 1),
             None => {
                 let help = "use it inside a `block` of a template that extends a layout";
-                self.builder.report(Problem::syntax(span, "this `super()` is in no block", help));
+                self.builder.error(span, "this `super()` is in no block", help);
             }
         }
     }
@@ -218,14 +204,17 @@ impl<'a> Lowering<'a, '_, '_> {
             None => {
                 let known =
                     Vec::from_iter(self.modules[module].iter().map(|export| export.name).take(64));
-                let help = match nearest(name.text, known.iter().copied()) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None if known.is_empty() => "define it there, as a macro".to_owned(),
-                    None => format!("it has: {}", known.join(" ")),
-                };
+                let help = help_among(name.text, &known, "it has", "define it there, as a macro");
                 (format!("the imported file has no `{shown}`"), help)
             }
         };
-        self.builder.refuse(Problem::syntax(name.span, message, help))
+        self.builder.reject(name.span, message, help)
     }
+}
+
+/// The help for a name that is not among the `known`: a near one, or else all after `before_list`.
+fn help_among(name: &str, known: &[&str], before_list: &str, if_none: &str) -> String {
+    let list = || format!("{before_list}: {}", known.join(" "));
+    let otherwise = || if known.is_empty() { if_none.to_owned() } else { list() };
+    did_you_mean(name, known.iter().copied()).unwrap_or_else(otherwise)
 }

@@ -7,8 +7,8 @@ use crate::base::source::Span;
 use crate::compile::builder::{Binding, Operand, TermId};
 use crate::runtime::functions::{self as f, Function};
 use crate::syntax::jinja::ast::{Applied, Argument, Expr, ExprKind, Name};
+use crate::types::Rule;
 use crate::types::class::{ABSENT, JSON, LIST, MAP, NUMBER, SCALAR};
-use crate::types::{Rule, StepId};
 
 pub(super) const LIST_FILTERS: [&str; 19] = [
     "batch",
@@ -48,11 +48,7 @@ impl<'a> Lowering<'a, '_, '_> {
     ) -> Option<Operand> {
         let name = call.name.text;
         match name {
-            "list" => {
-                return self
-                    .arguments(call, [], 0)
-                    .map(|[]| self.as_list(&f::TO_LIST, subject, true));
-            }
+            "list" => return self.arguments(call, [], 0).map(|[]| self.as_list(subject, true)),
             "items" => return self.arguments(call, [], 0).map(|[]| self.entries(subject, name)),
             "dictsort" => return self.dictsort(subject, call),
             _ => subject.step = self.builder.expect(&subject, LIST | MAP | JSON | ABSENT, name),
@@ -72,15 +68,11 @@ impl<'a> Lowering<'a, '_, '_> {
 
     /// What a loop over `value` runs over.
     pub(super) fn iterate(&mut self, value: Operand) -> Operand {
-        self.as_list(&f::ITERATE, value, false)
+        self.as_list(value, false)
     }
 
-    fn as_list(
-        &mut self,
-        function: &'static Function,
-        value: Operand,
-        splits_text: bool,
-    ) -> Operand {
+    fn as_list(&mut self, value: Operand, splits_text: bool) -> Operand {
+        let function = if splits_text { &f::TO_LIST } else { &f::ITERATE };
         let (source, span) = (value.term, value.span);
         let step = self.builder.check(Rule::AsList, value.step, splits_text.into(), span);
         let list = self.builder.call_as(step, function, "list", vec![value], span);
@@ -89,19 +81,8 @@ impl<'a> Lowering<'a, '_, '_> {
         list
     }
 
-    /// A result with the items of the list `source`, of type `given`, in another order.
-    pub(super) fn reordered(&mut self, value: Operand, source: TermId, given: StepId) -> Operand {
-        self.inherit_guards(source, &value, None);
-        Operand { step: self.builder.derive(Rule::FilledLike, value.step, given), ..value }
-    }
-
-    pub(super) fn inherit_guards(
-        &mut self,
-        source: TermId,
-        list: &Operand,
-        new: Option<Guard<'a>>,
-    ) {
-        let old = self.item_guards.get(&source).copied().unwrap_or(&[]);
+    pub(super) fn inherit_guards(&mut self, from: TermId, list: &Operand, new: Option<Guard<'a>>) {
+        let old = self.item_guards.get(&from).copied().unwrap_or(&[]);
         let all = Vec::from_iter(old.iter().copied().chain(new).take(1 + MAX_GUARDS));
         if !all.is_empty() {
             self.item_guards.insert(list.term, self.builder.arena.alloc_slice_copy(&all));
@@ -157,12 +138,9 @@ impl<'a> Lowering<'a, '_, '_> {
         if !self.builder.progress.spend(path.text.len() / 8, path.span) {
             return self.builder.invalid(path.span);
         }
-        if path.text.split('.').count() > self.builder.progress.limits.nesting {
-            return self.builder.refuse(Problem::too_deep(
-                path.span,
-                "attributes",
-                self.builder.progress.limits.nesting,
-            ));
+        let limit = self.builder.progress.limits.nesting;
+        if path.text.split('.').count() > limit {
+            return self.builder.refuse(Problem::too_deep(path.span, "attributes", limit));
         }
         for step in path.text.split('.') {
             let span = part_of(path, step).span;
@@ -188,20 +166,6 @@ impl<'a> Lowering<'a, '_, '_> {
         }
     }
 
-    fn path_or(
-        &mut self,
-        item: Binding,
-        path: Option<Name<'a>>,
-        default: Option<&Expr<'a>>,
-        span: Span,
-    ) -> Operand {
-        let value = self.path(item, path, span);
-        match default {
-            Some(default) => self.or_if_absent(value, |this| this.expr(default)),
-            None => value,
-        }
-    }
-
     fn map(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
         let span = call.name.span;
         if let [Argument { name: None, value }, arguments @ ..] = call.arguments {
@@ -217,7 +181,10 @@ impl<'a> Lowering<'a, '_, '_> {
         }
         let [attribute, default] = self.arguments(call, ["attribute", "default"], 1)?;
         let path = self.attribute_path(attribute)?;
-        Some(self.each(list, |this, item| this.path_or(item, path, default, span)))
+        Some(self.each(list, |this, item| {
+            let value = this.path(item, path, span);
+            this.or_default(value, default)
+        }))
     }
 
     fn select(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
@@ -262,7 +229,7 @@ impl<'a> Lowering<'a, '_, '_> {
         if filter.text.starts_with("select") {
             passes
         } else {
-            self.unary(&f::NOT, filter.text, passes)
+            self.builder.unary(&f::NOT, filter.text, passes)
         }
     }
 
@@ -276,8 +243,8 @@ impl<'a> Lowering<'a, '_, '_> {
     ) -> Option<Operand> {
         let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
         // JSON's `null` is present to the check, so its result must be too.
-        let is_missing = self.unary(&f::IS_MISSING, name, subject);
-        let is_present = self.unary(&f::NOT, name, is_missing);
+        let is_missing = self.builder.unary(&f::IS_MISSING, name, subject);
+        let is_present = self.builder.unary(&f::NOT, name, is_missing);
         let list = self.builder.read(kept, subject_span);
         let list = self.iterate(list);
         let reduced = of_list(self, list)?;
@@ -324,11 +291,8 @@ impl<'a> Lowering<'a, '_, '_> {
             operands.iter().map(|list| self.builder.check(Rule::Item, list.step, 0, list.span)),
         );
         let (function, item): (&'static Function, _) = match name {
-            "zip" => (&f::ZIP, self.builder.tuple_type(Rule::Tuple, &items, span)),
-            "chain" => (
-                &f::CHAIN,
-                items.into_iter().reduce(|any, item| self.builder.derive(Rule::Join, any, item))?,
-            ),
+            "zip" => (&f::ZIP, self.builder.tuple(Rule::Tuple, &items, &[], span)),
+            "chain" => (&f::CHAIN, self.builder.any_of(&items)),
             _ => {
                 let arguments = self.arguments(call, ["count", "fill_with"], 1)?;
                 operands.extend(self.lower_arguments(&arguments, 1, span));
@@ -349,7 +313,7 @@ impl<'a> Lowering<'a, '_, '_> {
         let span = map.span;
         map.step = self.builder.expect(&map, MAP | JSON | ABSENT, name);
         let parts = [Rule::Key, Rule::Item].map(|rule| self.builder.check(rule, map.step, 0, span));
-        let pair = self.builder.tuple_type(Rule::Tuple, &parts, span);
+        let pair = self.builder.tuple(Rule::Tuple, &parts, &[], span);
         let step = self.builder.check(Rule::ListOf, pair, 0, span);
         self.builder.call_as(step, &f::ENTRIES, name, vec![map], span)
     }
@@ -360,45 +324,28 @@ impl<'a> Lowering<'a, '_, '_> {
         let by =
             by.map_or(Some(Name { text: "key", ..call.name }), |by| self.literal_name(by, "`by`"))?;
         let Some(at) = ["key", "value"].iter().position(|known| *known == by.text) else {
-            self.unknown("sort order", by, ["key", "value"].into_iter());
+            self.unknown("sort order", by, &["key", "value"]);
             return None;
         };
         let entries = self.entries(map, call.name.text);
-        Some(self.by_keys(
-            &f::SORT,
-            entries,
-            call.name,
-            [case_sensitive, reverse],
-            |this, entry| this.part(entry, at, by.span),
-        ))
+        let key = |this: &mut Self, entry| this.part(entry, at, by.span);
+        Some(self.by_keys(&f::SORT, entries, call.name, [case_sensitive, reverse], key))
     }
 
     fn order(&mut self, list: Operand, call: Applied<'a>) -> Option<Operand> {
         let (name, span) = (call.name.text, call.name.span);
-        let (mut reverse, mut default) = (None, None);
-        let (attribute, case_sensitive);
-        match name {
-            "sort" => {
-                [reverse, case_sensitive, attribute] =
-                    self.arguments(call, ["reverse", "case_sensitive", "attribute"], 0)?
-            }
-            "groupby" => {
-                [attribute, default, case_sensitive] =
-                    self.arguments(call, ["attribute", "default", "case_sensitive"], 1)?
-            }
-            _ => {
-                [case_sensitive, attribute] =
-                    self.arguments(call, ["case_sensitive", "attribute"], 0)?
-            }
-        }
-        let path = self.attribute_path(attribute)?;
-        let function: &'static Function = match name {
-            "sort" => &f::SORT,
-            "unique" => &f::UNIQUE,
-            "min" => &f::LEAST,
-            "max" => &f::GREATEST,
-            _ => &f::GROUP,
+        let (function, parameters, required): (_, &[_], _) = match name {
+            "sort" => (&f::SORT, &["reverse", "case_sensitive", "attribute"], 0),
+            "unique" => (&f::UNIQUE, &["case_sensitive", "attribute"], 0),
+            "min" => (&f::LEAST, &["case_sensitive", "attribute"], 0),
+            "max" => (&f::GREATEST, &["case_sensitive", "attribute"], 0),
+            _ => (&f::GROUP, &["attribute", "default", "case_sensitive"], 1),
         };
+        let arguments = self.bind_arguments(call, parameters, required)?;
+        let [attribute, default, case_sensitive, reverse] =
+            ["attribute", "default", "case_sensitive", "reverse"]
+                .map(|name| arguments[parameters.iter().position(|known| *known == name)?]);
+        let path = self.attribute_path(attribute)?;
         let key = |this: &mut Self, item| match path {
             Some(paths) if name == "sort" && paths.text.contains(',') => {
                 let keys = paths
@@ -408,7 +355,10 @@ impl<'a> Lowering<'a, '_, '_> {
                 let keys = Vec::from_iter(keys);
                 this.builder.sequence(true, keys, paths.span)
             }
-            _ => this.path_or(item, path, default, span),
+            _ => {
+                let value = this.path(item, path, span);
+                this.or_default(value, default)
+            }
         };
         Some(self.by_keys(function, list, call.name, [case_sensitive, reverse], key))
     }
@@ -436,7 +386,7 @@ impl<'a> Lowering<'a, '_, '_> {
             "min" | "max" => self.builder.check(Rule::Position, kept.step, 0, name.span),
             "groupby" => {
                 let members = self.builder.derive(Rule::Filled, kept.step, 0);
-                let group = self.builder.tuple_type(Rule::Group, &[key_step, members], name.span);
+                let group = self.builder.tuple(Rule::Group, &[key_step, members], &[], name.span);
                 self.builder.check(Rule::ListOf, group, 0, name.span)
             }
             _ => {
@@ -453,14 +403,8 @@ impl<'a> Lowering<'a, '_, '_> {
 fn part_of<'a>(whole: Name<'a>, text: &'a str) -> Name<'a> {
     let start = whole.span.start as usize + (text.as_ptr().addr() - whole.text.as_ptr().addr());
     let is_exact = whole.span.range().len() == whole.text.len();
-    Name {
-        text,
-        span: if is_exact {
-            Span::new(whole.span.file, start, start + text.len())
-        } else {
-            whole.span
-        },
-    }
+    let exact = Span::new(whole.span.file, start, start + text.len());
+    Name { text, span: if is_exact { exact } else { whole.span } }
 }
 
 /// Whether `value` is a text literal, or a list of them.

@@ -1,13 +1,13 @@
 //! `for`, and the `loop` variable.
 
 use super::lowering::{LoopState, Lowering, Special};
-use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::diagnostic::Problem;
+use crate::base::names::did_you_mean;
 use crate::base::source::Span;
-use crate::compile::builder::{Binding, Operand, VariableId};
+use crate::compile::builder::{Binding, Operand, VariableId, chain};
 use crate::compile::ir::{self, Block, Node};
 use crate::runtime::functions::{self as f, Function};
-use crate::syntax::jinja::ast::{Argument, Expr, ExprKind, For, Name};
+use crate::syntax::jinja::ast::{Applied, Expr, ExprKind, For, Name};
 use crate::types::Rule;
 use crate::types::class::{LIST, SCALAR};
 
@@ -31,13 +31,13 @@ impl<'a> Lowering<'a, '_, '_> {
         if !self.builder.progress.enter_block(span) {
             return;
         }
-        let mut assigned = self.hoist([looping.otherwise], span);
+        let mut assigned = self.hoist(vec![looping.otherwise], span);
         let scope = self.builder.scope.mark();
         let list = self.turns(looping);
         if looping.otherwise.is_empty() {
             self.repeat(looping, list);
         } else {
-            assigned.extend(self.attributes_set_in([looping.body, looping.otherwise], span));
+            assigned.extend(self.attributes_set_in(vec![looping.body, looping.otherwise], span));
             let mut branches = self.builder.begin_branches(assigned, span);
             let has_items = self.builder.read(list, span);
             let outer = self.builder.open_arm(&mut branches, &has_items);
@@ -58,25 +58,20 @@ impl<'a> Lowering<'a, '_, '_> {
         if let Some(filter) = &looping.filter {
             list = self.keep(list, |this, item| {
                 this.in_frame(|this| {
-                    let mut unpacking = this.builder.begin_chain(true);
-                    this.bind_lazily(&looping.target, item, &mut |this, store| {
-                        this.builder.extend_chain(&mut unpacking, store)
-                    });
-                    let passes = this.expr(filter);
-                    this.builder.end_chain(unpacking, passes, filter.span)
+                    let mut stores = Vec::new();
+                    this.bind_lazily(&looping.target, item, &mut stores);
+                    let parts = stores.into_iter().map(Some).chain([None]);
+                    chain(this, true, parts, filter.span, |this, store| {
+                        store.unwrap_or_else(|| this.expr(filter))
+                    })
                 })
             });
         }
         self.builder.hold(list)
     }
 
-    /// As [`Lowering::bind`] within an expression: `emit` gets a true operand that stores each part.
-    fn bind_lazily(
-        &mut self,
-        target: &Expr<'a>,
-        value: Binding,
-        emit: &mut dyn FnMut(&mut Self, Operand),
-    ) {
+    /// As [`Lowering::bind`] within an expression: `stores` gets a true operand for each part.
+    fn bind_lazily(&mut self, target: &Expr<'a>, value: Binding, stores: &mut Vec<Operand>) {
         match target.kind {
             ExprKind::Name(name) => self.declare(name, value),
             ExprKind::List(targets) => {
@@ -86,11 +81,9 @@ impl<'a> Lowering<'a, '_, '_> {
                     let mut part = self.part(Binding { step, ..value }, at, target.span);
                     let stored = self.builder.store(&mut part);
                     let always = self.builder.boolean(true, target.span);
-                    emit(
-                        self,
-                        Operand { expr: ir::Expr::Any(vec![part.expr, always.expr]), ..always },
-                    );
-                    self.bind_lazily(target, stored, emit);
+                    let expr = ir::Expr::Any(vec![part.expr, always.expr]);
+                    stores.push(Operand { expr, ..always });
+                    self.bind_lazily(target, stored, stores);
                 }
             }
             _ => {}
@@ -99,7 +92,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn repeat(&mut self, looping: &For<'a>, list: Binding) {
         let span = looping.over.span;
-        let mutated = self.attributes_set_in([looping.body], span);
+        let mutated = self.attributes_set_in(vec![looping.body], span);
         self.with_settled_types(&mutated, span, |this| this.run_turns(looping, list, &mutated));
     }
 
@@ -111,11 +104,8 @@ impl<'a> Lowering<'a, '_, '_> {
         let outer = self.builder.open_loop(&over);
         self.frames.push(self.builder.scope.count());
         let (item, position) = self.builder.loop_bindings(&over, Some(""));
-        self.begin_turn(
-            looping,
-            LoopState { list, position: position.unwrap_or(item), last_seen },
-            item,
-        );
+        let state = LoopState { list, position: position.unwrap_or(item), last_seen };
+        self.begin_turn(looping, state, item);
         // Only now, because the loop's filter saw the values from before the loop.
         self.builder.widen(mutated, over.span);
         let in_loop = std::mem::replace(&mut self.in_loop, true);
@@ -150,14 +140,9 @@ impl<'a> Lowering<'a, '_, '_> {
         self.builder.call(function, "loop", vec![left, right], span)
     }
 
-    pub(super) fn loop_attribute(
-        &mut self,
-        state: LoopState,
-        name: Name<'a>,
-        span: Span,
-    ) -> Operand {
+    pub(super) fn loop_attribute(&mut self, of: LoopState, name: Name<'a>, span: Span) -> Operand {
         let (position, list) =
-            (self.builder.read(state.position, span), self.builder.read(state.list, span));
+            (self.builder.read(of.position, span), self.builder.read(of.list, span));
         let value = match name.text {
             "index0" => return position,
             "first" => return self.calculate(&f::EQUAL, position, 0),
@@ -179,18 +164,9 @@ impl<'a> Lowering<'a, '_, '_> {
                 }
             }
             _ => {
-                let help = match nearest(name.text, ATTRIBUTES) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => format!("it has {}, cycle(…) and changed(…)", ATTRIBUTES.join(", ")),
-                };
-                let problem = Problem::syntax(
-                    name.span,
-                    format!("`loop` has no `{}`", quoted(name.text)),
-                    help,
-                );
-                return self
-                    .builder
-                    .refuse(Problem { kind: DiagnosticKind::UnauthorizedVariable, ..problem });
+                let all = || format!("it has {}, cycle(…) and changed(…)", ATTRIBUTES.join(", "));
+                let help = did_you_mean(name.text, ATTRIBUTES).unwrap_or_else(all);
+                return self.builder.refuse(Problem::no_field("`loop`", name, help));
             }
         };
         // These count from 1, so they can divide.
@@ -198,22 +174,17 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// `loop.cycle(..)` and `loop.changed(..)`.
-    pub(super) fn loop_method(
-        &mut self,
-        state: LoopState,
-        name: Name<'a>,
-        arguments: &[Argument<'a>],
-        span: Span,
-    ) -> Operand {
+    pub(super) fn loop_method(&mut self, of: LoopState, call: Applied<'a>, span: Span) -> Operand {
+        let Applied { name, arguments } = call;
         if arguments.is_empty() || arguments.iter().any(|argument| argument.name.is_some()) {
             let message = format!("`loop.{}` takes one or more values", name.text);
-            return self.builder.refuse(Problem::syntax(span, message, "write them without names"));
+            return self.builder.reject(span, message, "write them without names");
         }
         let values = Vec::from_iter(arguments.iter().map(|argument| self.expr(&argument.value)));
         if name.text == "cycle" {
             let choices = self.builder.sequence(false, values, span);
             let item = self.builder.check(Rule::Item, choices.step, 0, span);
-            let position = self.builder.read(state.position, span);
+            let position = self.builder.read(of.position, span);
             let at = self.calculate(&f::REMAINDER, position, arguments.len() as i128);
             let chosen = self.builder.call(&f::INDEX, "cycle", vec![choices, at], span);
             return self.builder.typed(chosen, item);
@@ -222,15 +193,10 @@ impl<'a> Lowering<'a, '_, '_> {
             let step = self.builder.expect(value, SCALAR | LIST, "changed");
             self.builder.check(Rule::Equal, step, step, value.span);
         }
-        let now = ir::Expr::Store(
-            state.last_seen,
-            Box::new(self.builder.sequence(true, values, span).expr),
-        );
+        let mut now = self.builder.sequence(true, values, span);
+        now.store_in(of.last_seen);
+        let changed = ir::Expr::Call(&f::UNEQUAL, vec![ir::Expr::Slot(of.last_seen), now.expr]);
         let step = self.builder.constant(Rule::Bool);
-        self.builder.opaque(
-            ir::Expr::Call(&f::UNEQUAL, vec![ir::Expr::Slot(state.last_seen), now]),
-            step,
-            span,
-        )
+        self.builder.opaque(changed, step, span)
     }
 }

@@ -75,8 +75,7 @@ pub(super) struct Lowering<'a, 'b, 'p> {
     pub frames: Vec<VariableId>,
     /// By variable.
     specials: Vec<Option<Special<'a>>>,
-    /// The macros and partials that are being inlined, by the span of their names.
-    pub active: Vec<Span>,
+
     pub called: HashSet<Span>,
     /// What `selectattr` proved of every item of a list.
     pub item_guards: HashMap<TermId, &'a [Guard<'a>]>,
@@ -98,13 +97,19 @@ pub(super) struct Lowering<'a, 'b, 'p> {
     pub unknown_names: usize,
 }
 
+impl<'a, 'p> AsMut<Builder<'a, 'p>> for Lowering<'a, '_, 'p> {
+    fn as_mut(&mut self) -> &mut Builder<'a, 'p> {
+        self.builder
+    }
+}
+
 impl<'a, 'b, 'p> Lowering<'a, 'b, 'p> {
     pub fn new(builder: &'b mut Builder<'a, 'p>) -> Self {
         Self {
             builder,
             frames: vec![0],
             specials: Vec::new(),
-            active: Vec::new(),
+
             called: HashSet::default(),
             item_guards: HashMap::default(),
             in_loop: false,

@@ -3,9 +3,9 @@
 
 use super::lowering::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::names::did_you_mean;
 use crate::base::source::{Name, Span};
-use crate::compile::builder::Operand;
+use crate::compile::builder::{Operand, chain};
 use crate::compile::ir;
 use crate::runtime::functions::{self as f, Function};
 use crate::syntax::jinja::ast::{Applied, Expr, ExprKind};
@@ -88,7 +88,7 @@ impl<'a> Lowering<'a, '_, '_> {
     fn try_method(
         &mut self,
         method: Method,
-        subject: Operand,
+        mut subject: Operand,
         call: Applied<'a>,
         span: Span,
     ) -> Option<Operand> {
@@ -100,33 +100,36 @@ impl<'a> Lowering<'a, '_, '_> {
             Method::Itself => self.arguments(call, [], 0).map(|[]| subject)?,
             Method::OfOne(function) => {
                 self.arguments(call, [], 0)?;
-                self.unary(function, name, subject)
+                self.builder.unary(function, name, subject)
             }
             Method::HasEnd(function) => {
                 let [wanted] = self.arguments(call, ["text"], 1)?;
-                self.has_end(function, subject, wanted?, name, span)?
+                let choices = match wanted?.kind {
+                    ExprKind::Tuple(choices @ [_, ..]) => choices,
+                    _ => std::slice::from_ref(wanted?),
+                };
+                let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
+                let mut first = Some(subject);
+                chain(self, false, choices, span, |this, choice| {
+                    let text =
+                        first.take().unwrap_or_else(|| this.builder.read(kept, subject_span));
+                    this.apply(function, name, Some(text), &[*choice], span)
+                })
             }
             Method::Strip { start } => {
                 let [characters] = self.arguments(call, ["chars"], 0)?;
-                let operands = vec![
-                    subject,
-                    self.optional(characters, span),
-                    self.builder.boolean(start, span),
-                ];
+                let characters = self.optional(characters, span);
+                let operands = vec![subject, characters, self.builder.boolean(start, span)];
                 self.builder.call(&f::STRIP_ONE_END, name, operands, span)
             }
             Method::Contains => {
                 let [wanted] = self.arguments(call, ["value"], 1)?;
-                let operands = vec![subject, self.expr(wanted?)];
-                self.builder.call(&f::CONTAINS, name, operands, span)
+                self.apply(&f::CONTAINS, name, Some(subject), &[*wanted?], span)
             }
             Method::Get => {
                 let [key, default] = self.arguments(call, ["key", "default"], 1)?;
                 let value = self.subscript(subject, key?, span);
-                match default {
-                    Some(default) => self.or_if_absent(value, |this| this.expr(default)),
-                    None => value,
-                }
+                self.or_default(value, default)
             }
             Method::Values => {
                 self.arguments(call, [], 0)?;
@@ -138,32 +141,6 @@ impl<'a> Lowering<'a, '_, '_> {
                 self.join_either(subject, other?, span)?
             }
         })
-    }
-
-    fn has_end(
-        &mut self,
-        function: &'static Function,
-        mut subject: Operand,
-        wanted: &Expr<'a>,
-        name: &'a str,
-        span: Span,
-    ) -> Option<Operand> {
-        let choices = match wanted.kind {
-            ExprKind::Tuple(choices @ [_, ..]) => choices,
-            _ => std::slice::from_ref(wanted),
-        };
-        let (kept, subject_span) = (self.builder.store(&mut subject), subject.span);
-        let (mut chain, mut first, mut last) =
-            (self.builder.begin_chain(false), Some(subject), None);
-        for choice in choices {
-            if let Some(earlier) = last.take() {
-                self.builder.extend_chain(&mut chain, earlier);
-            }
-            let subject = first.take().unwrap_or_else(|| self.builder.read(kept, subject_span));
-            let operands = vec![subject, self.expr(choice)];
-            last = Some(self.builder.call(function, name, operands, span));
-        }
-        Some(self.builder.end_chain(chain, last?, span))
     }
 
     /// Python writes `separator.join(list)`, and Rust `list.join(separator)`. Unless one of the two
@@ -179,19 +156,13 @@ impl<'a> Lowering<'a, '_, '_> {
                 let kept = [kept_left, self.builder.store(&mut right)];
                 let list = self.builder.derive(Rule::ListAmong, left.step, right.step);
                 let separator = self.builder.derive(Rule::OtherAmong, left.step, right.step);
-                let [first, second] = kept.map(|kept| self.builder.read(kept, span));
+                let in_order = kept.map(|kept| self.builder.read(kept, span));
                 // Both are evaluated into their slots first, as a list, which is true.
                 let both = ir::Expr::List(vec![left.expr, right.expr]);
                 let is_left = ir::Expr::All(vec![both, ir::Expr::IsResolved(list)]);
-                let [again_first, again_second] = kept.map(|kept| self.builder.read(kept, span));
-                (
-                    self.builder.either(is_left, [first, second], list),
-                    self.builder.either(
-                        ir::Expr::IsResolved(list),
-                        [again_second, again_first],
-                        separator,
-                    ),
-                )
+                let swapped = [kept[1], kept[0]].map(|kept| self.builder.read(kept, span));
+                let chosen = self.builder.either(is_left, in_order, list);
+                (chosen, self.builder.either(ir::Expr::IsResolved(list), swapped, separator))
             }
         };
         self.reduce(list, "join", span, |this, list| {
@@ -202,14 +173,14 @@ impl<'a> Lowering<'a, '_, '_> {
 
 fn no_method(name: Name<'_>) -> Problem {
     let known = METHODS.iter().flat_map(|method| method.0.iter().copied());
-    let help = match (name.text, nearest(name.text, known)) {
+    let help = match (name.text, did_you_mean(name.text, known)) {
         ("format", _) => "use the filter: `'%s: %d'|format(name, count)`".to_owned(),
         ("append" | "extend" | "push" | "update" | "insert" | "pop", _) => {
             "values cannot change; collect in a namespace: `{% set ns.all = ns.all + [item] %}`"
                 .to_owned()
         }
         ("enumerate", _) => "in a loop, `loop.index0` is the position".to_owned(),
-        (_, Some(near)) => format!("did you mean `{near}`?"),
+        (_, Some(help)) => help,
         _ => "a method of your own type can be a computed field, `#[prompt(computed(name))]`, \
               which is read without parentheses"
             .to_owned(),

@@ -5,11 +5,11 @@
 //! the branches and loops around it.
 
 use super::lowering::{Lowering, Namespace, Special};
-use crate::base::diagnostic::{DiagnosticKind, Problem, quoted};
-use crate::base::names::nearest;
+use crate::base::diagnostic::{Problem, quoted};
+use crate::base::names::did_you_mean;
 use crate::base::source::{Name, Span};
 use crate::compile::builder::{Operand, VariableId};
-use crate::syntax::jinja::ast::{Argument, Expr, ExprKind, Stmt};
+use crate::syntax::jinja::ast::{Argument, Body, Expr, ExprKind, Stmt};
 
 /// How often a loop's body is lowered beforehand, to learn which types its attributes can have
 /// when a turn begins. The second pass covers `ns.previous = ns.current`.
@@ -24,14 +24,17 @@ impl<'a> Lowering<'a, '_, '_> {
                 Some(name) => attributes.push((name.text, self.builder.hold(value))),
                 None => {
                     let message = "`namespace` takes only named arguments";
-                    self.builder.report(Problem::syntax(value.span, message, "write `name=value`"));
+                    self.builder.error(value.span, message, "write `name=value`");
                 }
             }
         }
         let names =
             &*self.builder.arena.alloc_slice_fill_iter(attributes.iter().map(|pair| pair.0));
-        let namespace =
-            Namespace { first: self.builder.scope.count(), names, depth: self.active.len() };
+        let namespace = Namespace {
+            first: self.builder.scope.count(),
+            names,
+            depth: self.builder.inlined.len(),
+        };
         for (name, binding) in attributes {
             self.declare(self.builder.arena.alloc_str(&format!(".{name}")), binding);
         }
@@ -44,24 +47,20 @@ impl<'a> Lowering<'a, '_, '_> {
         let found = namespace.names.iter().rposition(|known| *known == name.text);
         if found.is_none() {
             let shown = quoted(name.text);
-            let help = match nearest(name.text, namespace.names.iter().copied().take(64)) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!("give it a first value: `namespace({shown}=none)`"),
-            };
-            let problem =
-                Problem::syntax(name.span, format!("the namespace has no `{shown}`"), help);
-            self.builder.report(Problem { kind: DiagnosticKind::UnauthorizedVariable, ..problem });
+            let help = did_you_mean(name.text, namespace.names.iter().copied().take(64))
+                .unwrap_or_else(|| format!("give it a first value: `namespace({shown}=none)`"));
+            self.builder.report(Problem::no_field("the namespace", name, help));
         }
         found.map(|at| namespace.first + at)
     }
 
     pub(super) fn read_attribute(
         &mut self,
-        namespace: Namespace<'a>,
+        of: Namespace<'a>,
         name: Name<'a>,
         span: Span,
     ) -> Operand {
-        match self.find_attribute(namespace, name) {
+        match self.find_attribute(of, name) {
             Some(variable) => self.builder.read_variable(variable, span),
             None => self.builder.invalid(span),
         }
@@ -69,7 +68,9 @@ impl<'a> Lowering<'a, '_, '_> {
 
     pub(super) fn set_attribute(&mut self, of: &Expr<'a>, name: Name<'a>, value: Operand) {
         let (message, help) = match self.special(of) {
-            Some(Special::Namespace(namespace)) if namespace.depth == self.active.len() => {
+            Some(Special::Namespace(namespace))
+                if namespace.depth == self.builder.inlined.len() =>
+            {
                 if let Some(variable) = self.find_attribute(namespace, name) {
                     self.builder.mutate(variable, value);
                 }
@@ -84,48 +85,32 @@ impl<'a> Lowering<'a, '_, '_> {
                 "make one first: `{% set ns = namespace(total=0) %}`",
             ),
         };
-        self.builder.report(Problem::syntax(of.span, message, help));
+        self.builder.error(of.span, message, help);
     }
 
     /// The attributes that these statements may set. Namespaces have aliases, so all those with an
     /// attribute of the name count.
-    pub(super) fn attributes_set_in<'s>(
+    pub(super) fn attributes_set_in(
         &mut self,
-        bodies: impl IntoIterator<Item = &'s [Stmt<'a>]>,
+        mut bodies: Vec<Body<'a>>,
         span: Span,
-    ) -> Vec<VariableId>
-    where
-        'a: 's,
-    {
+    ) -> Vec<VariableId> {
         if !self.has_namespace {
             return Vec::new();
         }
-        let (mut bodies, mut variables) = (Vec::from_iter(bodies), Vec::new());
+        let (mut targets, mut variables) = (Vec::new(), Vec::new());
         while let Some(body) = bodies.pop() {
-            let mut targets = Vec::new();
-            for statement in body {
-                bodies.extend(statement.bodies());
-                match statement {
-                    Stmt::Set(assignment) => targets.push(&assignment.target),
-                    Stmt::With { assignments, .. } => {
-                        targets.extend(assignments.iter().map(|assignment| &assignment.target));
-                    }
-                    _ => {}
-                }
-            }
-            while let Some(target) = targets.pop() {
-                match target.kind {
-                    ExprKind::List(parts) => targets.extend(parts),
-                    ExprKind::Field(_, name) => {
-                        let all = self.builder.scope.all_named(&format!(".{}", name.text));
-                        if self.builder.progress.spend(4 + all.len(), span) {
-                            variables.extend(all);
-                        }
-                    }
-                    _ => {}
-                }
-            }
+            bodies.extend(body.iter().flat_map(Stmt::bodies));
+            body.iter().for_each(|statement| statement.add_targets(&mut targets));
             self.builder.progress.spend(body.len() / 4, span);
+        }
+        for target in targets {
+            if let ExprKind::Field(_, name) = target
+                && let all = self.builder.scope.all_named(&format!(".{}", name.text))
+                && self.builder.progress.spend(4 + all.len(), span)
+            {
+                variables.extend(all);
+            }
         }
         variables.sort_unstable();
         variables.dedup();

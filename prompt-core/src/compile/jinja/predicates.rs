@@ -2,7 +2,7 @@
 
 use super::filters::filter_names;
 use super::lowering::Lowering;
-use crate::base::diagnostic::Problem;
+
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
 use crate::compile::ir;
@@ -48,10 +48,10 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn try_test(&mut self, subject: Operand, call: Applied<'a>, span: Span) -> Option<Operand> {
-        let (name, mut names) = (call.name.text, TESTS.iter().map(|test| test.0));
+        let (name, names) = (call.name.text, || TESTS.map(|test| test.0));
         let Some(&(_, test)) = TESTS.iter().find(|test| test.0 == name) else {
-            let result = self.apply_other(("test", names), Some(subject), call, span);
-            return Some(self.unary(&f::TO_BOOL, name, result));
+            let result = self.apply_other(("test", &names()), Some(subject), call, span);
+            return Some(self.builder.unary(&f::TO_BOOL, name, result));
         };
         let other = match test {
             Test::Defined | Test::OfOne(_) | Test::NamesSomething => {
@@ -61,36 +61,28 @@ impl<'a> Lowering<'a, '_, '_> {
         };
         Some(match (test, other) {
             (Test::Defined, _) => self.is_present(subject),
-            (Test::OfOne(function), _) => self.unary(function, name, subject),
+            (Test::OfOne(function), _) => self.builder.unary(function, name, subject),
             (Test::OfTwo(function), other) => {
-                let other = self.expr(other?);
-                self.builder.call(function, name, vec![subject, other], span)
+                self.apply(function, name, Some(subject), &[*other?], span)
             }
             (Test::Operator(operator), other) => self.operate(operator, subject, other?, span),
             (Test::SameAs, other) => match other?.kind {
-                ExprKind::Bool(true) => self.unary(&f::IS_TRUE, name, subject),
-                ExprKind::Bool(false) => self.unary(&f::IS_FALSE, name, subject),
-                ExprKind::None => self.unary(&f::IS_ABSENT, name, subject),
-                _ => self.builder.refuse(Problem::syntax(
-                    span,
-                    "`sameas` takes only `true`, `false` or `none`",
-                    "compare with `==`",
-                )),
-            },
-            (Test::NamesSomething, _) => match &subject.expr {
-                ir::Expr::Text(text) => {
-                    let is_it = |known: &str| known == &**text;
-                    self.builder.boolean(
-                        if name == "filter" { filter_names().any(is_it) } else { names.any(is_it) },
-                        span,
-                    )
+                ExprKind::Bool(true) => self.builder.unary(&f::IS_TRUE, name, subject),
+                ExprKind::Bool(false) => self.builder.unary(&f::IS_FALSE, name, subject),
+                ExprKind::None => self.builder.unary(&f::IS_ABSENT, name, subject),
+                _ => {
+                    let message = "`sameas` takes only `true`, `false` or `none`";
+                    self.builder.reject(span, message, "compare with `==`")
                 }
-                _ => self.builder.refuse(Problem::syntax(
-                    subject.span,
-                    format!("`is {name}` takes only a literal"),
-                    "write the name in quotes",
-                )),
             },
+            (Test::NamesSomething, _) if let ir::Expr::Text(text) = &subject.expr => {
+                let known = if name == "filter" { filter_names() } else { names().into() };
+                self.builder.boolean(known.contains(&&**text), span)
+            }
+            (Test::NamesSomething, _) => {
+                let message = format!("`is {name}` takes only a literal");
+                self.builder.reject(subject.span, message, "write the name in quotes")
+            }
         })
     }
 }

@@ -4,11 +4,11 @@
 //! sets is declared before it, holding whatever the name meant there.
 
 use super::lowering::Lowering;
-use crate::base::diagnostic::{Problem, quoted};
+
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Builder, Operand, VariableId};
 use crate::runtime::functions;
-use crate::syntax::jinja::ast::{Arm, Assignment, Expr, ExprKind, Name, Stmt};
+use crate::syntax::jinja::ast::{Arm, Assignment, Body, Expr, ExprKind, Name, Stmt};
 use crate::types::Rule;
 
 pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
@@ -83,12 +83,12 @@ impl<'a> Lowering<'a, '_, '_> {
         let message = format!("this `{}` cannot reach a loop", self.builder.sources.text_of(span));
         let help =
             "it cannot leave a `set` or `filter` block, and a loop's `else` is outside that loop";
-        self.builder.report(Problem::syntax(span, message, help));
+        self.builder.error(span, message, help);
     }
 
     fn stray_extends(&mut self, span: Span) {
         let help = "write it once, outside every other tag, in a file that is not imported";
-        self.builder.report(Problem::syntax(span, "`extends` cannot stand here", help));
+        self.builder.error(span, "`extends` cannot stand here", help);
     }
 
     fn set(&mut self, assignment: &Assignment<'a>) {
@@ -105,7 +105,7 @@ impl<'a> Lowering<'a, '_, '_> {
         {
             return self.declare_namespace(name, arguments);
         }
-        self.hoist(assignment.value.block(), assignment.target.span);
+        self.hoist(Vec::from_iter(assignment.value.block()), assignment.target.span);
         let unpacks = matches!(assignment.target.kind, ExprKind::List(_));
         let value = if unpacks { assignment.value.as_tuple() } else { assignment.value };
         let value = self.with_temporaries(|this| this.expr(&value));
@@ -143,23 +143,15 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     /// Declares, in the current frame, each name that these statements set there.
-    pub(super) fn hoist<'s>(
-        &mut self,
-        bodies: impl IntoIterator<Item = &'s [Stmt<'a>]>,
-        span: Span,
-    ) -> Vec<VariableId>
-    where
-        'a: 's,
-    {
+    pub(super) fn hoist(&mut self, bodies: Vec<Body<'a>>, span: Span) -> Vec<VariableId> {
         let mut variables = Vec::new();
-        let (names, searched) = names_set_in(Vec::from_iter(bodies));
+        let (names, searched) = names_set_in(bodies);
         if !self.builder.progress.spend(searched / 8 + names.len(), span) {
             return variables;
         }
         for name in names {
             variables.push(self.own_variable(name).unwrap_or_else(|| {
-                let exists = self.value_variable(name).is_some()
-                    || self.builder.root_field(self.builder.key_of(name)).is_some();
+                let exists = self.value_variable(name).is_some() || self.builder.is_field(name);
                 let written = Name { text: name, span };
                 let before = if exists { self.name(written) } else { self.builder.unset(written) };
                 let variable = self.builder.declare_untyped(name, before);
@@ -172,12 +164,12 @@ impl<'a> Lowering<'a, '_, '_> {
         variables
     }
 
-    pub(super) fn branch(&mut self, arms: &[Arm<'a>], otherwise: &[Stmt<'a>]) {
+    pub(super) fn branch(&mut self, arms: &[Arm<'a>], otherwise: Body<'a>) {
         let span = arms[0].condition.span;
         if !self.builder.progress.enter_block(span) {
             return;
         }
-        let bodies = || arms.iter().map(|arm| arm.body).chain([otherwise]);
+        let bodies = || Vec::from_iter(arms.iter().map(|arm| arm.body).chain([otherwise]));
         let mut assigned = self.hoist(bodies(), span);
         assigned.extend(self.attributes_set_in(bodies(), span));
         let mut branches = self.builder.begin_branches(assigned, span);
@@ -194,9 +186,9 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn print(&mut self, value: &Expr<'a>) {
-        self.hoist(value.block(), value.span);
+        self.hoist(Vec::from_iter(value.block()), value.span);
         self.with_temporaries(|this| {
-            if !this.call_as_statement(value) {
+            if !matches!(value.kind, ExprKind::Call(callee, given) if this.call_as_statement(callee, given)) {
                 let value = this.expr(value);
                 this.builder.print(value);
             }
@@ -218,48 +210,30 @@ impl<'a> Lowering<'a, '_, '_> {
         span: Span,
         lower: impl FnOnce(&mut Self),
     ) {
-        if self.active.contains(&name.span) {
-            let message = format!(
-                "`{}` uses itself; recursive macros and templates are not supported",
-                quoted(name.text)
-            );
-            let help = "write out the levels that you need, or flatten the data in Rust";
-            return self.builder.report(Problem::syntax(span, message, help));
-        }
-        let Some(inlining) = self.builder.begin_inlining(bytes, span) else { return };
-        self.active.push(name.span);
+        let Some(inlining) = self.builder.begin_inlining(name, bytes, span) else { return };
         self.apart(|this| this.in_frame(lower));
-        self.active.pop();
+
         self.builder.end_inlining(inlining);
     }
 }
 
 /// Also gives the number of statements that it searched.
-fn names_set_in<'a>(mut bodies: Vec<&[Stmt<'a>]>) -> (Vec<&'a str>, usize) {
-    let (mut names, mut targets, mut searched) = (Vec::new(), Vec::new(), 0);
+fn names_set_in<'a>(mut bodies: Vec<Body<'a>>) -> (Vec<&'a str>, usize) {
+    let (mut targets, mut searched) = (Vec::new(), 0);
     while let Some(body) = bodies.pop() {
         searched += body.len();
         for statement in body {
             match *statement {
-                Stmt::Set(assignment) => {
-                    targets.push(&assignment.target);
-                    bodies.extend(assignment.value.block());
-                }
-                Stmt::Print(value) => bodies.extend(value.block()),
-                Stmt::If { arms, otherwise } => {
-                    bodies.extend(arms.iter().map(|arm| arm.body).chain([otherwise]))
-                }
+                // These have a frame of their own.
                 Stmt::For(looping) => bodies.push(looping.otherwise),
-                _ => {}
+                Stmt::With { .. } => {}
+                _ => {
+                    bodies.extend(statement.bodies());
+                    statement.add_targets(&mut targets);
+                }
             }
         }
     }
-    while let Some(target) = targets.pop() {
-        match target.kind {
-            ExprKind::Name(name) => names.push(name),
-            ExprKind::List(parts) => targets.extend(parts),
-            _ => {}
-        }
-    }
-    (names, searched)
+    let name = |target| if let ExprKind::Name(name) = target { Some(name) } else { None };
+    (targets.into_iter().rev().filter_map(name).collect(), searched)
 }

@@ -11,11 +11,11 @@ use super::entries::{Entries, Entry, empty_value, listed};
 use super::scalars::{bad_key, find_name, form_of, mismatch, rank, scalar};
 use super::values::{Calls, Data, Fields, Layout, MapData};
 use crate::dynamic::declaration::Declaration;
-use crate::dynamic::mistakes::{DataError, Mistakes, Path, in_words};
+use crate::dynamic::mistakes::{DataError, DataMistake, Mistakes, Path, in_words};
 use crate::dynamic::model::{Definition, Field, Keys, Type};
 use crate::runtime::Value;
 use crate::runtime::data::Untrusted;
-use crate::runtime::message::{HistoryError, Media, Messages};
+use crate::runtime::message::{Media, Messages};
 use crate::types::shape::{InJson, Spread};
 
 /// Checking recurses, so data may nest this deep. JSON fields can hold more.
@@ -25,9 +25,6 @@ pub(in crate::dynamic) const MAX_DEPTH: usize = 128;
 const MAX_WASTED: usize = 1_000_000;
 const MAX_WASTED_PER_VALUE: usize = 100;
 
-/// Gives, for each function of a prompt that has no code, what stands in for its result.
-type Placeholders<'j> = fn(&'j Declaration) -> Vec<(&'j Type, &'j Json)>;
-
 pub(in crate::dynamic) struct Reader<'j> {
     pub(super) prompt: &'j Declaration,
     pub(super) mistakes: Mistakes,
@@ -35,7 +32,6 @@ pub(in crate::dynamic) struct Reader<'j> {
     /// `None` for a default that is being read, or that does not fit.
     defaults: HashMap<*const Field, Option<Rc<Data<'j>>>>,
     calls: HashMap<u64, Rc<Calls<'j>>>,
-    placeholders: Placeholders<'j>,
     not_run: Rc<Cell<Option<&'j str>>>,
     /// The values, keys and fields that were looked at.
     pub work: usize,
@@ -45,28 +41,12 @@ pub(in crate::dynamic) struct Reader<'j> {
 
 impl<'j> Reader<'j> {
     pub fn new(prompt: &'j Declaration) -> Self {
-        let (mistakes, layouts, defaults, calls, not_run) = Default::default();
-        let placeholders: Placeholders<'j> = |_| Vec::new();
-        Self {
-            prompt,
-            mistakes,
-            layouts,
-            defaults,
-            calls,
-            placeholders,
-            not_run,
-            work: 0,
-            wasted: 0,
-        }
+        let (mistakes, layouts, defaults, calls, not_run, work, wasted) = Default::default();
+        Self { prompt, mistakes, layouts, defaults, calls, not_run, work, wasted }
     }
 
     /// The data of the prompt.
-    pub fn read(
-        mut self,
-        json: &'j Json,
-        placeholders: Placeholders<'j>,
-    ) -> Result<Fields<'j>, DataError> {
-        self.placeholders = placeholders;
+    pub fn read(mut self, json: &'j Json) -> Result<Fields<'j>, DataError> {
         let fields = self.prompt_fields(self.prompt, json, &Path::ROOT);
         if self.has_wasted_too_much() {
             let message = "the data fits too many variants of its untagged enums in part";
@@ -133,11 +113,14 @@ impl<'j> Reader<'j> {
         }
         match (ty, json) {
             (Type::Json, _) => Data::Json(json),
-            (Type::Messages, Json::Array(_)) => {
-                self.whole(Messages::from_openai(json).map(Data::Messages), ty, path)
-            }
-            (Type::Media, Json::Object(_)) => {
-                self.whole(Media::from_data(json).map(|media| Data::Media(media.into())), ty, path)
+            (Type::Messages, Json::Array(_)) | (Type::Media, Json::Object(_)) => {
+                let read = match ty {
+                    Type::Messages => Messages::from_openai(json).map(Data::Messages),
+                    _ => Media::from_data(json).map(|media| Data::Media(media.into())),
+                };
+                read.unwrap_or_else(|error| {
+                    self.refuse(|| path.mistake(error.message(), form_of(ty)).below(error.path()))
+                })
             }
             (Type::Untrusted(ty), _) => Data::Untrusted(Untrusted(Box::new(match **ty {
                 Type::Json => Data::Json(json),
@@ -158,24 +141,14 @@ impl<'j> Reader<'j> {
                 Data::Prompt(nested, self.prompt_fields(nested, json, path))
             }
             (Type::Union(at), _) => self.variant(&types.unions[*at], json, path),
-            _ => {
-                self.mistakes.add(|| mismatch(prompt, ty, json, path));
-                Data::ABSENT
-            }
+            _ => self.refuse(|| mismatch(prompt, ty, json, path)),
         }
     }
 
-    /// Data that has a reader of its own.
-    fn whole(
-        &mut self,
-        read: Result<Data<'j>, HistoryError>,
-        ty: &Type,
-        path: &Path<'_>,
-    ) -> Data<'j> {
-        read.unwrap_or_else(|error| {
-            self.mistakes.add(|| path.mistake(error.message(), form_of(ty)).below(error.path()));
-            Data::ABSENT
-        })
+    /// Stands in for data that has this mistake.
+    pub(super) fn refuse(&mut self, mistake: impl FnOnce() -> DataMistake) -> Data<'j> {
+        self.mistakes.add(mistake);
+        Data::ABSENT
     }
 
     fn items(
@@ -227,7 +200,7 @@ impl<'j> Reader<'j> {
     fn calls(&mut self, prompt: &'j Declaration) -> Rc<Calls<'j>> {
         let new = || {
             let mut reader = Reader::new(prompt);
-            let results = (self.placeholders)(prompt).into_iter();
+            let results = prompt.placeholders.get().into_iter().flatten();
             let results = results.map(|(ty, json)| reader.value(ty, json, &Path::ROOT)).collect();
             Rc::new(Calls { prompt, placeholders: results, not_run: Rc::clone(&self.not_run) })
         };

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::base::names::{fold, nearest};
+use crate::base::names::{did_you_mean, fold};
 use crate::dynamic::declaration::Declaration;
 use crate::dynamic::mistakes::{DataMistake, Path, in_words};
 use crate::dynamic::model::{Keys, Type};
@@ -41,10 +41,8 @@ pub(super) fn find_name(names: &[String], name: &str, is_strict: bool) -> Option
 
 /// The help for text that is none of `names`.
 pub(super) fn suggest_name(names: &[String], given: Option<&str>) -> String {
-    match given.and_then(|given| nearest(given, names.iter().map(String::as_str))) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!("write {}", one_of(names)),
-    }
+    let near = given.and_then(|given| did_you_mean(given, names.iter().map(String::as_str)));
+    near.unwrap_or_else(|| format!("write {}", one_of(names)))
 }
 
 /// Where a key sorts among those of its map, or `None` if the map cannot have it.

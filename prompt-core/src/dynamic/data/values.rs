@@ -206,8 +206,9 @@ impl Map for MapData<'_> {
 
     fn entries<'a>(&'a self, scratch: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
         scratch.once(self, |map, scratch| {
-&scratch.collect(map.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch))))[..]
-})
+            let entries = map.entries.iter().map(|(key, data)| (*key, data.prompt_value(scratch)));
+            &scratch.collect(entries)[..]
+        })
     }
 }
 

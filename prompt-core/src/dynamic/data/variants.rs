@@ -128,8 +128,7 @@ impl<'j> Reader<'j> {
         {
             return self.content(union, index, json, &path.key(name));
         }
-        self.mistakes.add(|| no_variant(union, Some(json), &entries, path));
-        Data::ABSENT
+        self.refuse(|| no_variant(union, Some(json), &entries, path))
     }
 
     /// An enum that stands among other entries.
@@ -156,8 +155,7 @@ impl<'j> Reader<'j> {
             best = read.or(best);
         }
         let Some((data, rest)) = best else {
-            self.mistakes.add(|| no_variant(union, None, &entries.rest, path));
-            return Data::ABSENT;
+            return self.refuse(|| no_variant(union, None, &entries.rest, path));
         };
         *entries = rest;
         data

@@ -8,7 +8,7 @@ use serde_json::Error;
 
 use super::json::number_value;
 use super::scalars::widen;
-use crate::runtime::{Buffer, JsonScalar, Map, Scratch, Value};
+use crate::runtime::{Buffer, JsonScalar, Object, Scratch, Value};
 
 /// `Serialize` recurses on the thread's stack.
 const MAX_DEPTH: usize = 128;
@@ -65,9 +65,9 @@ impl<'a> ValueSerializer<'a> {
     }
 }
 
-macro_rules! scalars {
-    ($($method:ident($($argument:tt: $type:ty),*) => |$this:pat_param| $value:expr;)+) => {$(
-        fn $method(self $(, $argument: $type)*) -> Built<'a> {
+macro_rules! methods {
+    ($result:ty: $($method:ident($($argument:tt: $type:ty),*) => |$this:pat_param| $value:expr;)+) => {$(
+        fn $method(self $(, $argument: $type)*) -> Result<$result, Error> {
             let $this = self;
             Ok($value)
         }
@@ -85,7 +85,7 @@ impl<'a> ser::Serializer for ValueSerializer<'a> {
     type SerializeStruct = Container<'a>;
     type SerializeStructVariant = Container<'a>;
 
-    scalars! {
+    methods! { Value<'a>:
         serialize_bool(flag: bool) => |_| Value::Json(JsonScalar::Bool(flag));
         serialize_i8(int: i8) => |_| Value::Int(int.into());
         serialize_i16(int: i16) => |_| Value::Int(int.into());
@@ -130,26 +130,14 @@ impl<'a> ser::Serializer for ValueSerializer<'a> {
         Ok(self.object([(name, self.inside()?.value(data)?)]))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Container<'a>, Error> {
-        self.open(None)
-    }
-
-    fn serialize_tuple(self, _: usize) -> Result<Container<'a>, Error> {
-        self.open(None)
-    }
-
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Container<'a>, Error> {
-        self.open(None)
-    }
-
-    fn serialize_tuple_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        name: &'static str,
-        _: usize,
-    ) -> Result<Container<'a>, Error> {
-        self.open(Some(name))
+    methods! { Container<'a>:
+        serialize_seq(_: Option<usize>) => |to| to.open(None)?;
+        serialize_tuple(_: usize) => |to| to.open(None)?;
+        serialize_tuple_struct(_: &'static str, _: usize) => |to| to.open(None)?;
+        serialize_tuple_variant(_: &'static str, _: u32, name: &'static str, _: usize)
+            => |to| to.open(Some(name))?;
+        serialize_struct_variant(_: &'static str, _: u32, name: &'static str, _: usize)
+            => |to| to.open(Some(name))?;
     }
 
     fn serialize_map(self, length: Option<usize>) -> Result<Container<'a>, Error> {
@@ -160,16 +148,6 @@ impl<'a> ser::Serializer for ValueSerializer<'a> {
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Container<'a>, Error> {
         let kind = if name.starts_with(RAW_JSON) { Kind::RawJson } else { Kind::Other };
         Ok(Container { kind, ..self.open(None)? })
-    }
-
-    fn serialize_struct_variant(
-        self,
-        _: &'static str,
-        _: u32,
-        name: &'static str,
-        _: usize,
-    ) -> Result<Container<'a>, Error> {
-        self.open(Some(name))
     }
 }
 
@@ -296,27 +274,5 @@ impl<'a> ser::SerializeMap for Container<'a> {
 
     fn end(self) -> Built<'a> {
         self.object()
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Object<'a> {
-    entries: &'a [(&'a str, Value<'a>)],
-    /// The positions of the entries, in the order of their keys.
-    by_key: &'a [usize],
-}
-
-impl Map for Object<'_> {
-    fn count(&self) -> usize {
-        self.entries.len()
-    }
-
-    fn lookup<'a>(&'a self, key: &str, _: &'a Scratch) -> Option<Value<'a>> {
-        let found = self.by_key.binary_search_by_key(&key, |&at| self.entries[at].0).ok()?;
-        Some(self.entries[self.by_key[found]].1)
-    }
-
-    fn entries<'a>(&'a self, _: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
-        self.entries
     }
 }

@@ -46,7 +46,6 @@ pub(super) fn write_lower(out: &mut TextBuilder<'_>, text: &str) -> fmt::Result 
 }
 
 /// The first character in upper case, and the rest in lower.
-#[cfg(feature = "jinja")]
 pub(super) fn write_capitalized(out: &mut TextBuilder<'_>, word: &str) -> fmt::Result {
     let Some(first) = word.chars().next() else { return Ok(()) };
     if word.is_ascii() {

@@ -32,13 +32,11 @@ pub(crate) enum Returns {
     /// the function says so.
     Item { from_end: bool },
     /// It is made of the arguments' types, so the front end supplies it.
-    #[cfg_attr(not(feature = "jinja"), expect(dead_code))]
     Supplied,
 }
 
 /// How much of its arguments a result shows, which decides whether a `required` field is printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "jinja"), expect(dead_code))]
 pub(crate) enum Keeps {
     /// It only tests or measures them.
     Nothing,
@@ -67,7 +65,6 @@ pub(crate) enum Proof {
     /// The subject is true.
     Truth,
     /// The subject is present.
-    #[cfg(feature = "jinja")]
     Presence,
     /// The subject is absent.
     Absence,
@@ -92,7 +89,6 @@ impl Signature {
     }
 
     /// Returns what the front end says.
-    #[cfg(feature = "jinja")]
     pub const fn supplied(takes: &'static [Classes]) -> Self {
         Self::new(takes, Returns::Supplied)
     }

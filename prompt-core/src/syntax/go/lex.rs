@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::ast::{Literal, Name};
-use super::literal;
+use super::literal::{self, starts_number};
 use super::tags::TagFinder;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::{leading_word, starts_name};
@@ -112,11 +112,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn closes_at(&self, at: usize) -> bool {
-        self.text.as_bytes()[at..].starts_with(if self.syntax == Syntax::Angle {
-            b">>"
-        } else {
-            b"}}"
-        })
+        self.text.as_bytes()[at..].starts_with(self.syntax.delimiters().1.as_bytes())
     }
 
     /// The end of the tag and whether it trims, if only spaces stand between `at` and its close.
@@ -139,14 +135,8 @@ impl<'a> Lexer<'a> {
                 .strip_prefix("endraw")
                 .and_then(|rest| self.close_at(self.text.len() - rest.len()));
             if let Some((end, trims_after)) = close {
-                let span = self.span(start, end);
-                return Some(Tag {
-                    span,
-                    trims_before,
-                    trims_after,
-                    is_comment: false,
-                    problem: None,
-                });
+                let (span, problem) = (self.span(start, end), None);
+                return Some(Tag { span, trims_before, trims_after, is_comment: false, problem });
             }
             from = start + 1;
         }
@@ -157,11 +147,8 @@ impl<'a> Lexer<'a> {
         let inside = self.text[*at..].find("/*").map_or(*at, |open| *at + open + 2);
         let Some(length) = self.text[inside..].find("*/") else {
             *at = self.text.len();
-            return Err(Problem::syntax(
-                self.span(start, inside),
-                "the comment is never closed",
-                help(),
-            ));
+            let span = self.span(start, inside);
+            return Err(Problem::syntax(span, "the comment is never closed", help()));
         };
         *at = inside + length + 2;
         self.close_at(*at).ok_or_else(|| {
@@ -206,23 +193,16 @@ impl<'a> Lexer<'a> {
                 let name = leading_word(&rest[1..]);
                 (Kind::Field(name), 1 + name.len())
             }
-            ('0'..='9', _) | ('.' | '-' | '+', '0'..='9') => {
+            _ if starts_number(rest) => {
                 let length = literal::number_length(rest);
-                return literal(literal::number(&rest[..length]), length);
+                literal(literal::number(&rest[..length]), length)?
             }
-            ('-' | '+', '.') if chars.next().is_some_and(|c| c.is_ascii_digit()) => {
-                let length = literal::number_length(rest);
-                return literal(literal::number(&rest[..length]), length);
-            }
-            ('"' | '`' | '\'', _) => {
-                return match literal::quoted_length(rest) {
-                    Some(length) => literal(literal::quoted(&rest[..length], self.arena), length),
-                    None => literal(
-                        Err(("the string is never closed", "end it with the same quote")),
-                        1,
-                    ),
-                };
-            }
+            ('"' | '`' | '\'', _) => match literal::quoted_length(rest) {
+                Some(length) => literal(literal::quoted(&rest[..length], self.arena), length)?,
+                None => {
+                    literal(Err(("the string is never closed", "end it with the same quote")), 1)?
+                }
+            },
             ('$', _) => {
                 let length = 1 + leading_word(&rest[1..]).len();
                 (Kind::Variable(&rest[..length]), length)
@@ -260,11 +240,8 @@ impl<'a> Lexer<'a> {
             ),
         };
         let span = self.span(at, (at + c.len_utf8()).min(self.text.len()));
-        Problem::syntax(
-            span,
-            format!("unexpected `{}` in a tag", quoted(c.encode_utf8(&mut [0; 4]))),
-            help,
-        )
+        let message = format!("unexpected `{}` in a tag", quoted(c.encode_utf8(&mut [0; 4])));
+        Problem::syntax(span, message, help)
     }
 
     /// Finds where to go on after a fault at `at`. If the tag has no close before the next one
@@ -289,8 +266,7 @@ impl<'a> Lexer<'a> {
             None => {
                 let line_end =
                     self.text[start..next].find('\n').map_or(next, |length| start + length);
-                let help = format!("end it with `{close}`");
-                (next, Problem::syntax(self.span(start, line_end), "the tag is never closed", help))
+                (next, Problem::unclosed_tag(self.span(start, line_end), close))
             }
         }
     }

@@ -7,6 +7,11 @@ use super::ast::Literal;
 /// What is wrong with a literal, and the fix.
 pub(super) type BadLiteral = (&'static str, &'static str);
 
+pub(super) fn starts_number(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
+}
+
 /// The length of the number that `text` starts with, valid or not.
 pub(super) fn number_length(text: &str) -> usize {
     let bytes = text.as_bytes();

@@ -76,17 +76,9 @@ pub(crate) fn parse<'a>(source: Source<'a>, label: &'a str) -> Parsed<'a> {
     };
     parser.run();
     let name = Name { text: label, span: Span::new(file, 0, 0) };
-    let file = Definition {
-        name,
-        body: parser.take_nodes(0),
-        bytes: source.text.len() - parser.defined_bytes,
-    };
-    Parsed {
-        file,
-        definitions: parser.definitions,
-        assigns: parser.assigns,
-        problems: parser.problems,
-    }
+    let (body, bytes) = (parser.take_nodes(0), source.text.len() - parser.defined_bytes);
+    let Parser { definitions, assigns, problems, .. } = parser;
+    Parsed { file: Definition { name, body, bytes }, definitions, assigns, problems }
 }
 
 impl<'a> Parser<'a> {
@@ -106,17 +98,8 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let tag = self.lexer.tag(start, &mut buffer);
-            let max_parentheses = self.source.nesting;
-            self.tag(
-                tag,
-                Tokens {
-                    arena: self.arena,
-                    text,
-                    rest: &buffer,
-                    tag: Span::default(),
-                    max_parentheses,
-                },
-            );
+            let tokens = Tokens { source: self.source, rest: &buffer, tag: tag.span };
+            self.tag(tag, tokens);
             if self.problems.is_stopped {
                 return;
             }
@@ -124,12 +107,7 @@ impl<'a> Parser<'a> {
         self.text(self.lexer.span(self.position, text.len()));
         while let Some(&Open { keyword, tag, .. }) = self.open.last() {
             if !self.is_unsure_of_blocks {
-                let help = format!("add {} where it should stop", self.show("end"));
-                self.problems.report(Problem::syntax(
-                    tag,
-                    format!("this `{keyword}` is never closed"),
-                    help,
-                ));
+                self.problems.report(Problem::unclosed_block(tag, keyword, &self.tag_of("end")));
             }
             self.close(text.len());
         }
@@ -141,9 +119,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn show(&self, content: &str) -> String {
+    fn tag_of(&self, content: &str) -> String {
         let (open, close) = self.lexer.syntax.delimiters();
-        format!("`{open}{content}{close}`")
+        format!("{open}{content}{close}")
     }
 
     /// Returns the text before `tag` and moves past it, applying the whitespace rules.
@@ -170,7 +148,6 @@ impl<'a> Parser<'a> {
     }
 
     fn tag(&mut self, mut tag: Tag, mut tokens: Tokens<'a, '_>) {
-        tokens.tag = tag.span;
         let keyword = tokens.peek_word().filter(|word| is_keyword(word));
         let was_lexed = self.accept(tag.problem.take().map_or(Ok(()), Err)).is_some();
         if keyword.is_some() {
@@ -259,11 +236,7 @@ impl<'a> Parser<'a> {
 
     fn stray(&mut self, keyword: &str, tag: Span, help: &str) {
         if !self.is_unsure_of_blocks {
-            self.problems.report(Problem::syntax(
-                tag,
-                format!("this `{keyword}` belongs to no block"),
-                help,
-            ));
+            self.problems.report(Problem::stray(tag, keyword, help));
         }
     }
 
@@ -273,18 +246,8 @@ impl<'a> Parser<'a> {
             self.problems.stop(Problem::too_deep(tag, "blocks", limit));
         }
         let definition = name.map(|name| (name, self.defined_bytes));
-        let mut arms = BumpVec::with_capacity_in(1, self.arena);
-        if let Some(arm) = arm {
-            arms.push(arm);
-        }
-        self.open.push(Open {
-            keyword,
-            tag,
-            first_node: self.nodes.len(),
-            arms,
-            in_else: false,
-            definition,
-        });
+        let (arms, first_node) = (BumpVec::from_iter_in(arm, self.arena), self.nodes.len());
+        self.open.push(Open { keyword, tag, first_node, arms, in_else: false, definition });
     }
 
     fn take_nodes(&mut self, first: usize) -> &'a [Node<'a>] {
@@ -302,20 +265,16 @@ impl<'a> Parser<'a> {
             tokens.iter_mut().for_each(Tokens::skip);
             self.arm(keyword, tag, tokens)
         });
-        let takes_else = |open: &Open<'a>| open.definition.is_none() && !open.in_else;
-        let innermost =
-            if self.open.last().is_some_and(takes_else) { self.open.pop() } else { None };
-        let Some(mut open) = innermost else {
-            return self.stray(
-                "else",
-                tag,
-                "an `if`, `with` or `range` takes one plain `else`, as its last branch",
-            );
+
+        let Some(mut open) = self.open.pop_if(|open| open.definition.is_none() && !open.in_else)
+        else {
+            let help = "an `if`, `with` or `range` takes one plain `else`, as its last branch";
+            return self.stray("else", tag, help);
         };
         let body = self.take_nodes(open.first_node);
         open.arms.last_mut().into_iter().for_each(|arm| arm.body = body);
         if next_arm.is_some() && open.keyword == "range" {
-            let help = format!("write {}, and a block of its own inside", self.show("else"));
+            let help = format!("write `{}`, and a block of its own inside", self.tag_of("else"));
             self.problems.report(Problem::syntax(tag, "`range` takes only a plain `else`", help));
         }
         open.in_else = next_arm.is_none();
@@ -349,11 +308,8 @@ impl<'a> Parser<'a> {
                 name.zip(argument).map(|(name, argument)| Node::Template { name, argument }),
             );
         } else if !self.open.is_empty() && !self.is_unsure_of_blocks {
-            self.problems.report(Problem::syntax(
-                tag,
-                "`define` cannot be inside a block",
-                "move it to the top level",
-            ));
+            let help = "move it to the top level";
+            self.problems.report(Problem::syntax(tag, "`define` cannot be inside a block", help));
         }
         if keyword != "template" {
             self.begin(keyword, tag, None, Some(name.unwrap_or(Name { text: "", span: tag })));
@@ -374,8 +330,7 @@ impl<'a> Parser<'a> {
             let text = self.pass(&end, true);
             return self.nodes.push(Node::Raw(text));
         }
-        let help = format!("add {} where it should stop", self.show("endraw"));
-        self.problems.report(Problem::syntax(tag, "this `raw` is never closed", help));
+        self.problems.report(Problem::unclosed_block(tag, "raw", &self.tag_of("endraw")));
         (self.position, self.is_unsure_of_blocks) = (self.lexer.text.len(), true);
     }
 }

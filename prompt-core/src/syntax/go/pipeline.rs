@@ -1,19 +1,17 @@
 //! Parsing the inside of a tag.
 
-use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
 use super::ast::{Expr, ExprKind, Literal, Name, Pipeline};
 use super::lex::{Kind, Token};
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
+use crate::syntax::Source;
 
 pub(super) struct Tokens<'a, 't> {
-    pub arena: &'a Bump,
-    pub text: &'a str,
+    pub source: Source<'a>,
     pub rest: &'t [Token<'a>],
     pub tag: Span,
-    pub max_parentheses: usize,
 }
 
 impl<'a> Tokens<'a, '_> {
@@ -34,7 +32,7 @@ impl<'a> Tokens<'a, '_> {
     }
 
     fn show(&self, span: Span) -> String {
-        quoted(&self.text[span.range()])
+        quoted(&self.source.text[span.range()])
     }
 
     fn unexpected(&self, token: Token<'a>) -> Problem {
@@ -81,15 +79,14 @@ impl<'a> Tokens<'a, '_> {
             let help = "only `range` takes two: `range $index, $item := .List`";
             return Err(Problem::syntax(head[2].span, "too many variables", help));
         }
-        let name =
-            |token: &Token<'a>| Name { text: &self.text[token.span.range()], span: token.span };
-        let variables = &*self.arena.alloc_slice_fill_iter(head.iter().step_by(2).map(name));
+        let name = |token: &Token<'a>| Name {
+            text: &self.source.text[token.span.range()],
+            span: token.span,
+        };
+        let variables = &*self.source.arena.alloc_slice_fill_iter(head.iter().step_by(2).map(name));
         if let Some(root) = variables.iter().find(|variable| variable.text == "$") {
-            return Err(Problem::syntax(
-                root.span,
-                "assigning to `$` is not supported",
-                "use a `$name`",
-            ));
+            let message = "assigning to `$` is not supported";
+            return Err(Problem::syntax(root.span, message, "use a `$name`"));
         }
         let declares = head.last().is_some_and(|token| matches!(token.kind, Declare));
         self.rest = rest;
@@ -103,7 +100,11 @@ impl<'a> Tokens<'a, '_> {
     }
 
     pub fn optional_value(&mut self) -> Result<Option<&'a Expr<'a>>, Problem> {
-        if self.rest.is_empty() { Ok(None) } else { Ok(Some(self.arena.alloc(self.value()?))) }
+        if self.rest.is_empty() {
+            Ok(None)
+        } else {
+            Ok(Some(self.source.arena.alloc(self.value()?)))
+        }
     }
 
     fn commands(&mut self, depth: usize) -> Result<Expr<'a>, Problem> {
@@ -121,7 +122,7 @@ impl<'a> Tokens<'a, '_> {
         if self.rest.is_empty() && piped.is_none() {
             return Ok(head);
         }
-        let (mut arguments, mut span) = (BumpVec::new_in(self.arena), head.span);
+        let (mut arguments, mut span) = (BumpVec::new_in(self.source.arena), head.span);
         while let Some(&token) =
             self.rest.first().filter(|token| !matches!(token.kind, Kind::Pipe | Kind::Close))
         {
@@ -164,11 +165,8 @@ impl<'a> Tokens<'a, '_> {
 
     fn operand(&mut self, depth: usize) -> Result<Expr<'a>, Problem> {
         let Some(&token) = self.rest.first() else {
-            return Err(Problem::syntax(
-                self.tag,
-                "a value is missing in this tag",
-                "add one, such as `.Field`",
-            ));
+            let help = "add one, such as `.Field`";
+            return Err(Problem::syntax(self.tag, "a value is missing in this tag", help));
         };
         if !matches!(token.kind, Kind::Field(_)) {
             self.skip();
@@ -191,7 +189,7 @@ impl<'a> Tokens<'a, '_> {
             self.skip();
             let name = Name { text, span: Span { start: span.start + 1, ..span } };
             value = Expr {
-                kind: ExprKind::Field(self.arena.alloc(value), name),
+                kind: ExprKind::Field(self.source.arena.alloc(value), name),
                 span: value.span.to(span),
             };
         }
@@ -199,8 +197,8 @@ impl<'a> Tokens<'a, '_> {
     }
 
     fn parenthesized(&mut self, open: Span, depth: usize) -> Result<Expr<'a>, Problem> {
-        if depth > self.max_parentheses {
-            return Err(Problem::too_deep(open, "parentheses", self.max_parentheses));
+        if depth > self.source.nesting {
+            return Err(Problem::too_deep(open, "parentheses", self.source.nesting));
         }
         let inner = self.commands(depth)?;
         match self.next() {

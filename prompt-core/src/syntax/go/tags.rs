@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use super::literal::starts_number;
 use super::words::{is_keyword, is_opening_function, is_reserved};
 use crate::base::names::{leading_word, starts_name};
 use crate::base::options::Syntax;
@@ -88,14 +89,7 @@ fn is_unmistakable(content: &str) -> bool {
 }
 
 fn starts_argument(text: &str) -> bool {
-    match text.strip_prefix(['-', '+']) {
-        Some(number) => starts_digits(number),
-        None => text.starts_with(|c: char| c.is_alphanumeric() || "_.$(\"`'".contains(c)),
-    }
-}
-
-fn starts_digits(text: &str) -> bool {
-    text.strip_prefix('.').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
+    starts_number(text) || text.starts_with(|c: char| c.is_alphanumeric() || "_.$(\"`'".contains(c))
 }
 
 /// What stands before a `>>` on this line, if no `<<` comes first.
@@ -137,7 +131,7 @@ fn reads_as_action(inside: &str) -> bool {
 fn is_other_value(text: &str) -> bool {
     let character = text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
     matches!(text, "true" | "false")
-        || text.strip_prefix(['-', '+']).is_some_and(starts_digits)
+        || (text.starts_with(['-', '+']) && starts_number(text))
         || character.is_some_and(|inside| inside.chars().count() == 1 || inside.starts_with('\\'))
         || is_opening_function(text)
 }

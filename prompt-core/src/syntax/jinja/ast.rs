@@ -3,10 +3,12 @@
 pub(crate) use crate::base::source::Name;
 use crate::base::source::Span;
 
+pub(crate) type Body<'a> = &'a [Stmt<'a>];
+
 /// One file.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Template<'a> {
-    pub body: &'a [Stmt<'a>],
+    pub body: Body<'a>,
     /// Every `block` in it, at any depth.
     pub blocks: &'a [&'a Block<'a>],
 }
@@ -19,13 +21,13 @@ pub(crate) enum Stmt<'a> {
     Print(&'a Expr<'a>),
     If {
         arms: &'a [Arm<'a>],
-        otherwise: &'a [Stmt<'a>],
+        otherwise: Body<'a>,
     },
     For(&'a For<'a>),
     With {
         span: Span,
         assignments: &'a [Assignment<'a>],
-        body: &'a [Stmt<'a>],
+        body: Body<'a>,
     },
     /// Also a `set` block.
     Set(&'a Assignment<'a>),
@@ -50,8 +52,25 @@ pub(crate) enum Stmt<'a> {
 }
 
 impl<'a> Stmt<'a> {
+    /// Adds the names and attributes that it sets, out of any lists that unpack.
+    pub fn add_targets(&self, all: &mut Vec<ExprKind<'a>>) {
+        fn add<'a>(target: &Expr<'a>, all: &mut Vec<ExprKind<'a>>) {
+            match target.kind {
+                ExprKind::List(parts) => parts.iter().for_each(|part| add(part, all)),
+                one => all.push(one),
+            }
+        }
+        match *self {
+            Self::Set(one) => add(&one.target, all),
+            Self::With { assignments, .. } => {
+                assignments.iter().for_each(|one| add(&one.target, all))
+            }
+            _ => {}
+        }
+    }
+
     /// The statements inside it that run where it stands.
-    pub fn bodies(&self) -> Vec<&'a [Stmt<'a>]> {
+    pub fn bodies(&self) -> Vec<Body<'a>> {
         match *self {
             Self::If { arms, otherwise } => {
                 arms.iter().map(|arm| arm.body).chain([otherwise]).collect()
@@ -69,22 +88,22 @@ impl<'a> Stmt<'a> {
 pub(crate) struct Block<'a> {
     pub name: Name<'a>,
     pub is_required: bool,
-    pub body: &'a [Stmt<'a>],
+    pub body: Body<'a>,
     pub bytes: usize,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Arm<'a> {
     pub condition: Expr<'a>,
-    pub body: &'a [Stmt<'a>],
+    pub body: Body<'a>,
 }
 
 pub(crate) struct For<'a> {
     pub target: Expr<'a>,
     pub over: Expr<'a>,
     pub filter: Option<Expr<'a>>,
-    pub body: &'a [Stmt<'a>],
-    pub otherwise: &'a [Stmt<'a>],
+    pub body: Body<'a>,
+    pub otherwise: Body<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +118,7 @@ pub(crate) struct Macro<'a> {
     /// The names, and the defaults of the last ones.
     pub parameters: &'a [&'a str],
     pub defaults: &'a [Expr<'a>],
-    pub body: &'a [Stmt<'a>],
+    pub body: Body<'a>,
     pub bytes: usize,
 }
 
@@ -111,7 +130,7 @@ pub(crate) struct Expr<'a> {
 
 impl<'a> Expr<'a> {
     /// The body of a `set` or `filter` block, under its filters.
-    pub fn block(mut self: &Self) -> Option<&'a [Stmt<'a>]> {
+    pub fn block(mut self: &Self) -> Option<Body<'a>> {
         while let ExprKind::Filter(subject, _) = self.kind {
             self = subject;
         }
@@ -162,7 +181,7 @@ pub(crate) enum ExprKind<'a> {
     /// Keys with their values.
     Dict(&'a [(Expr<'a>, Expr<'a>)]),
     /// The body of a `set` or `filter` block.
-    Block(&'a [Stmt<'a>]),
+    Block(Body<'a>),
 }
 
 /// A filter, test or function with its arguments.

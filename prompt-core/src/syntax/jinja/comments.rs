@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::diagnostic::{DiagnosticKind, Problem};
+use crate::base::diagnostic::Problem;
 use crate::base::names::continues_name;
 use crate::base::source::Span;
 
@@ -29,9 +29,11 @@ pub(super) fn accidental_comment(text: &str, file: u32, gap: Range<usize>) -> Op
                 breaks => format!("{} lines, up to `#}}`, are", breaks + 1),
             };
             let message = format!("this opens a comment, so {hidden} not sent");
-            let problem =
-                Problem::syntax(Span::new(file, start, start + 2), message, NOT_A_COMMENT);
-            return Some(Problem { kind: DiagnosticKind::SuspiciousText, ..problem });
+            return Some(Problem::suspicious(
+                Span::new(file, start, start + 2),
+                message,
+                NOT_A_COMMENT,
+            ));
         }
         rest = rest[length + 4..].trim_start();
     }

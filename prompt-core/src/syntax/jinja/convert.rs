@@ -5,6 +5,8 @@
 //! wrong token; starts come from the leftmost operand, and names from where their text is.
 
 use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
+use minijinja::machinery::Span as MjSpan;
 use minijinja::machinery::ast::{self as mj, BinOpKind, CompareOpKind, UnaryOpKind};
 use minijinja::value::ValueKind;
 
@@ -12,51 +14,52 @@ use super::ast::{
     Applied, Argument, Arm, Assignment, Block, Expr, ExprKind, For, Macro, Name, Stmt, Template,
 };
 use crate::base::diagnostic::{Problem, Problems};
+use crate::base::names::leading_word;
 use crate::base::source::Span;
 use crate::syntax::Source;
 
 struct Converter<'a, 'p> {
-    problems: &'p mut Problems,
-    nesting: usize,
-    expression_depth: usize,
     arena: &'a Bump,
-    text: &'a str,
-    file: u32,
+    source: Source<'a>,
+    problems: &'p mut Problems,
+    expression_depth: usize,
     /// The body of the `set` or `filter` block whose filters are being converted.
     block: Option<Expr<'a>>,
     blocks: Vec<&'a Block<'a>>,
 }
 
 pub(super) fn convert<'a>(
-    Source { arena, text, file, nesting, depth: (_, expression_depth), .. }: Source<'a>,
+    source: Source<'a>,
     template: &mj::Stmt<'a>,
     problems: &mut Problems,
 ) -> Template<'a> {
     let mj::Stmt::Template(template) = template else { return Template::default() };
-    let mut converter = Converter {
-        problems,
-        nesting,
-        expression_depth,
-        arena,
-        text,
-        file,
-        block: None,
-        blocks: Vec::new(),
-    };
+    let (arena, expression_depth, blocks) = (source.arena, source.depth.1, Vec::new());
+    let mut converter =
+        Converter { arena, source, problems, expression_depth, block: None, blocks };
     let body = converter.body(&template.children);
     Template { body, blocks: arena.alloc_slice_copy(&converter.blocks) }
 }
 
 impl<'a> Converter<'a, '_> {
-    fn span(&self, span: minijinja::machinery::Span) -> Span {
-        Span { file: self.file, start: span.start_offset, end: span.end_offset }
+    fn span(&self, span: MjSpan) -> Span {
+        Span { file: self.source.file, start: span.start_offset, end: span.end_offset }
     }
 
     /// `text` is a slice of the source.
     fn name(&self, text: &'a str) -> Name<'a> {
-        let start =
-            text.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len());
-        Name { text, span: Span::new(self.file, start, (start + text.len()).min(self.text.len())) }
+        let Source { text: whole, file, .. } = self.source;
+        let start = text.as_ptr().addr().saturating_sub(whole.as_ptr().addr()).min(whole.len());
+        Name { text, span: Span::new(file, start, (start + text.len()).min(whole.len())) }
+    }
+
+    /// Puts what `convert` makes of each item in the arena.
+    fn each<T, U>(&mut self, items: &[T], convert: impl Fn(&mut Self, &T) -> U) -> &'a [U] {
+        let mut converted = BumpVec::with_capacity_in(items.len(), self.arena);
+        for item in items {
+            converted.push(convert(self, item));
+        }
+        converted.into_bump_slice()
     }
 
     fn unsupported(&mut self, span: Span, what: &str, help: &str) -> ExprKind<'a> {
@@ -65,8 +68,7 @@ impl<'a> Converter<'a, '_> {
     }
 
     fn body(&mut self, statements: &[mj::Stmt<'a>]) -> &'a [Stmt<'a>] {
-        let mut converted =
-            bumpalo::collections::Vec::with_capacity_in(statements.len(), self.arena);
+        let mut converted = BumpVec::with_capacity_in(statements.len(), self.arena);
         for statement in statements {
             converted.extend(match statement {
                 mj::Stmt::IfCond(branch) => Some(self.branch(branch)),
@@ -82,38 +84,35 @@ impl<'a> Converter<'a, '_> {
             mj::Stmt::EmitRaw(text) => self.prose(self.name(text.raw).span),
             mj::Stmt::EmitExpr(print) => Stmt::Print(self.boxed(&print.expr)),
             mj::Stmt::WithBlock(with) => {
-                let assignments = with.assignments.iter().map(|(target, value)| Assignment {
-                    target: self.target(target),
-                    value: self.expr(value),
-                });
-                let assignments = Vec::from_iter(assignments);
-                let assignments = self.arena.alloc_slice_copy(&assignments);
+                let assignments =
+                    self.each(&with.assignments, |this, (to, value)| this.assignment(to, value));
                 Stmt::With {
                     span: self.keyword(with.span()),
                     assignments,
                     body: self.body(&with.body),
                 }
             }
-            mj::Stmt::Set(set) => Stmt::Set(self.arena.alloc(Assignment {
-                target: self.target(&set.target),
-                value: self.expr(&set.expr),
-            })),
+            mj::Stmt::Set(set) => {
+                Stmt::Set(self.arena.alloc(self.assignment(&set.target, &set.expr)))
+            }
             mj::Stmt::SetBlock(set) => {
-                let value =
-                    self.filtered_block(&set.body, set.filter.as_ref(), self.keyword(set.span()));
+                let value = self.block(&set.body, set.filter.as_ref(), set.span());
                 Stmt::Set(self.arena.alloc(Assignment { target: self.target(&set.target), value }))
             }
-            mj::Stmt::FilterBlock(block) => Stmt::Print(self.arena.alloc(self.filtered_block(
-                &block.body,
-                Some(&block.filter),
-                self.keyword(block.span()),
-            ))),
+            mj::Stmt::FilterBlock(block) => {
+                let value = self.block(&block.body, Some(&block.filter), block.span());
+                Stmt::Print(self.arena.alloc(value))
+            }
             mj::Stmt::Macro(definition) => self.definition(definition),
             mj::Stmt::Block(block) => self.named_block(block),
             mj::Stmt::Break(tag) => Stmt::Break(self.span(tag.span())),
             mj::Stmt::Continue(tag) => Stmt::Continue(self.span(tag.span())),
-            _ => return self.use_of_file(statement),
+            _ => return self.rare_statement(statement),
         })
+    }
+
+    fn assignment(&mut self, target: &mj::Expr<'a>, value: &mj::Expr<'a>) -> Assignment<'a> {
+        Assignment { target: self.target(target), value: self.expr(value) }
     }
 
     fn named_block(&mut self, block: &mj::Spanned<mj::Block<'a>>) -> Stmt<'a> {
@@ -127,7 +126,7 @@ impl<'a> Converter<'a, '_> {
         Stmt::Block(block)
     }
 
-    fn use_of_file(&mut self, statement: &mj::Stmt<'a>) -> Option<Stmt<'a>> {
+    fn rare_statement(&mut self, statement: &mj::Stmt<'a>) -> Option<Stmt<'a>> {
         Some(match statement {
             mj::Stmt::Include(tag) => Stmt::Include {
                 name: self.file_name(&tag.name)?,
@@ -138,16 +137,23 @@ impl<'a> Converter<'a, '_> {
                 Stmt::Import { file: self.file_name(&tag.expr)?, alias: self.variable(&tag.name) }
             }
             mj::Stmt::FromImport(tag) => {
-                let names = tag.names.iter().map(|(name, alias)| {
-                    (self.variable(name), self.variable(alias.as_ref().unwrap_or(name)))
+                let names = self.each(&tag.names, |this, (name, alias)| {
+                    (this.variable(name), this.variable(alias.as_ref().unwrap_or(name)))
                 });
-                let names = self.arena.alloc_slice_fill_iter(names);
                 Stmt::ImportNames { file: self.file_name(&tag.expr)?, names }
             }
-            _ => {
-                self.refuse_statement(statement);
-                return None;
+            mj::Stmt::CallBlock(tag) => {
+                let help = "capture the text with a `set` block, and pass it to the macro";
+                self.refuse(tag.span(), help)?
             }
+            mj::Stmt::AutoEscape(tag) => {
+                let help = "values are never escaped; use `|escape` or `|xml` where you need it";
+                self.refuse(tag.span(), help)?
+            }
+            mj::Stmt::Do(tag) => {
+                self.refuse(tag.span(), "expressions have no effects; use `set`")?
+            }
+            _ => self.refuse(MjSpan::default(), "remove it")?,
         })
     }
 
@@ -165,33 +171,22 @@ impl<'a> Converter<'a, '_> {
         None
     }
 
-    fn refuse_statement(&mut self, statement: &mj::Stmt<'a>) {
-        let (span, help) = match statement {
-            mj::Stmt::CallBlock(tag) => {
-                (tag.span(), "capture the text with a `set` block, and pass it to the macro")
-            }
-            mj::Stmt::AutoEscape(tag) => {
-                (tag.span(), "values are never escaped; use `|escape` or `|xml` where you need it")
-            }
-            mj::Stmt::Do(tag) => (tag.span(), "expressions have no effects; use `set`"),
-            _ => (minijinja::machinery::Span::default(), "remove it"),
-        };
-        let keyword = self.keyword(span);
-        self.unsupported(keyword, &format!("`{}` is", &self.text[keyword.range()]), help);
+    fn refuse(&mut self, statement: MjSpan, help: &str) -> Option<Stmt<'a>> {
+        let keyword = self.keyword(statement);
+        self.unsupported(keyword, &format!("`{}` is", &self.source.text[keyword.range()]), help);
+        None
     }
 
     /// The first word of a statement.
-    fn keyword(&self, statement: minijinja::machinery::Span) -> Span {
-        self.name(crate::base::names::leading_word(
-            self.text.get(statement.start_offset as usize..).unwrap_or(""),
-        ))
-        .span
+    fn keyword(&self, statement: MjSpan) -> Span {
+        let rest = self.source.text.get(statement.start_offset as usize..).unwrap_or("");
+        self.name(leading_word(rest)).span
     }
 
     /// The parser does not tell the text of a raw block from other text.
     fn prose(&self, span: Span) -> Stmt<'a> {
         let marks = [' ', '\t', '\n', '-', '+'];
-        let tag = self.text[..span.start as usize].trim_end().strip_suffix("%}");
+        let tag = self.source.text[..span.start as usize].trim_end().strip_suffix("%}");
         let before_keyword = tag.and_then(|tag| tag.trim_end_matches(marks).strip_suffix("raw"));
         let is_raw =
             before_keyword.is_some_and(|before| before.trim_end_matches(marks).ends_with("{%"));
@@ -199,31 +194,20 @@ impl<'a> Converter<'a, '_> {
     }
 
     fn branch(&mut self, mut branch: &mj::Spanned<mj::IfCond<'a>>) -> Stmt<'a> {
-        let mut arms = Vec::new();
+        let mut arms = BumpVec::new_in(self.arena);
         loop {
-            arms.push(Arm {
-                condition: self.expr(&branch.expr),
-                body: self.body(&branch.true_body),
-            });
-            match branch.false_body.as_slice() {
-                [mj::Stmt::IfCond(next)] => branch = next,
-                otherwise => {
-                    return Stmt::If {
-                        arms: self.arena.alloc_slice_copy(&arms),
-                        otherwise: self.body(otherwise),
-                    };
-                }
-            }
+            let condition = self.expr(&branch.expr);
+            arms.push(Arm { condition, body: self.body(&branch.true_body) });
+            let [mj::Stmt::IfCond(next)] = &branch.false_body[..] else { break };
+            branch = next;
         }
+        Stmt::If { arms: arms.into_bump_slice(), otherwise: self.body(&branch.false_body) }
     }
 
     fn looping(&mut self, looping: &mj::Spanned<mj::ForLoop<'a>>) -> Stmt<'a> {
         if looping.recursive {
-            self.unsupported(
-                self.keyword(looping.span()),
-                "a `recursive` loop is",
-                "write out the levels that you need, or flatten the data in Rust",
-            );
+            let help = "write out the levels that you need, or flatten the data in Rust";
+            self.unsupported(self.keyword(looping.span()), "a `recursive` loop is", help);
         }
         let (target, over) = (self.target(&looping.target), self.expr(&looping.iter));
         let filter = looping.filter_expr.as_ref().map(|filter| self.expr(filter));
@@ -232,23 +216,23 @@ impl<'a> Converter<'a, '_> {
     }
 
     fn definition(&mut self, definition: &mj::Spanned<mj::Macro<'a>>) -> Stmt<'a> {
-        let names = definition.args.iter().map(|name| self.variable(name).text);
         Stmt::Macro(self.arena.alloc(Macro {
             name: self.name(definition.name),
-            parameters: self.arena.alloc_slice_fill_iter(names),
-            defaults: self.exprs(&definition.defaults),
+            parameters: self.each(&definition.args, |this, name| this.variable(name).text),
+            defaults: self.each(&definition.defaults, Self::expr),
             body: self.body(&definition.body),
             bytes: self.span(definition.span()).range().len(),
         }))
     }
 
-    fn filtered_block(
+    /// The body of a `set` or `filter` block, under its filters.
+    fn block(
         &mut self,
         body: &[mj::Stmt<'a>],
         filters: Option<&mj::Expr<'a>>,
-        span: Span,
+        tag: MjSpan,
     ) -> Expr<'a> {
-        let block = Expr { kind: ExprKind::Block(self.body(body)), span };
+        let block = Expr { kind: ExprKind::Block(self.body(body)), span: self.keyword(tag) };
         self.block = Some(block);
         filters.map_or(block, |filters| self.expr(filters))
     }
@@ -257,11 +241,7 @@ impl<'a> Converter<'a, '_> {
         let span = self.span(target.span());
         let kind = match target {
             mj::Expr::Var(name) => ExprKind::Name(name.id),
-            mj::Expr::List(targets) => {
-                let targets =
-                    Vec::from_iter(targets.items.iter().map(|target| self.target(target)));
-                ExprKind::List(self.arena.alloc_slice_copy(&targets))
-            }
+            mj::Expr::List(targets) => ExprKind::List(self.each(&targets.items, Self::target)),
             _ => self.expr(target).kind,
         };
         Expr { kind, span }
@@ -271,33 +251,29 @@ impl<'a> Converter<'a, '_> {
         self.arena.alloc(self.expr(expr))
     }
 
-    fn exprs(&mut self, exprs: &[mj::Expr<'a>]) -> &'a [Expr<'a>] {
-        let converted = Vec::from_iter(exprs.iter().map(|expr| self.expr(expr)));
-        self.arena.alloc_slice_copy(&converted)
+    fn arguments(&mut self, arguments: &[mj::CallArg<'a>], span: Span) -> &'a [Argument<'a>] {
+        self.each(arguments, |this, argument| match argument {
+            mj::CallArg::Pos(value) => Argument { name: None, value: this.expr(value) },
+            mj::CallArg::Kwarg(name, value) => {
+                Argument { name: Some(this.name(name)), value: this.expr(value) }
+            }
+            _ => {
+                let kind = this.unsupported(span, "spreading arguments is", "write each argument");
+                Argument { name: None, value: Expr { kind, span } }
+            }
+        })
     }
 
-    fn arguments(&mut self, arguments: &[mj::CallArg<'a>], span: Span) -> &'a [Argument<'a>] {
-        let mut converted = Vec::with_capacity(arguments.len());
-        for argument in arguments {
-            converted.push(match argument {
-                mj::CallArg::Pos(value) => Argument { name: None, value: self.expr(value) },
-                mj::CallArg::Kwarg(name, value) => {
-                    Argument { name: Some(self.name(name)), value: self.expr(value) }
-                }
-                _ => {
-                    let kind =
-                        self.unsupported(span, "spreading arguments is", "write each argument");
-                    Argument { name: None, value: Expr { kind, span } }
-                }
-            });
-        }
-        self.arena.alloc_slice_copy(&converted)
+    fn applied(&mut self, name: &'a str, arguments: &[mj::CallArg<'a>], span: Span) -> Applied<'a> {
+        Applied { name: self.name(name), arguments: self.arguments(arguments, span) }
     }
 
     /// Where an expression starts, given its leftmost operand, which may be in parentheses.
     fn start_with(&self, left: &Expr<'a>) -> u32 {
-        let (mut before, mut after) =
-            (&self.text[..left.span.start as usize], &self.text[left.span.end as usize..]);
+        let (mut before, mut after) = (
+            &self.source.text[..left.span.start as usize],
+            &self.source.text[left.span.end as usize..],
+        );
         while let (Some(outside), Some(rest)) =
             (before.trim_end().strip_suffix('('), after.trim_start().strip_prefix(')'))
         {
@@ -311,8 +287,8 @@ impl<'a> Converter<'a, '_> {
         match expr {
             mj::Expr::Var(name) => Expr { kind: ExprKind::Name(name.id), span },
             mj::Expr::Const(constant) => Expr { kind: self.literal(&constant.value), span },
-            _ if self.problems.is_stopped || self.expression_depth >= self.nesting => {
-                self.problems.stop(Problem::too_deep(span, "expressions", self.nesting));
+            _ if self.problems.is_stopped || self.expression_depth >= self.source.nesting => {
+                self.problems.stop(Problem::too_deep(span, "expressions", self.source.nesting));
                 Expr { kind: ExprKind::Invalid, span }
             }
             _ => {
@@ -329,18 +305,11 @@ impl<'a> Converter<'a, '_> {
             mj::Expr::UnaryOp(unary) => self.unary(unary, &mut span),
             mj::Expr::BinOp(binary) => self.binary(binary),
             mj::Expr::Filter(filter) => {
-                let subject = match (&filter.expr, self.block) {
-                    (Some(subject), _) => self.boxed(subject),
-                    (None, block) => {
-                        self.arena.alloc(block.unwrap_or(Expr { kind: ExprKind::Invalid, span }))
-                    }
-                };
+                let block = self.block.unwrap_or(Expr { kind: ExprKind::Invalid, span });
+                let subject = filter.expr.as_ref().map_or(block, |subject| self.expr(subject));
                 ExprKind::Filter(
-                    subject,
-                    Applied {
-                        name: self.name(filter.name),
-                        arguments: self.arguments(&filter.args, span),
-                    },
+                    self.arena.alloc(subject),
+                    self.applied(filter.name, &filter.args, span),
                 )
             }
             _ => self.other(expr, span),
@@ -369,7 +338,7 @@ impl<'a> Converter<'a, '_> {
         let operand = self.boxed(&unary.expr);
         // `is not` and `not in` become a `not` that stands nowhere in the source.
         let is_written = span.start < operand.span.start
-            && self.text[span.start as usize..].starts_with(['n', '-']);
+            && self.source.text[span.start as usize..].starts_with(['n', '-']);
         if !is_written {
             span.start = operand.span.start;
         }
@@ -406,48 +375,40 @@ impl<'a> Converter<'a, '_> {
                 self.arena.alloc([self.expr(&get.expr), self.expr(&get.subscript_expr)]),
             ),
             mj::Expr::Slice(slice) => {
-                let parts = [
-                    Some(&slice.expr),
-                    slice.start.as_ref(),
-                    slice.stop.as_ref(),
-                    slice.step.as_ref(),
-                ];
-                let parts = parts.map(|part| {
-                    part.map_or(Expr { kind: ExprKind::None, span }, |part| self.expr(part))
-                });
-                ExprKind::Slice(self.arena.alloc(parts))
+                let omitted = Expr { kind: ExprKind::None, span };
+                let subject = self.expr(&slice.expr);
+                let [start, stop, step] = [&slice.start, &slice.stop, &slice.step]
+                    .map(|bound| bound.as_ref().map_or(omitted, |bound| self.expr(bound)));
+                ExprKind::Slice(self.arena.alloc([subject, start, stop, step]))
             }
             mj::Expr::Compare(chain) => {
-                let links = Vec::from_iter(
-                    chain.ops.iter().map(|link| (comparison(link.op), self.expr(&link.expr))),
-                );
-                ExprKind::Comparisons(self.boxed(&chain.expr), self.arena.alloc_slice_copy(&links))
+                let links =
+                    self.each(&chain.ops, |this, to| (comparison(to.op), this.expr(&to.expr)));
+                ExprKind::Comparisons(self.boxed(&chain.expr), links)
             }
             mj::Expr::IfExpr(choice) => ExprKind::Conditional {
                 condition: self.boxed(&choice.test_expr),
                 then: self.boxed(&choice.true_expr),
                 otherwise: choice.false_expr.as_ref().map(|otherwise| self.boxed(otherwise)),
             },
-            mj::Expr::Test(test) => ExprKind::Test(
-                self.boxed(&test.expr),
-                Applied { name: self.name(test.name), arguments: self.arguments(&test.args, span) },
-            ),
+            mj::Expr::Test(test) => {
+                ExprKind::Test(self.boxed(&test.expr), self.applied(test.name, &test.args, span))
+            }
             mj::Expr::Call(call) => {
                 ExprKind::Call(self.boxed(&call.expr), self.arguments(&call.args, span))
             }
-            mj::Expr::List(list) => ExprKind::List(self.exprs(&list.items)),
-            mj::Expr::Tuple(tuple) => ExprKind::Tuple(self.exprs(&tuple.items)),
+            mj::Expr::List(list) => ExprKind::List(self.each(&list.items, Self::expr)),
+            mj::Expr::Tuple(tuple) => ExprKind::Tuple(self.each(&tuple.items, Self::expr)),
             mj::Expr::Map(map) => {
-                let entries = map.keys.iter().zip(&map.values);
-                let entries =
-                    Vec::from_iter(entries.map(|(key, value)| (self.expr(key), self.expr(value))));
-                ExprKind::Dict(self.arena.alloc_slice_copy(&entries))
+                let entries = Vec::from_iter(map.keys.iter().zip(&map.values));
+                ExprKind::Dict(
+                    self.each(&entries, |this, (key, value)| (this.expr(key), this.expr(value))),
+                )
             }
-            _ => self.unsupported(
-                span,
-                &format!("a {} is", expr.description()),
-                "pass it in a field",
-            ),
+            _ => {
+                let what = format!("a {} is", expr.description());
+                self.unsupported(span, &what, "pass it in a field")
+            }
         }
     }
 

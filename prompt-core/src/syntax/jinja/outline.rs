@@ -98,8 +98,7 @@ pub(super) fn outline(lexer: &Lexer<'_>, source: Source<'_>) -> Result<Outline, 
 }
 
 fn never_closed(open: &Open<'_>) -> Problem {
-    let help = format!("add `{{% end{} %}}` where it should stop", open.keyword);
-    Problem::syntax(open.span, format!("this `{}` is never closed", open.keyword), help)
+    Problem::unclosed_block(open.span, open.keyword, &format!("{{% end{} %}}", open.keyword))
 }
 
 impl<'s> Walk<'s> {
@@ -121,33 +120,30 @@ impl<'s> Walk<'s> {
                 (self.keyword, self.assigns) = (Some((*keyword, span)), false)
             }
             Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => {
-                self.count_operator();
+                self.in_level(|level| level.operators += 1);
                 self.levels.push(Level::default());
             }
             Token::ParenClose | Token::BracketClose | Token::BraceClose
                 if self.levels.len() > 1 =>
             {
                 let depth = self.levels.pop().map_or(0, |level| level.depth());
-                self.levels
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|level| level.nested = level.nested.max(depth));
+                self.in_level(|level| level.nested = level.nested.max(depth));
             }
             Token::Comma => {
-                self.levels.last_mut().into_iter().for_each(|level| {
-                    *level = Level { deepest: level.depth(), ..Level::default() }
-                });
+                self.in_level(|level| *level = Level { deepest: level.depth(), ..Level::default() })
             }
             Token::Assign => self.assigns |= self.levels.len() == 1,
-            Token::Ident("and" | "or" | "not" | "in" | "is" | "if") => self.count_operator(),
+            Token::Ident("and" | "or" | "not" | "in" | "is" | "if") => {
+                self.in_level(|level| level.operators += 1)
+            }
             Token::TemplateData(_) | Token::Ident(_) | Token::Str(_) | Token::String(_) => {}
             Token::Int(_) | Token::Int128(_) | Token::Float(_) => {}
-            _ => self.count_operator(),
+            _ => self.in_level(|level| level.operators += 1),
         }
     }
 
-    fn count_operator(&mut self) {
-        self.levels.last_mut().into_iter().for_each(|level| level.operators += 1);
+    fn in_level(&mut self, change: impl FnMut(&mut Level)) {
+        self.levels.last_mut().into_iter().for_each(change);
     }
 
     fn block_tag(&mut self, keyword: &'s str, span: Span) {
@@ -168,11 +164,7 @@ impl<'s> Walk<'s> {
                     let message = format!("this `{keyword}` cannot close the `{}`", open.keyword);
                     Problem::syntax(span, message, format!("write `{{% end{} %}}`", open.keyword))
                 }
-                None => Problem::syntax(
-                    span,
-                    format!("this `{keyword}` belongs to no block"),
-                    "remove it, or open a block before it",
-                ),
+                None => Problem::stray(span, keyword, "remove it, or open a block before it"),
             };
             self.outline.imbalance.get_or_insert(problem);
         }
@@ -187,11 +179,7 @@ impl<'s> Walk<'s> {
         let operators = self.levels.iter().map(|level| level.operators).sum::<usize>()
             + self.levels.last().map_or(0, |level| level.nested);
         if self.open.len() > nesting {
-            Err(Problem::too_deep(
-                self.open.last().map_or(span, |open| open.span),
-                "blocks",
-                nesting,
-            ))
+            Err(Problem::too_deep(self.open[self.open.len() - 1].span, "blocks", nesting))
         } else if brackets > nesting {
             Err(Problem::too_deep(span, "brackets", nesting))
         } else if self.weight() + brackets * BRACKET_WEIGHT > MAX_WEIGHT {

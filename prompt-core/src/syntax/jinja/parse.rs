@@ -9,7 +9,7 @@ use super::comments::{NOT_A_COMMENT, is_accidental_comment};
 use super::convert::convert;
 use super::lex::{Lexer, Refusal};
 use super::outline::{Outline, outline};
-use crate::base::diagnostic::{DiagnosticKind, Problem, Problems, quoted};
+use crate::base::diagnostic::{Problem, Problems, quoted};
 use crate::base::names::{leading_word, nearest};
 use crate::base::options::Syntax;
 use crate::base::source::Span;
@@ -120,8 +120,7 @@ fn explain(
         }
     }
     if detail.contains("recursion") {
-        let problem = Problem::syntax(span, "the template is nested too deeply", "flatten it");
-        return (Problem { kind: DiagnosticKind::LimitExceeded, ..problem }, None);
+        return (Problem::limit(span, "the template is nested too deeply", "flatten it"), None);
     }
     if detail.starts_with("Too many arguments") {
         let message = "a call has more than 2000 arguments";
@@ -140,10 +139,7 @@ fn explain(
         .filter(|&length| next_tag.is_none_or(|next| length < next || is_quoted(next)))
     else {
         let line = Span::new(file, start, start + 2 + inside.find('\n').unwrap_or(inside.len()));
-        return (
-            Problem::syntax(line, "the tag is never closed", format!("end it with `{close}`")),
-            None,
-        );
+        return (Problem::unclosed_tag(line, close), None);
     };
     let content = inside[..length].trim_matches(['-', '+']).trim();
     let ends_block =
