@@ -2,8 +2,6 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::base::names::same;
-
 /// The position of a step in its list.
 pub type StepId = u32;
 
@@ -32,6 +30,7 @@ impl<'t> Step<'t> {
 impl PartialEq for Step<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
+        let same = |a: &str, b: &str| a.len() == b.len() && (a.is_empty() || a == b);
         (self.rule, self.a, self.b) == (other.rule, other.a, other.b)
             && same(self.name, other.name)
             && same(self.key, other.key)

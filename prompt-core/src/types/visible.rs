@@ -118,18 +118,6 @@ pub const fn check_flattened(owner: Link<'_>, own: usize, by_serde: bool) {
     }
 }
 
-/// Whether a key has a character such as `-`, which only a subscript can write: `a['top-label']`.
-const fn has_sign(key: &str) -> bool {
-    let mut bytes = key.as_bytes();
-    while let [byte, rest @ ..] = bytes {
-        if byte.is_ascii() && !byte.is_ascii_alphanumeric() {
-            return true;
-        }
-        bytes = rest;
-    }
-    false
-}
-
 const fn is_flattened(owner: Link<'_>, own: usize) -> bool {
     matches!(owner.get().fields[own].spread, Spread::Flatten)
 }
@@ -175,16 +163,18 @@ impl<'s> Link<'s> {
             },
             None => (0, None),
         };
-        let has_sign = matches!(key, Some(key) if has_sign(key));
+
         let mut is_resuming = previous.is_some();
         while own < fields.len() {
             let field = &fields[own];
             let spread = field.spread_struct();
             let is_named = spread.is_none() || matches!(field.spread, Spread::Payload);
             let is_wanted = match key {
-                Some(key) => {
-                    same(key, field.key) || has_sign && same_without([b'_'; 2], field.name, key)
+                // Only a subscript can write a sign that the field's own key lacks: `a['top-label']`.
+                Some(key) if key.len() > field.key.len() => {
+                    key.len() <= field.name.len() && same_without([b'_'; 2], field.name, key)
                 }
+                Some(key) => same(key, field.key),
                 None => true,
             };
             if is_wanted && is_named && !is_resuming {

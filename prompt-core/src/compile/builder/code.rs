@@ -35,7 +35,7 @@ pub(crate) struct Code {
 impl Code {
     pub fn new() -> Self {
         Self {
-            block: Block::default(),
+            block: Block { nodes: Vec::with_capacity(8), ..Block::default() },
             printed_fields: Vec::with_capacity(16),
             operations: 0,
             structure: Structure::Plain,

@@ -194,7 +194,8 @@ impl Coverage {
 
     /// How a field is printed, once the whole template is lowered.
     pub fn field_use(&self, field: usize, is_used: bool) -> FieldUse {
-        let has = |shown: Shown, lane: Lane| shown.0[lane as usize] & self.bit(field) != 0;
+        let bit @ 1.. = self.bit(field) else { return FieldUse { is_used, ..FieldUse::default() } };
+        let has = |shown: Shown, lane: Lane| shown.0[lane as usize] & bit != 0;
         let whole_in = |shown| TYPE_LANES.iter().filter(move |lane| has(shown, lane.0));
         FieldUse {
             is_used,

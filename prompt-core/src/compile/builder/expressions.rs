@@ -9,6 +9,7 @@ use crate::base::source::{Name, Span};
 use crate::compile::ir::{Access, Audited, Expr};
 use crate::runtime::functions::{Function, Keeps, Proof, Returns};
 use crate::types::class::{ABSENT, Classes};
+use crate::types::shape::Field;
 use crate::types::{Rule, Step, StepId};
 
 /// An `and` or `or` of one or more operands. `lower` lowers each knowing how the earlier ones went.
@@ -147,13 +148,18 @@ impl<'a> Builder<'a, '_> {
         if !self.progress.spend(name.len() / 4, name_span) {
             return self.invalid(name_span);
         }
-        let key = self.key_of(name);
+        // Most names differ from their field's key only in case, and need no key of their own.
+        let lowered = || name.bytes().map(|byte| byte.to_ascii_lowercase());
+        let is_key =
+            |field: &Field<'_>| field.key.len() == name.len() && lowered().eq(field.key.bytes());
+        let own = if of.term == ROOT { self.fields.iter().position(is_key) } else { None };
+        let key = own.map_or_else(|| self.key_of(name), |index| self.fields[index].key);
         let step = self.check_step(Step::new(rule, of.step, hint, name, key), name_span);
         let term = self.terms.field(of.term, name, key, step);
         if of.term != ROOT {
             self.usage.flow(term, of.term);
             self.coverage.set(term, |coverage| coverage.of(of.term).part());
-        } else if let Some(index) = self.root_field(key) {
+        } else if let Some(index) = own.or_else(|| self.root_field(key)) {
             self.usage.read(index, term, name_span);
             self.coverage.read(index, term);
         } else {

@@ -35,7 +35,9 @@ impl<'a> Facts<'a> {
     }
 
     pub fn forget(&mut self, mark: FactsMark) {
-        for fact in self.list.drain(mark.0..).rev() {
+        while self.list.len() > mark.0
+            && let Some(fact) = self.list.pop()
+        {
             match fact.earlier {
                 Some(earlier) => self.newest.insert(fact.identity, earlier),
                 None => self.newest.remove(&fact.identity),

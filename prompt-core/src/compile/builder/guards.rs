@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use bumpalo::collections::Vec as BumpVec;
+
 use super::operand::Operand;
 use super::state::Builder;
 use super::steps::{ROOT_STEP, UNCHECKED};
@@ -109,6 +111,9 @@ impl<'a> Builder<'a, '_> {
 
     /// Tells whether the fact is new.
     fn learn(&mut self, term: TermId, rule: Rule) -> bool {
+        if term == ROOT {
+            return false;
+        }
         let (identity, mut searched) = (self.terms.get(term), 0);
         let is_known = self.facts.about(identity.loose).any(|at| {
             let fact = &self.facts.list[at];
@@ -120,7 +125,7 @@ impl<'a> Builder<'a, '_> {
         if !is_known {
             self.add_fact(term, Step::new(rule, 0, 0, "", ""));
         }
-        term != ROOT && !is_known
+        !is_known
     }
 
     fn add_fact(&mut self, term: TermId, narrowing: Step<'a>) {
@@ -217,7 +222,8 @@ impl<'a> Builder<'a, '_> {
 
     fn apply_facts(&mut self, term: TermId, step: StepId, span: Span) -> StepId {
         let identity = self.terms.get(term);
-        let (wanted, mut narrowed, mut pending) = ((identity.exact, step), step, Vec::new());
+        let (wanted, mut narrowed) = ((identity.exact, step), step);
+        let mut pending = BumpVec::new_in(self.arena);
         for at in self.facts.about(identity.loose) {
             match self.facts.list[at].last_use {
                 Some((used, result)) if used == wanted => {

@@ -16,12 +16,12 @@ pub(crate) struct Progress {
     /// The most that the two depths have added up to.
     pub(super) deepest: usize,
     pub expanded_bytes: usize,
-    work: usize,
+    work_left: usize,
 }
 
 impl Progress {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, ..Self::default() }
+        Self { limits, work_left: limits.checking_work() + 1, ..Self::default() }
     }
 
     pub fn report(&mut self, problem: Problem) {
@@ -61,8 +61,8 @@ impl Progress {
     /// construct can cost more than the limit, however much it expands to.
     #[inline]
     pub fn spend(&mut self, work: usize, span: Span) -> bool {
-        self.work += work;
-        if self.work > self.limits.checking_work() {
+        self.work_left = self.work_left.saturating_sub(work);
+        if self.work_left == 0 {
             let help = "use fewer variables, conditions and calls, or write a loop";
             self.stop(|| Problem::limit(span, "the template is too complex to check", help));
         }

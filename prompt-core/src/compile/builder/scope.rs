@@ -49,7 +49,9 @@ impl<'a> Scope<'a> {
 
     /// Ends the variables, and frees the slots, made since `mark`.
     pub fn end(&mut self, mark: ScopeMark) {
-        for variable in self.variables.drain(mark.variables..).rev() {
+        while self.count() > mark.variables
+            && let Some(variable) = self.variables.pop()
+        {
             self.by_name.get_mut(variable.name).and_then(Vec::pop);
         }
         self.hidden.truncate(mark.hidden);

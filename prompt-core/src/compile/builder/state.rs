@@ -58,8 +58,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             facts: Facts::default(),
             code: Code::new(),
             inlined: Vec::new(),
-            steps: Steps::new(),
-            terms: Terms::new(),
+            steps: Steps::new(arena),
+            terms: Terms::new(arena),
             usage: Usage::new(input.fields),
             coverage: Coverage::new(input.fields),
             prose: Prose::new(arena),
@@ -79,7 +79,7 @@ impl<'a, 'p> Builder<'a, 'p> {
 
     /// The name [folded](fold) for matching.
     pub fn key_of(&self, name: &'a str) -> &'a str {
-        if name.bytes().fold(true, |is_plain, byte| is_plain & (byte < 128) & (byte != b'_')) {
+        if name.bytes().all(|byte| byte.is_ascii() && byte != b'_') {
             let key = self.arena.alloc_str(name);
             key.make_ascii_lowercase();
             return key;

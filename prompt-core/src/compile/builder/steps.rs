@@ -1,5 +1,7 @@
 //! The typing steps, with equal ones merged.
 
+use bumpalo::Bump;
+use bumpalo::collections::Vec as BumpVec;
 use foldhash::HashMap;
 
 use crate::compile::analysis::Site;
@@ -12,13 +14,13 @@ pub(super) const ROOT_STEP: StepId = 0;
 pub(super) const UNCHECKED: StepId = StepId::MAX;
 
 /// How many steps on one operand are compared one by one. Any more go into a hash map.
-const LISTED: usize = 11;
+const MAX_LINKED: usize = 16;
 /// The work of storing and typing a new step, where finding an old one is 1.
 const NEW_STEP_WORK: usize = 4;
 
 pub(super) struct Steps<'a> {
     pub list: Vec<Step<'a>>,
-    pub sites: Vec<Site>,
+    pub sites: BumpVec<'a, Site>,
     /// For each name that may be a function of the application, a literal with the help for when it
     /// is none.
     pub function_helps: Vec<(&'a str, StepId)>,
@@ -26,25 +28,28 @@ pub(super) struct Steps<'a> {
     pub uncounted_work: usize,
     /// The steps by their [`Step::a`]. Most have only a few, and comparing those is quicker than
     /// hashing.
-    users: Vec<Users>,
-    other_users: HashMap<Step<'a>, StepId>,
+    links: BumpVec<'a, Links>,
+    unlinked: HashMap<Step<'a>, StepId>,
 }
 
+/// The root takes no step, so here it stands for none.
 #[derive(Clone, Copy, Default)]
-struct Users {
-    count: u32,
-    ids: [StepId; LISTED],
+struct Links {
+    /// The newest step that takes this one.
+    user: StepId,
+    /// The step before this one that takes the same `a`.
+    sibling: StepId,
 }
 
 impl<'a> Steps<'a> {
-    pub fn new() -> Self {
+    pub fn new(arena: &'a Bump) -> Self {
         let mut steps = Self {
             list: Vec::with_capacity(64),
-            sites: Vec::with_capacity(64),
+            sites: BumpVec::with_capacity_in(64, arena),
             function_helps: Vec::new(),
             uncounted_work: 0,
-            users: Vec::with_capacity(64),
-            other_users: HashMap::default(),
+            links: BumpVec::with_capacity_in(64, arena),
+            unlinked: HashMap::default(),
         };
         steps.push(Step::new(Rule::Root, 0, 0, "", ""));
         steps
@@ -54,7 +59,7 @@ impl<'a> Steps<'a> {
     pub fn push(&mut self, step: Step<'a>) -> StepId {
         self.uncounted_work += NEW_STEP_WORK;
         self.list.push(step);
-        self.users.push(Users::default());
+        self.links.push(Links::default());
         self.list.len() as StepId - 1
     }
 
@@ -65,16 +70,20 @@ impl<'a> Steps<'a> {
             return UNCHECKED;
         }
         self.uncounted_work += 1 + step.name.len() / 16;
-        let next = self.list.len() as StepId;
-        let Users { count, ids } = &mut self.users[step.a as usize];
-        let id = match ids[..*count as usize].iter().find(|&&id| self.list[id as usize] == step) {
-            Some(&id) => id,
-            None if *count as usize == LISTED => *self.other_users.entry(step).or_insert(next),
-            None => {
-                (ids[*count as usize], *count) = (next, *count + 1);
-                next
+        let newest = self.links[step.a as usize].user;
+        let mut known = newest;
+        for _ in 0..MAX_LINKED {
+            if known == ROOT_STEP {
+                let id = self.push(step);
+                (self.links[step.a as usize].user, self.links[id as usize].sibling) = (id, newest);
+                return id;
+            } else if self.list[known as usize] == step {
+                return known;
             }
-        };
+            known = self.links[known as usize].sibling;
+        }
+        let next = self.list.len() as StepId;
+        let id = *self.unlinked.entry(step).or_insert(next);
         if id == next { self.push(step) } else { id }
     }
 }

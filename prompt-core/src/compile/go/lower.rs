@@ -10,7 +10,7 @@ use crate::base::source::Span;
 use crate::compile::builder::{Binding, Builder, Operand, VariableId};
 use crate::compile::ir;
 use crate::runtime::Splice;
-use crate::syntax::go::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
+use crate::syntax::go::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline, dot_before};
 use crate::syntax::go::parse;
 
 pub(super) struct Lowering<'a, 'b, 'p> {
@@ -107,8 +107,8 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn print_field(&mut self, name: Name<'a>) {
-        let dot = Span { start: name.span.start - 1, end: name.span.start, ..name.span };
-        let (of, hint) = (self.context(self.dot, dot), self.dollar.map(|root| root.step));
+        let (of, hint) =
+            (self.context(self.dot, dot_before(name)), self.dollar.map(|root| root.step));
         let value = self.builder.field(of, name.text, name.span, hint);
         self.builder.print(value);
     }

@@ -86,3 +86,8 @@ pub(crate) struct Definition<'a> {
     /// Its size in the source, without the definitions inside it.
     pub bytes: usize,
 }
+
+/// The dot of `.Name`.
+pub(crate) fn dot_before(Name { span, .. }: Name<'_>) -> Span {
+    Span { start: span.start - 1, end: span.start, ..span }
+}

@@ -76,13 +76,22 @@ impl<'a> Lexer<'a> {
         Span::new(self.file, start, end)
     }
 
-    /// The name in a tag at `start` that is just `.Name`, as most are, and where the tag ends.
-    pub fn plain_field(&self, start: usize) -> Option<(Name<'a>, usize)> {
-        let rest = self.text[start + 2..].strip_prefix('.')?;
-        let text = leading_word(rest);
-        let end = start + 3 + text.len();
-        let is_plain = text.starts_with(starts_name) && self.closes_at(end);
-        is_plain.then(|| (Name { text, span: self.span(start + 3, end) }, end + 2))
+    /// Reads a tag that is just `.Name`, `if .Name`, `range .Name` or `end`, as most are: its
+    /// keyword or `""`, its name, and where it ends.
+    #[inline]
+    pub fn plain_tag(&self, start: usize) -> Option<(&'static str, Name<'a>, usize)> {
+        let (keyword, before_name) = match self.text.as_bytes()[start + 2..] {
+            [b'.', ..] => ("", "."),
+            [b'e', b'n', b'd', ..] => ("end", "end"),
+            [b'i', b'f', b' ', b'.', ..] => ("if", "if ."),
+            [b'r', b'a', b'n', b'g', b'e', b' ', b'.', ..] => ("range", "range ."),
+            _ => return None,
+        };
+        let from = start + 2 + before_name.len();
+        let text = if keyword == "end" { "" } else { leading_word(&self.text[from..]) };
+        let end = from + text.len();
+        let is_plain = (keyword == "end" || text.starts_with(starts_name)) && self.closes_at(end);
+        is_plain.then(|| (keyword, Name { text, span: self.span(from, end) }, end + 2))
     }
 
     /// Reads the tag whose opening delimiter is at `start`.
@@ -112,7 +121,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn closes_at(&self, at: usize) -> bool {
-        self.text.as_bytes()[at..].starts_with(self.syntax.delimiters().1.as_bytes())
+        let close = if self.syntax == Syntax::Angle { b">>" } else { b"}}" };
+        self.text.as_bytes()[at..].starts_with(close)
     }
 
     /// The end of the tag and whether it trims, if only spaces stand between `at` and its close.

@@ -5,7 +5,7 @@ use std::mem;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use super::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline};
+use super::ast::{Arm, Definition, Expr, ExprKind, Name, Node, Pipeline, dot_before};
 use super::lex::{Lexer, SPACE, Tag};
 use super::pipeline::Tokens;
 use super::tags::{Found, TagFinder};
@@ -91,15 +91,11 @@ impl<'a> Parser<'a> {
             if start == text.len() {
                 break;
             }
-            if let Some((name, end)) = self.lexer.plain_field(start) {
-                self.text(self.lexer.span(self.position, start));
-                self.nodes.push(Node::Field(name));
-                self.position = end;
-                continue;
+            if self.plain_tag(start).is_none() {
+                let tag = self.lexer.tag(start, &mut buffer);
+                let tokens = Tokens { source: self.source, rest: &buffer, tag: tag.span };
+                self.tag(tag, tokens);
             }
-            let tag = self.lexer.tag(start, &mut buffer);
-            let tokens = Tokens { source: self.source, rest: &buffer, tag: tag.span };
-            self.tag(tag, tokens);
             if self.problems.is_stopped {
                 return;
             }
@@ -111,6 +107,29 @@ impl<'a> Parser<'a> {
             }
             self.close(text.len());
         }
+    }
+
+    /// Takes one of the commonest tags without making tokens of it.
+    #[inline]
+    fn plain_tag(&mut self, start: usize) -> Option<()> {
+        let (keyword, name, end) = self.lexer.plain_tag(start)?;
+        let trims = self.source.options.trim_blocks && !keyword.is_empty();
+        (!trims && (keyword != "end" || !self.open.is_empty())).then_some(())?;
+        self.text(self.lexer.span(self.position, start));
+        self.position = end;
+        match keyword {
+            "" => self.nodes.push(Node::Field(name)),
+            "end" => self.close(start),
+            _ => {
+                let dot = self.arena.alloc(Expr { kind: ExprKind::Dot, span: dot_before(name) });
+                let value = Expr { kind: ExprKind::Field(dot, name), span: dot.span.to(name.span) };
+                let pipeline = Pipeline { variables: &[], declares: false, value };
+                let tag = self.lexer.span(start, end);
+                let arm = Arm { tag, sets_dot: keyword != "if", pipeline, body: &[] };
+                self.begin(keyword, tag, Some(arm), None);
+            }
+        }
+        Some(())
     }
 
     fn text(&mut self, span: Span) {

@@ -35,8 +35,12 @@ impl TagFinder {
 
     /// Whether `text` has an opening delimiter of another syntax.
     pub fn has_foreign_opener(&self, text: &str) -> bool {
-        let other = if self.syntax == Syntax::Angle { &BRACES } else { &ANGLES };
-        [other, &JINJA_BLOCKS].iter().any(|finder| finder.find(text.as_bytes()).is_some())
+        let has = |finder: &Finder<'_>| finder.find(text.as_bytes()).is_some();
+        let has_brace = || memchr::memchr(b'{', text.as_bytes()).is_some();
+        match self.syntax {
+            Syntax::Angle => has_brace() && (has(&BRACES) || has(&JINJA_BLOCKS)),
+            Syntax::Go | Syntax::Jinja => has(&ANGLES) || has(&JINJA_BLOCKS),
+        }
     }
 
     /// The next opening delimiter, whether or not it starts a tag.
