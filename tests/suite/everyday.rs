@@ -40,6 +40,45 @@ fn non_zero_is_an_integer() {
 }
 
 #[test]
+#[deny(unfulfilled_lint_expectations)]
+fn a_key_that_the_application_never_makes_is_still_dead_code() {
+    #[derive(PromptData, Clone, PartialEq, Eq, Hash)]
+    enum Level {
+        Low,
+        #[expect(dead_code)]
+        High,
+    }
+    #[derive(PromptData, PartialEq, Eq, Hash)]
+    struct Chosen(Level);
+    #[derive(PromptData)]
+    #[expect(dead_code)]
+    struct Unused(u8);
+
+    renders!(HashMap<Level, u8> = [(Level::Low, 1)].into(), "<<or .V.Low 0>><<or .V.High 0>>" => "10");
+    renders!(HashMap<Chosen, u8> = [(Chosen(Level::Low), 1)].into(), "<<or .V.Low 0>><<or .V.High 0>>" => "10");
+}
+
+#[test]
+fn the_help_for_a_part_of_a_duration_can_be_pasted() {
+    #[derive(Prompt)]
+    #[prompt(syntax = "jinja", source = "{{ text }} {{ secs + 1 }} {{ nanos + 1 }}")]
+    struct Wait {
+        text: Duration,
+        #[prompt(with = std::time::Duration::as_secs)]
+        secs: Duration,
+        #[prompt(with = std::time::Duration::subsec_nanos)]
+        nanos: Duration,
+    }
+    for (part, method) in [("secs", "as_secs"), ("nanos", "subsec_nanos")] {
+        let error = Wait::validate(format!("{{{{ text.{part} }}}}")).unwrap_err().to_string();
+        let fix = format!("`#[prompt(with = std::time::Duration::{method})]`");
+        assert!(error.contains(&fix), "{error}");
+    }
+    let time = Duration::new(90, 5);
+    assert_eq!(Wait { text: time, secs: time, nanos: time }.render(), "1m 30s 5ns 91 6");
+}
+
+#[test]
 fn keys_come_in_their_natural_order() {
     #[derive(PromptData, PartialEq, Eq, Hash)]
     #[prompt(rename_all = "lowercase")]

@@ -426,10 +426,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The value where the check has promised an integer. `2 ** n` passes as one and is a float if
+    /// `n` is negative, so a float is cut to its whole part.
+    #[inline]
+    pub(crate) fn whole(self) -> Self {
+        if let Self::Float(float) = self { Self::from_i128(float as i128) } else { self }
+    }
+
     /// An integer, clamped to 64 bits.
     #[inline]
     pub(crate) fn int(self) -> Option<i64> {
-        match self {
+        match self.whole() {
             Self::Int(int) => Some(int),
             Self::Wide { negative, .. } => Some(if negative { i64::MIN } else { i64::MAX }),
             _ => None,

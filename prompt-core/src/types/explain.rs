@@ -8,7 +8,7 @@ use super::step::Rule;
 use super::ty::{Kind, Replay};
 use super::wording::Words;
 use crate::base::diagnostic::DiagnosticKind;
-use crate::base::names::is_among;
+use crate::base::names::{is_among, same};
 use crate::base::options::Syntax;
 
 pub(crate) struct Explanation {
@@ -89,6 +89,14 @@ impl<'s> Finding<'_, 's> {
                     "read its items by position: `index … 0`",
                     "read its items by position: `[0]`",
                 ),
+                Kind::Text if same(self.step.key, "secs") => in_any_syntax(
+                    "%a has no field `%n`",
+                    "a `Duration` is text; for the number, drop `.%n` and mark the field `#[prompt(with = std::time::Duration::as_secs)]`",
+                ),
+                Kind::Text if same(self.step.key, "nanos") => in_any_syntax(
+                    "%a has no field `%n`",
+                    "a `Duration` is text; for the number, drop `.%n` and mark the field `#[prompt(with = std::time::Duration::subsec_nanos)]`",
+                ),
                 Kind::Text | Kind::Sealed => in_any_syntax(
                     "%a has no field `%n`",
                     "use the value itself, without `.%n`; a nested prompt is text too",
@@ -100,8 +108,12 @@ impl<'s> Finding<'_, 's> {
             }
             Fault::NotWhole => (
                 "`%n` must always be printed, but this template can leave it out or change it",
-                "print it as it is, `%(.%n%)`, in every branch; a list with `join`, `json` or a loop that prints each item",
-                "print it as it is, `{{ %n }}`, in every branch; a list with `join`, `tojson` or a loop that prints each item",
+                "print it as it is, `%(.%n%)`, in every branch; a list as `%(json .%n%)`, or with `join` or a loop that prints each item",
+                "print it as it is, `{{ %n }}`, in every branch; a list as `{{ %n|tojson }}`, or with `join` or a loop that prints each item",
+            ),
+            Fault::Absent if self.unpacks_key_named_items() => in_any_syntax(
+                "`%e` may be absent: it is unpacked from a key named `items`",
+                "to loop over the entries, write `.items()`; if the key is meant, write `%p|default(%d)`",
             ),
             Fault::Absent if is_among(self.step.name, &["eq", "ne", "==", "!="]) => (
                 "`%e` may be absent: %r",
@@ -319,6 +331,18 @@ impl<'s> Finding<'_, 's> {
         matches!(read.rule, Rule::Field)
             && is_among(read.name, &["items", "keys", "values"])
             && matches!(self.rows[read.a as usize].outcome, Ok(of) if of.is(class::MAP))
+    }
+
+    /// Whether the value is a name in `for key, value in json.items`.
+    const fn unpacks_key_named_items(&self) -> bool {
+        let (mut read, mut is_unpacked) = (self.step, false);
+        while !matches!(read.rule, Rule::Field) && read.rule.inputs().0 {
+            is_unpacked |= matches!(read.rule, Rule::Unpack);
+            read = &self.steps[read.a as usize];
+        }
+        is_unpacked
+            && same(read.name, "items")
+            && matches!(self.rows[read.a as usize].outcome, Ok(of) if of.is(class::JSON | class::MAP))
     }
 
     /// How to turn the value into what a function wants.

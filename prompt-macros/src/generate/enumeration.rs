@@ -27,11 +27,10 @@ pub fn enumeration(input: &DeriveInput, data: &DataEnum, model: &Enumeration<'_>
     let shape = quote!(__tp::Shape::Enum(&#variants));
     let mut items = record::data_impl(input, &input.generics, &shape, &value);
     if data.variants.iter().all(|variant| variant.fields.is_empty()) {
-        // `Self::Lookup` would be ambiguous in this impl, if a variant had that name.
-        let own = &input.ident;
-        let parsed =
-            quote!(match __text { #(#names => __tp::Some(#own::#idents {}),)* _ => __tp::None });
-        items.extend(record::key_impl(input, &input.generics, &parsed));
+        let lookup = quote!(
+            type Lookup = Self;
+        );
+        items.extend(record::implement(&quote!(MapKey), input, &input.generics, &lookup));
     }
     items
 }

@@ -42,6 +42,8 @@ accepted! { (syntax = "jinja")
     groups: "{% for g in tasks|groupby('status') %}{{ g.grouper }}:{{ g.list[0].title }} {% endfor %}." => "Done:Parse Running:Test .", ".";
     json_prints_as_json: "{{ extra }} {{ extra.s|default('') is string }} {{ note|tojson }}" => r#"{"l":[1,"two",null],"n":7,"s":"hi"} True " a<b> & \"é\"\n""#, r#"null True """#;
     text_that_is_no_number_gives_the_default: "{{ name|int }} {{ name|float(1.5) }} {{ '12'|int + 1 }}" => "0 1.5 13", "0 1.5 13";
+    a_negative_power_is_cut_where_an_integer_is_needed: "{% set n = 2 ** (count - 4) %}{{ n }} {{ n is integer }} {{ '%d'|format(n) }} {{ tags[:n]|length }} {{ range(1, n)|length }} {{ name|int(n) }} {{ tags[n]|default('-') }}" => "0.5 False 0 0 0 0 x", "0.0625 False 0 0 0 0 -";
+    a_default_that_is_no_variant_makes_an_enum_text: "{{ tasks[0].status|default('none') == 'none' }} {{ tasks[0].status|default('none') == 'Dnoe' }}" => "False False", "True False";
     a_wide_default_is_kept: "{{ name|int(2 ** 63) }}" => "9223372036854775808", "9223372036854775808";
     our_own_filters: "{{ name|truncate(2) }}{{ '<'|xml }}\n{{ '```'|fence('md') }}" => "Ad&lt;\n````md\n```\n````", "&lt;\n````md\n```\n````";
     a_none_argument_does_not_hide_the_other_type: "{% macro row(t, parent=none) %}{{ (parent.task if parent else t).title }}{% endmacro %}{% for t in tasks %}{{ row(t) }}{% endfor %}." => "ParseTest.", ".";

@@ -75,6 +75,7 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ tasks|join }}" => variable_type_mismatch, 2, "map(attribute";
         "a\n{{ name + 1 }}" => variable_type_mismatch, 2, "`~`";
         "a\n{% for c in name %}{% endfor %}" => variable_type_mismatch, 2, "split";
+        "a\n{{ tasks[0].status|default('Running') == 'Dnoe' }}" => variable_type_mismatch, 2, "`Done`";
         "a\n{% for k, v in env %}{% endfor %}" => variable_type_mismatch, 2, "|items";
         "a\n{{ status in ['Done', 'Runing'] }}" => variable_type_mismatch, 2, "`Running`";
         "a\n{{ tasks|selectattr('status', 'eq', 'Dnoe')|length }}" => variable_type_mismatch, 2, "`Done`";

@@ -111,6 +111,46 @@ fn a_partial_of_handlebars_is_translated() {
 }
 
 #[test]
+fn the_entries_of_json_need_parentheses() {
+    assert_mended::<jinja::Case>(&[(
+        "{% for key, value in extra«.items» %}{{ key }}{{ value }}{% endfor %}",
+        "{% for key, value in extra.items() %}{{ key }}{{ value }}{% endfor %}",
+    )]);
+    let unrelated = help::<jinja::Case>("{{ extra.items[0] }}").unwrap();
+    assert!(!unrelated.contains("items()"), "{unrelated}");
+}
+
+#[test]
+fn a_required_list_is_given_a_tag_that_prints_it() {
+    macro_rules! assert_pasted {
+        ($syntax:tt, $default:tt, $required:tt, $($body:literal),+) => {{
+            #[derive(Prompt)]
+            #[prompt(syntax = $syntax, source = $default)]
+            #[prompt(allow_unused)]
+            struct Lists {
+                #[prompt $required]
+                tasks: Vec<super::fields::Task>,
+            }
+            for body in [$($body),+] {
+                let help = help::<Lists>(body).unwrap();
+                let tag = help.split_once("a list").unwrap().1.split('`').nth(1).unwrap();
+                assert_eq!(self::help::<Lists>(tag), None, "{help}");
+            }
+        }};
+    }
+    assert_pasted!("jinja", "{{ tasks|tojson }}", (required), "-", "{{ tasks|length }}");
+    assert_pasted!("angle", "<<json .Tasks>>", (required), "-", "<<len .Tasks>>");
+    assert_pasted!("jinja", "{{ tasks|tojson }}", (required = "always"), "{{ tasks[:1]|tojson }}");
+    assert_pasted!(
+        "go",
+        "{{json .Tasks}}",
+        (required = "always"),
+        "-",
+        "{{json (slice .Tasks 1)}}"
+    );
+}
+
+#[test]
 fn a_fix_is_never_cut_short() {
     let words = "a long text ".repeat(8);
     let (foreign, list) = (format!("print .Name {words:?}"), format!("['{words}', name]"));

@@ -86,15 +86,17 @@ impl<'a> Builder<'a, '_> {
     fn missing(&self, field: usize) -> Problem {
         let name = spelled(self.fields[field].name, self.options.syntax);
         let (tag, first_read) = (self.tag_for(&name), self.usage.first_reads[field]);
+        let as_json = match self.options.syntax {
+            Syntax::Jinja => self.tag_for(&format!("{name}|tojson")),
+            Syntax::Angle | Syntax::Go => self.tag_for(&format!("{name} | json")),
+        };
+        let fix = format!("print it, as in `{tag}`, or a list, map or struct as in `{as_json}`");
         let (message, help) = match first_read {
             Some(_) => (
                 format!("`{name}` is required, but its value never reaches the output"),
-                format!("testing or measuring it is not enough; print it, as in `{tag}`"),
+                format!("testing or measuring it is not enough; {fix}"),
             ),
-            None => (
-                format!("`{name}` is required, but the template does not use it"),
-                format!("print it, as in `{tag}`"),
-            ),
+            None => (format!("`{name}` is required, but the template does not use it"), fix),
         };
         Problem {
             span: first_read,

@@ -93,7 +93,7 @@ pub fn argument<'a>(arguments: &[Value<'a>], position: usize) -> Value<'a> {
 }
 
 fn clamped<T: TryFrom<u128> + TryFrom<i128>>(integer: Value<'_>, min: T, max: T) -> T {
-    match integer.magnitude().unwrap_or_default() {
+    match integer.whole().magnitude().unwrap_or_default() {
         (false, magnitude) => T::try_from(magnitude).unwrap_or(max),
         (true, magnitude) => T::try_from(0i128.saturating_sub_unsigned(magnitude)).unwrap_or(min),
     }

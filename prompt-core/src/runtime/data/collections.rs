@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::PromptData;
-use super::keys::{MapKey, listed_entries, sorted_entries};
+use super::keys::{MapKey, find_variant, listed_entries, sorted_entries};
 use crate::runtime::{Buffer, JsonStyle, List, Map, Scratch, Set, Value, compare, to_json};
 use crate::types::shape::Shape;
 
@@ -162,7 +162,10 @@ macro_rules! maps {
             }
 
             fn lookup<'a>(&'a self, key: &str, scratch: &'a Scratch) -> Option<Value<'a>> {
-                let found = K::with_lookup(key, |key| self.get(key));
+                let found = match K::SHAPE.is_unit_enum() {
+                    true => find_variant(self.iter(), key, scratch),
+                    false => K::with_lookup(key, |key| self.get(key)),
+                };
                 found.map(|value| value.prompt_value(scratch))
             }
 

@@ -23,7 +23,12 @@ pub trait MapKey: PromptData + Borrow<Self::Lookup> {
     type Lookup: ?Sized;
 
     /// Calls `find` with the key that `text` spells, if it spells one.
-    fn with_lookup<R>(text: &str, find: impl FnOnce(&Self::Lookup) -> Option<R>) -> Option<R>;
+    ///
+    /// A unit enum keeps this default, and is [searched for](find_variant) instead. Code that made
+    /// its variants would hide from the `dead_code` lint those that the application never makes.
+    fn with_lookup<R>(_text: &str, _find: impl FnOnce(&Self::Lookup) -> Option<R>) -> Option<R> {
+        None
+    }
 }
 
 /// A key that can be made from its text, so that a newtype of it can be too.
@@ -77,6 +82,16 @@ parsed_keys! {
     IpAddr, Ipv4Addr, Ipv6Addr,
     #[cfg(feature = "uuid")] uuid::Uuid,
     #[cfg(feature = "url")] url::Url
+}
+
+/// The value of a key that is a unit enum. Such a map has at most one entry for each variant.
+pub(super) fn find_variant<'a, K: PromptData + 'a, V>(
+    mut entries: impl ExactSizeIterator<Item = (&'a K, V)>,
+    name: &str,
+    scratch: &'a Scratch,
+) -> Option<V> {
+    scratch.budget.charge(entries.len() / 2);
+    entries.find(|(key, _)| key.prompt_value(scratch).equals_text(name)).map(|entry| entry.1)
 }
 
 /// The entries in the map's own order.

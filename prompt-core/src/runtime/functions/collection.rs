@@ -37,7 +37,7 @@ pub(super) fn count(value: Value<'_>) -> usize {
 /// The item at a position from the start, or the value of a key.
 #[inline]
 pub(super) fn index<'a>(of: Value<'a>, key: Value<'a>, scratch: &'a Scratch) -> Value<'a> {
-    match (of, key.or_name()) {
+    match (of, key.or_name().whole()) {
         (Value::Map(map), Value::Text(key)) => Value::lookup(map, key, scratch),
         (_, Value::Int(at)) => match (of.list(scratch), usize::try_from(at)) {
             (Some(list), Ok(at)) => list.item(at, scratch),

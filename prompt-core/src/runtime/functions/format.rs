@@ -75,6 +75,7 @@ impl Field {
         scratch: &'a Scratch,
     ) -> fmt::Result {
         let letter = self.verb.letter();
+        let value = if matches!(letter, 'd' | 'o' | 'x' | 'X') { value.whole() } else { value };
         match (value, value.magnitude()) {
             (_, Some((negative, magnitude))) if letter != 's' => {
                 self.integer(out, negative, magnitude, scratch)

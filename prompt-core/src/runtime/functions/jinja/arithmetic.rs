@@ -211,7 +211,7 @@ functions! {
     /// As an integer, in a base; a default, or 0, if it is not a number.
     TO_INT: Signature::new(&[SCALAR, INT], Returns::Always(Rule::Int)).passing_absence(),
     |arguments, scratch| {
-        let default = if arguments.at(1).int().is_some() { arguments.at(1) } else { Value::Int(0) };
+        let default = if arguments.at(1).int().is_some() { arguments.at(1).whole() } else { Value::Int(0) };
         to_int(arguments.subject().or_name(), arguments.at(2).int().unwrap_or(10), scratch).unwrap_or(default)
     };
 

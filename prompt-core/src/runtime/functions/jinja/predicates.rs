@@ -60,7 +60,7 @@ functions! {
     };
 
     /// `is integer`.
-    IS_INTEGER: KIND, |arguments, _| Value::Bool(arguments.subject().int().is_some());
+    IS_INTEGER: KIND, |arguments, _| Value::Bool(arguments.subject().magnitude().is_some());
 
     /// `is float`.
     IS_FLOAT: KIND,
