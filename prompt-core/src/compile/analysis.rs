@@ -55,7 +55,7 @@ pub struct Analysis<'a> {
     pub(crate) fields: &'a [Field<'a>],
     /// The size of the body with its partials and macros expanded.
     pub expanded_bytes: usize,
-    pub(crate) sites: bumpalo::collections::Vec<'a, Site>,
+    pub(crate) sites: Vec<Site>,
     pub(crate) problems: Vec<Problem>,
     pub(crate) warnings: Vec<Problem>,
 }

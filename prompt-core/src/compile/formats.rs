@@ -13,6 +13,16 @@ pub(super) fn take_while<'t>(rest: &mut &'t str, is_wanted: impl Fn(char) -> boo
     taken
 }
 
+/// Takes `c`, if `rest` starts with it.
+pub(super) fn take(rest: &mut &str, c: char) -> bool {
+    rest.strip_prefix(c).map(|after| *rest = after).is_some()
+}
+
+/// Takes the letter that ends a verb; a space if the format ends first.
+pub(super) fn take_letter(rest: &mut &str) -> char {
+    rest.chars().next().filter(|&letter| take(rest, letter)).unwrap_or(' ')
+}
+
 /// `unit` is what the syntax calls a `%s`.
 pub(super) fn wrong_count(span: Span, needed: usize, given: usize, unit: &str) -> Problem {
     let plural = if needed == 1 { "" } else { "s" };

@@ -63,7 +63,7 @@ pub fn audit(spec: &Spec<'_>, body: &str, data: &[&dyn Record]) -> Result<(), St
         let (program, out) = (&analysis.program, &mut String::new());
         let layout = &mut Layout::new(program.structure, false, 0);
         // Passing a limit is no misfit.
-        let _ = machine::run(program, &resolved, data, out, layout, &scratch, &auditor);
+        let _ = machine::run(program, &resolved, data, out, layout, &scratch, Some(&auditor));
     }
     first_misfit.into_inner().map_or(Ok(()), Err)
 }

@@ -5,8 +5,8 @@
 
 use crate::base::source::Span;
 use crate::compile::ir::{
-    Access, Application, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program, ROOT_SLOT,
-    Slot, SpliceTag, Splicing, Turns,
+    Access, Application, Audited, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program,
+    ROOT_SLOT, Slot, SpliceTag, Splicing, Turns,
 };
 use crate::runtime::functions::Function;
 use crate::runtime::{Items, Layout, Limit, Out, Printer, Record, Scratch, Structure, Value};
@@ -30,11 +30,9 @@ enum Flow {
 }
 
 /// Is shown the value of each [`Expr::Audited`].
-#[cfg(feature = "audit")]
-pub(super) type Auditor<'m> = &'m dyn Fn(&crate::compile::ir::Audited, Value<'_>);
+type Auditor<'m> = Option<&'m dyn Fn(&Audited, Value<'_>)>;
 
 struct Machine<'a, 'm> {
-    #[cfg(feature = "audit")]
     auditor: Auditor<'m>,
     fields: &'a [PrintedField],
     resolved: &'a [u32],
@@ -51,7 +49,7 @@ pub(crate) fn run<'a>(
     out: &mut String,
     layout: &mut Layout,
     scratch: &'a Scratch,
-    #[cfg(feature = "audit")] auditor: Auditor<'_>,
+    auditor: Auditor<'_>,
 ) -> Result<(), Overrun> {
     let (mut few, mut many);
     let slots: &mut [Value<'a>] = if program.slots <= INLINE_SLOTS {
@@ -77,16 +75,7 @@ pub(crate) fn run<'a>(
         layout,
     };
     let fields = &program.fields;
-    let mut machine = Machine {
-        #[cfg(feature = "audit")]
-        auditor,
-        fields,
-        resolved,
-        scratch,
-        slots,
-        printer,
-        overrun: None,
-    };
+    let mut machine = Machine { auditor, fields, resolved, scratch, slots, printer, overrun: None };
     machine.block(&program.body);
     machine.check_budget(None);
     machine.printer.out.finish();
@@ -295,8 +284,7 @@ impl<'a> Machine<'a, '_> {
             Expr::Collect(collect) => self.collect(collect),
             Expr::Audited(audited) => {
                 let value = self.value(&audited.value);
-                #[cfg(feature = "audit")]
-                (self.auditor)(audited, value);
+                self.auditor.inspect(|auditor| auditor(audited, value));
                 value
             }
             Expr::Capture(block) => {

@@ -27,7 +27,7 @@ pub fn validate(
     let input = input(spec, label, &text, limits);
     let mut analysis = analyze(&arena, &input, &mut Embedded(spec.partials));
 
-    let rows = arena.0.alloc_slice_fill_copy(analysis.steps.len(), Row::BLANK);
+    let rows = &mut vec![Row::BLANK; analysis.steps.len()][..];
     let mut problems = std::mem::take(&mut analysis.problems);
     // Past a limit, the steps are many and no more than a part.
     if problems.iter().all(|problem| problem.kind != DiagnosticKind::LimitExceeded)

@@ -102,17 +102,8 @@ impl Validated {
         layout: &mut Layout,
         scratch: &Scratch,
     ) -> Result<(), RenderError> {
-        machine::run(
-            &self.program,
-            &self.resolved,
-            data,
-            out,
-            layout,
-            scratch,
-            #[cfg(feature = "audit")]
-            &|_, _| {},
-        )
-        .map_err(|overrun| explain(overrun, &self.limits, &self.files(), scratch))
+        machine::run(&self.program, &self.resolved, data, out, layout, scratch, None)
+            .map_err(|overrun| explain(overrun, &self.limits, &self.files(), scratch))
     }
 
     /// The output as the value of a field of another prompt. An error ends the whole render.

@@ -10,17 +10,15 @@ use crate::runtime::functions::Keeps;
 use crate::types::{Rule, Step, StepId};
 
 impl<'a> Builder<'a, '_> {
-    /// The help for [`Builder::apply`], unless the caller must work it out. That is slow, so it is
-    /// done once for a name, and for no more names than could be reported.
-    pub fn help_for_function(&mut self, name: &str) -> Option<StepId> {
-        let known =
-            self.steps.function_helps.iter().find(|known| known.0 == name).map(|known| known.1);
-        let is_full = self.steps.function_helps.len() >= MAX_DIAGNOSTICS;
-        known.or_else(|| is_full.then(|| self.literal_step("check its spelling")))
-    }
-
-    pub fn remember_help(&mut self, name: &'a str, help: &str) -> StepId {
-        let help = self.literal_step(self.arena.alloc_str(help));
+    /// Working out a help is slow, so it is done once for a name, and for no more names than could
+    /// be reported.
+    fn help_for(&mut self, name: &'a str, help: impl FnOnce(&Self) -> String) -> StepId {
+        if let Some(known) = self.steps.function_helps.iter().find(|known| known.0 == name) {
+            return known.1;
+        } else if self.steps.function_helps.len() >= MAX_DIAGNOSTICS {
+            return self.literal_step("check its spelling");
+        }
+        let help = self.literal_step(self.arena.alloc_str(&help(self)));
         self.steps.function_helps.push((name, help));
         help
     }
@@ -30,11 +28,11 @@ impl<'a> Builder<'a, '_> {
     pub fn apply(
         &mut self,
         name: Name<'a>,
-        help: StepId,
+        help: impl FnOnce(&Self) -> String,
         arguments: Vec<(&'a str, Operand)>,
         span: Span,
     ) -> Operand {
-        let key = self.key_of(name.text);
+        let (key, help) = (self.key_of(name.text), self.help_for(name.text, help));
         let function =
             self.check_step(Step::new(Rule::Function, help, 0, name.text, key), name.span);
         let (mut call, mut identity, mut terms) = (function, key.to_owned(), Vec::new());

@@ -130,15 +130,9 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Reads a field or key. `hint` is the type of `$`, if `of` is the dot.
-    pub fn field(
-        &mut self,
-        of: Operand,
-        name: &'a str,
-        name_span: Span,
-        hint: Option<StepId>,
-    ) -> Operand {
+    pub fn field(&mut self, of: Operand, name: Name<'a>, hint: Option<StepId>) -> Operand {
         let hint = hint.filter(|&hint| hint != UNCHECKED).unwrap_or(of.step);
-        self.access(Rule::Field, of, Name { text: name, span: name_span }, hint)
+        self.access(Rule::Field, of, name, hint)
     }
 
     /// `hint` is the `b` of the rule.

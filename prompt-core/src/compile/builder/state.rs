@@ -47,6 +47,9 @@ pub(crate) struct Builder<'a, 'p> {
 
 impl<'a, 'p> Builder<'a, 'p> {
     pub fn new(arena: &'a Bump, input: &Input<'a>, partials: &'p mut dyn Partials) -> Self {
+        // A guess, for lists that grow with the body. In the arena they would keep each outgrown
+        // copy, and the largest checks would pass 256 MiB.
+        let tags = (input.body.text.len() / 32).clamp(16, 64);
         Self {
             arena,
             options: input.options,
@@ -58,8 +61,8 @@ impl<'a, 'p> Builder<'a, 'p> {
             facts: Facts::default(),
             code: Code::new(),
             inlined: Vec::new(),
-            steps: Steps::new(arena),
-            terms: Terms::new(arena),
+            steps: Steps::new(tags),
+            terms: Terms::new(tags),
             usage: Usage::new(input.fields),
             coverage: Coverage::new(input.fields),
             prose: Prose::new(arena),

@@ -1,7 +1,5 @@
 //! The typing steps, with equal ones merged.
 
-use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
 use foldhash::HashMap;
 
 use crate::compile::analysis::Site;
@@ -20,7 +18,7 @@ const NEW_STEP_WORK: usize = 4;
 
 pub(super) struct Steps<'a> {
     pub list: Vec<Step<'a>>,
-    pub sites: BumpVec<'a, Site>,
+    pub sites: Vec<Site>,
     /// For each name that may be a function of the application, a literal with the help for when it
     /// is none.
     pub function_helps: Vec<(&'a str, StepId)>,
@@ -28,7 +26,7 @@ pub(super) struct Steps<'a> {
     pub uncounted_work: usize,
     /// The steps by their [`Step::a`]. Most have only a few, and comparing those is quicker than
     /// hashing.
-    links: BumpVec<'a, Links>,
+    links: Vec<Links>,
     unlinked: HashMap<Step<'a>, StepId>,
 }
 
@@ -42,13 +40,13 @@ struct Links {
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
+    pub fn new(tags: usize) -> Self {
         let mut steps = Self {
-            list: Vec::with_capacity(64),
-            sites: BumpVec::with_capacity_in(64, arena),
+            list: Vec::with_capacity(2 * tags),
+            sites: Vec::with_capacity(2 * tags),
             function_helps: Vec::new(),
             uncounted_work: 0,
-            links: BumpVec::with_capacity_in(64, arena),
+            links: Vec::with_capacity(2 * tags),
             unlinked: HashMap::default(),
         };
         steps.push(Step::new(Rule::Root, 0, 0, "", ""));

@@ -6,8 +6,6 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use bumpalo::Bump;
-use bumpalo::collections::Vec as BumpVec;
 use foldhash::quality::RandomState;
 
 use super::steps::ROOT_STEP;
@@ -53,13 +51,13 @@ pub(super) struct Term<'a> {
 }
 
 pub(super) struct Terms<'a> {
-    list: BumpVec<'a, Term<'a>>,
+    list: Vec<Term<'a>>,
     hasher: RandomState,
 }
 
 impl<'a> Terms<'a> {
-    pub fn new(arena: &'a Bump) -> Self {
-        let list = BumpVec::with_capacity_in(64, arena);
+    pub fn new(tags: usize) -> Self {
+        let list = Vec::with_capacity(tags);
         let mut terms = Self { list, hasher: RandomState::default() };
         for _ in [ROOT, OUTPUT] {
             terms.opaque(ROOT_STEP);

@@ -6,7 +6,7 @@ use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::nearest;
 use crate::base::options::Syntax;
 use crate::base::source::Span;
-use crate::compile::builder::{Operand, chain};
+use crate::compile::builder::{Builder, Operand, chain};
 use crate::runtime::Splice;
 use crate::runtime::functions;
 use crate::syntax::go::ast::{Expr, ExprKind, Literal, Name};
@@ -33,13 +33,13 @@ impl<'a> Lowering<'a, '_, '_> {
                 let hint =
                     self.dollar.filter(|_| matches!(of.kind, ExprKind::Dot)).map(|root| root.step);
                 let of = self.expr(of);
-                Operand { span, ..self.builder.field(of, name.text, name.span, hint) }
+                Operand { span, ..self.builder.field(of, name, hint) }
             }
             _ if !self.builder.progress.enter_expression(span) => self.builder.invalid(span),
             ExprKind::Field(of, name) => {
                 let of = self.expr(of);
                 self.builder.progress.leave_expression();
-                Operand { span, ..self.builder.field(of, name.text, name.span, None) }
+                Operand { span, ..self.builder.field(of, name, None) }
             }
             ExprKind::Call(name, arguments) => {
                 let value = self.call(name, arguments, span);
@@ -128,7 +128,9 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.builder.invalid(span);
         };
         match key.kind {
-            ExprKind::Literal(Literal::Text(name)) => self.builder.field(of, name, key.span, None),
+            ExprKind::Literal(Literal::Text(text)) => {
+                self.builder.field(of, Name { text, span: key.span }, None)
+            }
             ExprKind::Literal(Literal::Int(..0)) => self.builder.refuse(Problem::mismatch(
                 key.span,
                 "an index cannot be negative",
@@ -146,15 +148,11 @@ impl<'a> Lowering<'a, '_, '_> {
     fn other_call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], span: Span) -> Operand {
         let is_keyword = KEYWORDS.contains(&name.text) || name.text == "unreachable";
         if self.builder.has_functions && builtins::find(name.text).is_none() && !is_keyword {
-            let help = self.builder.help_for_function(name.text);
-            let help = help.unwrap_or_else(|| {
-                let help = self.explain_call(name, arguments).1;
-                self.builder.remember_help(name.text, &help)
-            });
+            let help = |builder: &Builder<'a, '_>| builder.explain_call(name, arguments).1;
             let operands = self.operands(arguments).into_iter().map(|operand| ("", operand));
             return self.builder.apply(name, help, operands.collect(), span);
         }
-        let (message, help) = self.explain_call(name, arguments);
+        let (message, help) = self.builder.explain_call(name, arguments);
         self.builder.error(name.span, message, help);
         // The words after a misspelled keyword or a stretch of prose are no further mistakes.
         if borrowed_keyword(name.text).is_none() {
@@ -166,11 +164,13 @@ impl<'a> Lowering<'a, '_, '_> {
         }
         self.builder.invalid(name.span)
     }
+}
 
+impl<'a> Builder<'a, '_> {
     /// The message and the help for a call that is not of a built-in, or has the wrong count.
     fn explain_call(&self, name: Name<'a>, arguments: &[Expr<'a>]) -> (String, String) {
-        let (word, syntax) = (quoted(name.text), self.builder.options.syntax);
-        let is_field = self.builder.is_field(name.text);
+        let (word, syntax) = (quoted(name.text), self.options.syntax);
+        let is_field = self.is_field(name.text);
         let as_field =
             || format!("to read a field, start with a dot: `.{}`", spelled(name.text, syntax));
         let keyword = borrowed_keyword(name.text);
@@ -204,7 +204,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));
-                let is_variable = self.builder.scope.find(&format!("${}", name.text)).is_some();
+                let is_variable = self.scope.find(&format!("${}", name.text)).is_some();
                 let help = match near {
                     _ if is_variable => format!("a variable starts with `$`: `${word}`"),
                     _ if is_field && syntax == Syntax::Go => {

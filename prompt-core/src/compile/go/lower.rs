@@ -109,7 +109,7 @@ impl<'a> Lowering<'a, '_, '_> {
     fn print_field(&mut self, name: Name<'a>) {
         let (of, hint) =
             (self.context(self.dot, dot_before(name)), self.dollar.map(|root| root.step));
-        let value = self.builder.field(of, name.text, name.span, hint);
+        let value = self.builder.field(of, name, hint);
         self.builder.print(value);
     }
 

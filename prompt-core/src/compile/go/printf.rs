@@ -4,7 +4,7 @@ use super::lower::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
-use crate::compile::formats::{MAX_WIDTH, take_while, wrong_count};
+use crate::compile::formats::{MAX_WIDTH, take, take_letter, take_while, wrong_count};
 use crate::runtime::functions::{self, Verb};
 use crate::syntax::go::ast::{Expr, ExprKind, Literal};
 use crate::types::class::{BOOL, Classes, FLOAT, INT, SCALAR, TEXTUAL};
@@ -43,19 +43,17 @@ type BadFormat = (String, &'static str);
 impl<'a> Format<'a> {
     fn piece(&mut self) -> Result<Piece<'a>, BadFormat> {
         let whole = self.rest;
-        if !self.take('%') {
+        if !take(&mut self.rest, '%') {
             return Ok(Piece::Text(take_while(&mut self.rest, |c| c != '%')));
         }
         let flags = take_while(&mut self.rest, |c| Verb::FLAGS.contains(c));
         let width = self.size()?;
-        let precision = match self.take('.').then(|| self.size()).transpose()? {
+        let precision = match take(&mut self.rest, '.').then(|| self.size()).transpose()? {
             Some(Size::Unset) => Size::Written(0),
             size => size.unwrap_or(Size::Unset),
         };
         self.pick_argument()?;
-        let mut chars = self.rest.chars();
-        let letter = chars.next().unwrap_or(' ');
-        self.rest = chars.as_str();
+        let letter = take_letter(&mut self.rest);
         let written = &whole[..whole.len() - self.rest.len()];
         let takes = match letter {
             '%' => return Ok(Piece::Text("%")),
@@ -76,10 +74,6 @@ impl<'a> Format<'a> {
         Ok(Piece::Verb { written, verb, takes, value: self.argument(), width, precision })
     }
 
-    fn take(&mut self, c: char) -> bool {
-        self.rest.strip_prefix(c).map(|rest| self.rest = rest).is_some()
-    }
-
     fn number(&mut self) -> Result<Option<usize>, BadFormat> {
         let digits = take_while(&mut self.rest, |c| c.is_ascii_digit());
         match digits.parse() {
@@ -93,8 +87,8 @@ impl<'a> Format<'a> {
     }
 
     fn pick_argument(&mut self) -> Result<(), BadFormat> {
-        if self.take('[') {
-            let Some(number @ 1..) = self.number()?.filter(|_| self.take(']')) else {
+        if take(&mut self.rest, '[') {
+            let Some(number @ 1..) = self.number()?.filter(|_| take(&mut self.rest, ']')) else {
                 let help = "write `%[1]s`, counting from 1";
                 return Err(("the format has a bad argument number".to_owned(), help));
             };
@@ -111,7 +105,7 @@ impl<'a> Format<'a> {
 
     fn size(&mut self) -> Result<Size, BadFormat> {
         self.pick_argument()?;
-        if self.take('*') {
+        if take(&mut self.rest, '*') {
             return Ok(Size::Argument(self.argument()));
         }
         Ok(self.number()?.map_or(Size::Unset, Size::Written))

@@ -125,15 +125,12 @@ impl<'a> Lowering<'a, '_, '_> {
             self.unknown(what, call.name, known);
             return self.builder.invalid(span);
         }
-        let name = call.name.text;
-        let help = self.builder.help_for_function(name);
-        let help =
-            help.unwrap_or_else(|| self.builder.remember_help(name, &help_for(what, name, known)));
+
         let mut arguments = Vec::from_iter(subject.map(|subject| ("", subject)));
         for Argument { name, value } in call.arguments {
             arguments.push((name.map_or("", |name| name.text), self.expr(value)));
         }
-        self.builder.apply(call.name, help, arguments, span)
+        self.builder.apply(call.name, |_| help_for(what, call.name.text, known), arguments, span)
     }
 }
 

@@ -147,14 +147,14 @@ impl<'a> Lowering<'a, '_, '_> {
             Some(Special::Module(module)) => self.read_export(module, name),
             Some(Special::Macro { .. }) | None => {
                 let of = self.expr(of);
-                self.builder.field(of, name.text, name.span, None)
+                self.builder.field(of, name, None)
             }
         }
     }
 
     pub(super) fn subscript(&mut self, of: Operand, key: &Expr<'a>, span: Span) -> Operand {
-        if let ExprKind::Text(name) = key.kind {
-            return self.builder.field(of, name, key.span, None);
+        if let ExprKind::Text(text) = key.kind {
+            return self.builder.field(of, Name { text, span: key.span }, None);
         }
         self.apply(&f::SUBSCRIPT, "[]", Some(of), &[*key], span)
     }

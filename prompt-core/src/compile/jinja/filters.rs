@@ -120,7 +120,7 @@ impl<'a> Lowering<'a, '_, '_> {
             "attr" => {
                 let [field] = self.arguments(call, ["name"], 1)?;
                 let field = self.literal_name(field?, "the attribute")?;
-                self.builder.field(subject, field.text, field.span, None)
+                self.builder.field(subject, field, None)
             }
             "trim" => match self.arguments(call, ["chars"], 0)? {
                 [None] => self.builder.unary(&f::STRIP, name, subject),

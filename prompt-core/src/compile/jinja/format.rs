@@ -4,37 +4,11 @@ use super::lowering::Lowering;
 use crate::base::diagnostic::quoted;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
-use crate::compile::formats::{MAX_WIDTH, take_while, wrong_count};
+use crate::compile::formats::{MAX_WIDTH, take, take_letter, take_while, wrong_count};
 use crate::compile::ir;
 use crate::runtime::functions::{self as f, Verb};
 use crate::syntax::jinja::ast::Applied;
 use crate::types::class::{INT, SCALAR};
-
-struct Conversion<'a> {
-    written: &'a str,
-    flags: &'a str,
-    width: i128,
-    precision: Option<i128>,
-    letter: char,
-}
-
-/// The conversion that `format` starts with.
-fn conversion(format: &str) -> Conversion<'_> {
-    let number = |rest: &mut &str| match take_while(rest, |c| c.is_ascii_digit()) {
-        "" => 0,
-        digits => digits.parse().unwrap_or(i128::MAX),
-    };
-    let mut rest = &format[1..];
-    let flags = take_while(&mut rest, |c| Verb::FLAGS.contains(c));
-    let width = number(&mut rest);
-    let precision = rest.strip_prefix('.').map(|after| {
-        rest = after;
-        number(&mut rest)
-    });
-    let letter = rest.chars().next();
-    let written = &format[..format.len() - rest.len() + letter.map_or(0, char::len_utf8)];
-    Conversion { written, flags, width, precision, letter: letter.unwrap_or(' ') }
-}
 
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn format(
@@ -52,15 +26,13 @@ impl<'a> Lowering<'a, '_, '_> {
             (&*self.builder.arena.alloc_str(text), Vec::new(), 0);
         while let Some(at) = rest.find('%') {
             self.builder.progress.spend(1, span).then_some(())?;
-            let next = conversion(&rest[at..]);
-            parts.push(
-                self.builder.string(&rest[..at + usize::from(next.written == "%%")], format.span),
-            );
-            rest = &rest[at + next.written.len()..];
-            if next.written != "%%" {
+            let is_escape = rest[at..].starts_with("%%");
+            parts.push(self.builder.string(&rest[..at + usize::from(is_escape)], format.span));
+            rest = &rest[at + 2 * usize::from(is_escape)..];
+            if !is_escape {
                 needed += 1;
                 let value = values.next().unwrap_or_else(|| self.builder.invalid(span));
-                parts.push(self.convert(value, &next, format.span)?);
+                parts.push(self.convert(value, &mut rest, format.span)?);
             }
         }
         if needed != call.arguments.len() {
@@ -71,13 +43,14 @@ impl<'a> Lowering<'a, '_, '_> {
         Some(self.builder.call(&f::CONCATENATE, "format", parts, span))
     }
 
-    fn convert(
-        &mut self,
-        mut value: Operand,
-        conversion: &Conversion<'a>,
-        span: Span,
-    ) -> Option<Operand> {
-        let Conversion { written, mut flags, width, mut precision, mut letter } = *conversion;
+    /// Takes the conversion that `rest` starts with, and applies it.
+    fn convert(&mut self, mut value: Operand, rest: &mut &'a str, span: Span) -> Option<Operand> {
+        let whole = std::mem::replace(rest, &rest[1..]);
+        let mut flags = take_while(rest, |c| Verb::FLAGS.contains(c));
+        let width = number(rest);
+        let mut precision = take(rest, '.').then(|| number(rest));
+        let mut letter = take_letter(rest);
+        let written = &whole[..whole.len() - rest.len()];
         if width.max(precision.unwrap_or(0)) > MAX_WIDTH as i128 {
             let message = format!("`{}` is too large for a format", quoted(written));
             self.builder.error(span, message, format!("write at most {MAX_WIDTH}"));
@@ -109,4 +82,9 @@ impl<'a> Lowering<'a, '_, '_> {
         operands.extend(settings.map(|setting| self.builder.integer(setting, span)));
         Some(self.builder.call(&f::FORMAT, written, operands, span))
     }
+}
+
+fn number(rest: &mut &str) -> i128 {
+    let digits = take_while(rest, |c| c.is_ascii_digit());
+    if digits.is_empty() { 0 } else { digits.parse().unwrap_or(i128::MAX) }
 }

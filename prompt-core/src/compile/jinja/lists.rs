@@ -149,7 +149,7 @@ impl<'a> Lowering<'a, '_, '_> {
                     let at = self.builder.integer(at.into(), span);
                     self.builder.call(&f::SUBSCRIPT, "attribute", vec![value, at], span)
                 }
-                Err(_) => self.builder.field(value, step, span, None),
+                Err(_) => self.builder.field(value, Name { text: step, span }, None),
             };
         }
         value

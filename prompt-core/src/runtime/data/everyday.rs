@@ -7,7 +7,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::prompt_data::PromptData;
+use super::prompt_data::{PromptData, prompt_data};
 use crate::runtime::{Scratch, Value};
 use crate::types::shape::Shape;
 
@@ -15,17 +15,11 @@ use crate::types::shape::Shape;
 const STEPS_TO_FORMAT: usize = 4;
 
 macro_rules! texts {
-    ($($($type:ty),+ => |$this:ident, $scratch:pat_param| $text:expr;)+) => {$($(
-        #[diagnostic::do_not_recommend]
-        impl PromptData for $type {
-            const SHAPE: Shape<'static> = Shape::Text;
-
-            #[inline]
-            fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a> {
-                Value::Text(scratch.once(self, |$this, $scratch| $text))
-            }
-        }
-    )+)+};
+    ($($($type:ty),+ => |$this:ident, $scratch:pat_param| $text:expr;)+) => {prompt_data! {$(
+        $($type),+ => Shape::Text, |data, scratch| {
+            Value::Text(scratch.once(data, |$this, $scratch| $text))
+        };
+    )+}};
 }
 
 texts! {

@@ -2,39 +2,26 @@
 
 use serde_json::{Map as Object, Number, Value as Json};
 
-use super::PromptData;
 use super::keys::sorted_entries;
+use super::prompt_data::{PromptData, prompt_data};
 use crate::runtime::{JsonScalar, Map, Scratch, Value};
 use crate::types::shape::Shape;
 
-#[diagnostic::do_not_recommend]
-impl PromptData for Json {
-    const SHAPE: Shape<'static> = Shape::Json;
-
-    fn prompt_value<'a>(&'a self, _: &'a Scratch) -> Value<'a> {
-        match self {
-            Self::Null => Value::Json(JsonScalar::Null),
-            Self::Bool(flag) => Value::Json(JsonScalar::Bool(*flag)),
-            Self::Number(number) => number_value(number),
-            Self::String(text) => Value::Text(text),
-            Self::Array(items) => Value::List(items),
-            Self::Object(object) => Value::Map(object),
-        }
-    }
+prompt_data! {
+    Json => Shape::Json, |json, _| match json {
+        Json::Null => Value::Json(JsonScalar::Null),
+        Json::Bool(flag) => Value::Json(JsonScalar::Bool(*flag)),
+        Json::Number(number) => number_value(number),
+        Json::String(text) => Value::Text(text),
+        Json::Array(items) => Value::List(items),
+        Json::Object(object) => Value::Map(object),
+    };
+    Object<String, Json> => Shape::Json, |object, _| Value::Map(object);
 }
 
 pub(super) fn number_value(number: &Number) -> Value<'static> {
     let float = || Value::Json(number.as_f64().map_or(JsonScalar::Null, JsonScalar::Float));
     number.as_i128().map_or_else(float, Value::from_i128)
-}
-
-#[diagnostic::do_not_recommend]
-impl PromptData for Object<String, Json> {
-    const SHAPE: Shape<'static> = Shape::Json;
-
-    fn prompt_value<'a>(&'a self, _: &'a Scratch) -> Value<'a> {
-        Value::Map(self)
-    }
 }
 
 impl Map for Object<String, Json> {

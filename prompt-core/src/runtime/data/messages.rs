@@ -1,18 +1,14 @@
 //! `Messages` and `Media` as prompt data.
 
-use super::PromptData;
+use super::prompt_data::{PromptData, prompt_data};
 use crate::runtime::message::{Media, Message, Messages};
 use crate::runtime::{List, Record, Scratch, Value};
 use crate::types::message::{MEDIA, MESSAGES};
 use crate::types::shape::Shape;
 
-#[diagnostic::do_not_recommend]
-impl PromptData for Messages {
-    const SHAPE: Shape<'static> = Shape::Newtype(MESSAGES);
-
-    fn prompt_value<'a>(&'a self, _: &'a Scratch) -> Value<'a> {
-        Value::List(self)
-    }
+prompt_data! {
+    Messages => Shape::Newtype(MESSAGES), |messages, _| Value::List(messages);
+    Media => Shape::Struct(MEDIA), |media, _| Value::Record(media);
 }
 
 impl List for Messages {
@@ -36,15 +32,6 @@ impl Record for Message {
 
     fn __as_message(&self) -> Option<&Message> {
         Some(self)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl PromptData for Media {
-    const SHAPE: Shape<'static> = Shape::Struct(MEDIA);
-
-    fn prompt_value<'a>(&'a self, _: &'a Scratch) -> Value<'a> {
-        Value::Record(self)
     }
 }
 

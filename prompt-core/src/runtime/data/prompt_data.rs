@@ -24,3 +24,21 @@ pub trait PromptData {
     #[doc(hidden)]
     fn prompt_value<'a>(&'a self, scratch: &'a Scratch) -> Value<'a>;
 }
+
+/// Implements [`PromptData`] as `Type, Type => shape, |value, scratch| body;`.
+macro_rules! prompt_data {
+    ($($($type:ty),+ => $shape:expr, |$this:ident, $scratch:pat_param| $value:expr;)+) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl PromptData for $type {
+            const SHAPE: Shape<'static> = $shape;
+
+            #[inline]
+            fn prompt_value<'a>(&'a self, $scratch: &'a Scratch) -> Value<'a> {
+                let $this = self;
+                $value
+            }
+        }
+    )+)+};
+}
+
+pub(super) use prompt_data;

@@ -5,29 +5,14 @@ use std::num::NonZero;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::PromptData;
+use super::prompt_data::{PromptData, prompt_data};
 use crate::runtime::message::Role;
 use crate::runtime::{Budget, Decimal, Scratch, Value};
 use crate::types::shape::{ROLE, Shape};
 
-macro_rules! scalars {
-    ($($($type:ty),+ => $shape:expr, |$this:ident, $scratch:pat_param| $value:expr;)+) => {$($(
-        #[diagnostic::do_not_recommend]
-        impl PromptData for $type {
-            const SHAPE: Shape<'static> = $shape;
-
-            #[inline]
-            fn prompt_value<'a>(&'a self, $scratch: &'a Scratch) -> Value<'a> {
-                let $this = self;
-                $value
-            }
-        }
-    )+)+};
-}
-
 const STEPS_TO_WIDEN: usize = 3;
 
-scalars! {
+prompt_data! {
     bool => Shape::Bool, |flag, _| Value::Bool(*flag);
     str, String => Shape::Text, |text, _| Value::Text(text);
     char => Shape::Text, |c, scratch| Value::Text(char_text(*c, scratch));

@@ -1,11 +1,11 @@
-//! Making lists, and taking parts of them.
+//! Making lists and dicts, and taking parts of them.
 
 use std::fmt::Write;
 
 use crate::runtime::functions::collection::{count, index};
 use crate::runtime::functions::text::leading_chars;
 use crate::runtime::functions::{Keeps, Proof, Returns, Signature, functions};
-use crate::runtime::{List, Scratch, Value};
+use crate::runtime::{List, Object, Scratch, Value};
 use crate::types::Rule;
 use crate::types::class::{ABSENT, ANY, INT, JSON, LIST, MAP, STRUCT, TEXT, TEXTUAL};
 
@@ -195,6 +195,13 @@ functions! {
             let pair = |&(key, value)| scratch.list([Value::Text(key), value]);
             scratch.list(map.entries(scratch).iter().map(pair))
         })
+    };
+
+    /// A map of keys and values that alternate. The keys are distinct texts, in order.
+    DICT: Signature::supplied(&[ANY]), |arguments, scratch| {
+        let entry = |&[key, value]: &[Value<'a>; 2]| (key.as_text().unwrap_or(""), value);
+        let entries = scratch.collect(arguments.0.as_chunks().0.iter().map(entry));
+        Value::Map(scratch.keep(Object { entries, by_key: &[] }))
     };
 
     /// Lists one after another.

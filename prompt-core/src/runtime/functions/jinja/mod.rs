@@ -2,14 +2,14 @@
 //! where it would fail, these clamp, saturate or give a stated default.
 
 mod arithmetic;
-mod dicts;
+
 mod lists;
 mod ordering;
 mod predicates;
 mod strings;
 
 pub use arithmetic::*;
-pub use dicts::*;
+
 pub use lists::*;
 pub use ordering::*;
 pub use predicates::*;
