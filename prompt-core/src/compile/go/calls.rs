@@ -146,6 +146,10 @@ impl<'a> Lowering<'a, '_, '_> {
     /// A call of one of the application's functions, or else a mistake.
     #[inline(never)]
     fn other_call(&mut self, name: Name<'a>, arguments: &[Expr<'a>], span: Span) -> Operand {
+        if let ("dropped", [field]) = (name.text, arguments) {
+            let field = self.expr(field);
+            return self.builder.dropped(name, field, span);
+        }
         let is_keyword = KEYWORDS.contains(&name.text) || name.text == "unreachable";
         if self.builder.has_functions && builtins::find(name.text).is_none() && !is_keyword {
             let help = |builder: &Builder<'a, '_>| builder.explain_call(name, arguments).1;
@@ -194,13 +198,18 @@ impl<'a> Builder<'a, '_> {
                 format!("`{word}` takes one field, in a tag of its own"),
                 format!("write `{word} .Field`"),
             ),
+            None if name.text == "dropped" && !is_field => {
+                ("`dropped` takes one field".to_owned(), "write `dropped .Field`".to_owned())
+            }
             None if KEYWORDS.contains(&name.text) && !is_field => (
                 format!("`{word}` is not a function"),
                 "it must be the first word of a tag".to_owned(),
             ),
             None => {
                 let functions = || BUILTINS.iter().map(|builtin| builtin.0);
-                let names = functions().chain(KEYWORDS.iter().copied()).chain(["replay", "attach"]);
+                let names = functions()
+                    .chain(KEYWORDS.iter().copied())
+                    .chain(["replay", "attach", "dropped"]);
                 let near = keyword
                     .or(builtins::borrowed_function(name.text))
                     .or_else(|| nearest(name.text, names));
