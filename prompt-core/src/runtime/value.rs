@@ -452,10 +452,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The value where the check has promised an integer. `2 ** n` passes as one and is a float if
+    /// `n` is negative, so a float is cut to its whole part.
+    #[inline]
+    pub(crate) fn whole(self) -> Self {
+        if let Self::Float(float) = self { Self::from_i128(float as i128) } else { self }
+    }
+
     /// An integer, clamped to 64 bits.
     #[inline]
     pub(crate) fn int(self) -> Option<i64> {
-        match self {
+        match self.whole() {
             Self::Int(int) => Some(int),
             Self::Wide { negative, .. } => Some(if negative { i64::MIN } else { i64::MAX }),
             _ => None,
@@ -476,6 +483,32 @@ impl List for &[Value<'_>] {
 
     fn item<'a>(&'a self, index: usize, _: &'a Scratch) -> Value<'a> {
         self.get(index).copied().unwrap_or(Value::Absent)
+    }
+}
+
+/// A map that a render has made.
+#[derive(Clone, Copy)]
+pub(crate) struct Object<'a> {
+    pub entries: &'a [(&'a str, Value<'a>)],
+    /// The positions of the entries in the order of their keys; empty if they are in that order.
+    pub by_key: &'a [usize],
+}
+
+impl Map for Object<'_> {
+    fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn lookup<'a>(&'a self, key: &str, _: &'a Scratch) -> Option<Value<'a>> {
+        let at = match self.by_key {
+            [] => self.entries.binary_search_by_key(&key, |entry| entry.0).ok()?,
+            by_key => by_key[by_key.binary_search_by_key(&key, |&at| self.entries[at].0).ok()?],
+        };
+        Some(self.entries[at].1)
+    }
+
+    fn entries<'a>(&'a self, _: &'a Scratch) -> &'a [(&'a str, Value<'a>)] {
+        self.entries
     }
 }
 

@@ -49,7 +49,9 @@ impl<'a> Scope<'a> {
 
     /// Ends the variables, and frees the slots, made since `mark`.
     pub fn end(&mut self, mark: ScopeMark) {
-        for variable in self.variables.drain(mark.variables..).rev() {
+        while self.count() > mark.variables
+            && let Some(variable) = self.variables.pop()
+        {
             self.by_name.get_mut(variable.name).and_then(Vec::pop);
         }
         self.hidden.truncate(mark.hidden);
@@ -99,19 +101,16 @@ impl<'a> Scope<'a> {
         self.variables[variable].binding
     }
 
-    #[cfg(feature = "jinja")]
     pub fn name(&self, variable: VariableId) -> &'a str {
         self.variables[variable].name
     }
 
     /// Every variable of this name, even those that others hide.
-    #[cfg(feature = "jinja")]
     pub fn all_named(&self, name: &str) -> Vec<VariableId> {
         self.by_name.get(name).cloned().unwrap_or_default()
     }
 
     /// Takes the slots again that were in use at `mark`, in a scope that has ended.
-    #[cfg(feature = "jinja")]
     pub fn keep_slots(&mut self, mark: ScopeMark) {
         self.last_slot = self.last_slot.max(mark.last_slot);
     }

@@ -10,7 +10,7 @@ use super::prose::Prose;
 use super::scope::Scope;
 use super::sources::Sources;
 use super::steps::{Steps, UNCHECKED};
-use super::terms::Terms;
+use super::terms::{TermId, Terms};
 use super::usage::Usage;
 use crate::base::diagnostic::Problem;
 use crate::base::names::fold;
@@ -32,6 +32,8 @@ pub(crate) struct Builder<'a, 'p> {
     pub scope: Scope<'a>,
     pub facts: Facts<'a>,
     pub code: Code,
+    /// The partials, definitions and macros that are being inlined, by the span of their names.
+    pub inlined: Vec<Span>,
     pub(super) steps: Steps<'a>,
     pub(super) terms: Terms<'a>,
     pub(super) usage: Usage,
@@ -45,6 +47,9 @@ pub(crate) struct Builder<'a, 'p> {
 
 impl<'a, 'p> Builder<'a, 'p> {
     pub fn new(arena: &'a Bump, input: &Input<'a>, partials: &'p mut dyn Partials) -> Self {
+        // A guess, for lists that grow with the body. In the arena they would keep each outgrown
+        // copy, and the largest checks would pass 256 MiB.
+        let tags = (input.body.text.len() / 32).clamp(16, 64);
         Self {
             arena,
             options: input.options,
@@ -55,8 +60,9 @@ impl<'a, 'p> Builder<'a, 'p> {
             scope: Scope::default(),
             facts: Facts::default(),
             code: Code::new(),
-            steps: Steps::new(),
-            terms: Terms::new(),
+            inlined: Vec::new(),
+            steps: Steps::new(tags),
+            terms: Terms::new(tags),
             usage: Usage::new(input.fields),
             coverage: Coverage::new(input.fields),
             prose: Prose::new(arena),
@@ -69,9 +75,14 @@ impl<'a, 'p> Builder<'a, 'p> {
         self.progress.report(problem);
     }
 
+    /// Reports a [syntax error](Problem::syntax).
+    pub fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.report(Problem::syntax(span, message, help));
+    }
+
     /// The name [folded](fold) for matching.
     pub fn key_of(&self, name: &'a str) -> &'a str {
-        if name.bytes().fold(true, |is_plain, byte| is_plain & (byte < 128) & (byte != b'_')) {
+        if name.bytes().all(|byte| byte.is_ascii() && byte != b'_') {
             let key = self.arena.alloc_str(name);
             key.make_ascii_lowercase();
             return key;
@@ -82,6 +93,11 @@ impl<'a, 'p> Builder<'a, 'p> {
     /// The index of the prompt's own field with this folded name.
     pub fn root_field(&self, key: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.key == key)
+    }
+
+    /// Whether a name, as a template writes it, is one of the prompt's own fields.
+    pub fn is_field(&self, name: &'a str) -> bool {
+        self.root_field(self.key_of(name)).is_some()
     }
 
     /// The prompt's own fields whose fields read as its own.
@@ -97,6 +113,13 @@ impl<'a, 'p> Builder<'a, 'p> {
             Syntax::Jinja => format!("{open} {path} {close}"),
             Syntax::Angle | Syntax::Go => format!("{open}.{path}{close}"),
         }
+    }
+
+    /// A new value, in which those of `sources` can show.
+    pub fn made_from(&mut self, step: StepId, sources: impl IntoIterator<Item = TermId>) -> TermId {
+        let term = self.terms.opaque(step);
+        sources.into_iter().for_each(|source| self.usage.flow(term, source));
+        term
     }
 
     /// Applies a rule that takes nothing.

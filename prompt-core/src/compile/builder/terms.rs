@@ -56,8 +56,8 @@ pub(super) struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
-    pub fn new() -> Self {
-        let list = Vec::with_capacity(64);
+    pub fn new(tags: usize) -> Self {
+        let list = Vec::with_capacity(tags);
         let mut terms = Self { list, hasher: RandomState::default() };
         for _ in [ROOT, OUTPUT] {
             terms.opaque(ROOT_STEP);
@@ -73,7 +73,6 @@ impl<'a> Terms<'a> {
         self.list.len()
     }
 
-    #[cfg(feature = "jinja")]
     pub fn retype(&mut self, id: TermId, step: StepId) {
         self.list[id].step = step;
     }

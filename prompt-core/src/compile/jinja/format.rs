@@ -1,44 +1,14 @@
 //! The `format` filter: printf, with Python's conversions.
 
 use super::lowering::Lowering;
-use crate::base::diagnostic::{Problem, quoted};
+use crate::base::diagnostic::quoted;
 use crate::base::source::Span;
 use crate::compile::builder::Operand;
+use crate::compile::formats::{MAX_WIDTH, take, take_letter, take_while, wrong_count};
 use crate::compile::ir;
 use crate::runtime::functions::{self as f, Verb};
 use crate::syntax::jinja::ast::Applied;
 use crate::types::class::{INT, SCALAR};
-
-/// The largest width or precision, as in `printf`.
-const MAX_WIDTH: i128 = 1_000_000;
-
-struct Conversion<'a> {
-    written: &'a str,
-    flags: &'a str,
-    width: i128,
-    precision: Option<i128>,
-    letter: char,
-}
-
-fn number(rest: &mut &str) -> Option<i128> {
-    let digits;
-    (digits, *rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-    (!digits.is_empty()).then(|| digits.parse().unwrap_or(i128::MAX))
-}
-
-/// The conversion that `format` starts with.
-fn conversion(format: &str) -> Conversion<'_> {
-    let mut rest = format[1..].trim_start_matches(|c| Verb::FLAGS.contains(c));
-    let flags = &format[1..format.len() - rest.len()];
-    let width = number(&mut rest).unwrap_or(0);
-    let precision = rest.strip_prefix('.').map(|after| {
-        rest = after;
-        number(&mut rest).unwrap_or(0)
-    });
-    let letter = rest.chars().next();
-    let written = &format[..format.len() - rest.len() + letter.map_or(0, char::len_utf8)];
-    Conversion { written, flags, width, precision, letter: letter.unwrap_or(' ') }
-}
 
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn format(
@@ -50,60 +20,46 @@ impl<'a> Lowering<'a, '_, '_> {
         let mut values = self.positional(call)?.into_iter();
         let ir::Expr::Text(text) = &format.expr else {
             let help = "write it in quotes, so that it can be checked; to join values, use `~`";
-            return Some(self.builder.refuse(Problem::syntax(
-                format.span,
-                "the format must be a literal",
-                help,
-            )));
+            return Some(self.builder.reject(format.span, "the format must be a literal", help));
         };
         let (mut rest, mut parts, mut needed) =
             (&*self.builder.arena.alloc_str(text), Vec::new(), 0);
         while let Some(at) = rest.find('%') {
             self.builder.progress.spend(1, span).then_some(())?;
-            let next = conversion(&rest[at..]);
-            parts.push(
-                self.builder.string(&rest[..at + usize::from(next.written == "%%")], format.span),
-            );
-            rest = &rest[at + next.written.len()..];
-            if next.written != "%%" {
+            let is_escape = rest[at..].starts_with("%%");
+            parts.push(self.builder.string(&rest[..at + usize::from(is_escape)], format.span));
+            rest = &rest[at + 2 * usize::from(is_escape)..];
+            if !is_escape {
                 needed += 1;
                 let value = values.next().unwrap_or_else(|| self.builder.invalid(span));
-                parts.push(self.convert(value, &next, format.span)?);
+                parts.push(self.convert(value, &mut rest, format.span)?);
             }
         }
         if needed != call.arguments.len() {
-            let plural = if needed == 1 { "" } else { "s" };
-            let message = format!(
-                "the format takes {needed} value{plural}, but is given {}",
-                call.arguments.len()
-            );
-            let help = "give one value for each conversion; write %% for a percent sign";
-            return Some(self.builder.refuse(Problem::mismatch(format.span, message, help)));
+            let problem = wrong_count(format.span, needed, call.arguments.len(), "conversion");
+            return Some(self.builder.refuse(problem));
         }
         parts.push(self.builder.string(rest, format.span));
         Some(self.builder.call(&f::CONCATENATE, "format", parts, span))
     }
 
-    fn convert(
-        &mut self,
-        mut value: Operand,
-        conversion: &Conversion<'a>,
-        span: Span,
-    ) -> Option<Operand> {
-        let Conversion { written, mut flags, width, mut precision, mut letter } = *conversion;
-        if width.max(precision.unwrap_or(0)) > MAX_WIDTH {
+    /// Takes the conversion that `rest` starts with, and applies it.
+    fn convert(&mut self, mut value: Operand, rest: &mut &'a str, span: Span) -> Option<Operand> {
+        let whole = std::mem::replace(rest, &rest[1..]);
+        let mut flags = take_while(rest, |c| Verb::FLAGS.contains(c));
+        let width = number(rest);
+        let mut precision = take(rest, '.').then(|| number(rest));
+        let mut letter = take_letter(rest);
+        let written = &whole[..whole.len() - rest.len()];
+        if width.max(precision.unwrap_or(0)) > MAX_WIDTH as i128 {
             let message = format!("`{}` is too large for a format", quoted(written));
-            self.builder.report(Problem::syntax(
-                span,
-                message,
-                format!("write at most {MAX_WIDTH}"),
-            ));
+            self.builder.error(span, message, format!("write at most {MAX_WIDTH}"));
             return None;
         }
         match letter {
             's' => {
                 value.step = self.builder.expect(&value, SCALAR, written);
-                value = self.unary(&f::STRING, written, value);
+                value = self.builder.unary(&f::STRING, written, value);
                 flags = if flags.contains('-') { "-" } else { "" };
             }
             'd' | 'i' | 'o' | 'x' | 'X' if !flags.contains('#') && precision.is_none() => {
@@ -116,11 +72,8 @@ impl<'a> Lowering<'a, '_, '_> {
             }
             _ => {
                 let help = "the conversions are %s %d %i %o %x %X %e %E %f %F %g %G, without `#`; write %% for a percent sign";
-                self.builder.report(Problem::syntax(
-                    span,
-                    format!("`{}` is not a supported conversion", quoted(written)),
-                    help,
-                ));
+                let message = format!("`{}` is not a supported conversion", quoted(written));
+                self.builder.error(span, message, help);
                 return None;
             }
         }
@@ -129,4 +82,9 @@ impl<'a> Lowering<'a, '_, '_> {
         operands.extend(settings.map(|setting| self.builder.integer(setting, span)));
         Some(self.builder.call(&f::FORMAT, written, operands, span))
     }
+}
+
+fn number(rest: &mut &str) -> i128 {
+    let digits = take_while(rest, |c| c.is_ascii_digit());
+    if digits.is_empty() { 0 } else { digits.parse().unwrap_or(i128::MAX) }
 }

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::ast::{Literal, Name};
-use super::literal;
+use super::literal::{self, starts_number};
 use super::tags::TagFinder;
 use crate::base::diagnostic::{Problem, quoted};
 use crate::base::names::{leading_word, starts_name};
@@ -76,13 +76,22 @@ impl<'a> Lexer<'a> {
         Span::new(self.file, start, end)
     }
 
-    /// The name in a tag at `start` that is just `.Name`, as most are, and where the tag ends.
-    pub fn plain_field(&self, start: usize) -> Option<(Name<'a>, usize)> {
-        let rest = self.text[start + 2..].strip_prefix('.')?;
-        let text = leading_word(rest);
-        let end = start + 3 + text.len();
-        let is_plain = text.starts_with(starts_name) && self.closes_at(end);
-        is_plain.then(|| (Name { text, span: self.span(start + 3, end) }, end + 2))
+    /// Reads a tag that is just `.Name`, `if .Name`, `range .Name` or `end`, as most are: its
+    /// keyword or `""`, its name, and where it ends.
+    #[inline]
+    pub fn plain_tag(&self, start: usize) -> Option<(&'static str, Name<'a>, usize)> {
+        let (keyword, before_name) = match self.text.as_bytes()[start + 2..] {
+            [b'.', ..] => ("", "."),
+            [b'e', b'n', b'd', ..] => ("end", "end"),
+            [b'i', b'f', b' ', b'.', ..] => ("if", "if ."),
+            [b'r', b'a', b'n', b'g', b'e', b' ', b'.', ..] => ("range", "range ."),
+            _ => return None,
+        };
+        let from = start + 2 + before_name.len();
+        let text = if keyword == "end" { "" } else { leading_word(&self.text[from..]) };
+        let end = from + text.len();
+        let is_plain = (keyword == "end" || text.starts_with(starts_name)) && self.closes_at(end);
+        is_plain.then(|| (keyword, Name { text, span: self.span(from, end) }, end + 2))
     }
 
     /// Reads the tag whose opening delimiter is at `start`.
@@ -112,11 +121,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn closes_at(&self, at: usize) -> bool {
-        self.text.as_bytes()[at..].starts_with(if self.syntax == Syntax::Angle {
-            b">>"
-        } else {
-            b"}}"
-        })
+        let close = if self.syntax == Syntax::Angle { b">>" } else { b"}}" };
+        self.text.as_bytes()[at..].starts_with(close)
     }
 
     /// The end of the tag and whether it trims, if only spaces stand between `at` and its close.
@@ -139,14 +145,8 @@ impl<'a> Lexer<'a> {
                 .strip_prefix("endraw")
                 .and_then(|rest| self.close_at(self.text.len() - rest.len()));
             if let Some((end, trims_after)) = close {
-                let span = self.span(start, end);
-                return Some(Tag {
-                    span,
-                    trims_before,
-                    trims_after,
-                    is_comment: false,
-                    problem: None,
-                });
+                let (span, problem) = (self.span(start, end), None);
+                return Some(Tag { span, trims_before, trims_after, is_comment: false, problem });
             }
             from = start + 1;
         }
@@ -157,11 +157,8 @@ impl<'a> Lexer<'a> {
         let inside = self.text[*at..].find("/*").map_or(*at, |open| *at + open + 2);
         let Some(length) = self.text[inside..].find("*/") else {
             *at = self.text.len();
-            return Err(Problem::syntax(
-                self.span(start, inside),
-                "the comment is never closed",
-                help(),
-            ));
+            let span = self.span(start, inside);
+            return Err(Problem::syntax(span, "the comment is never closed", help()));
         };
         *at = inside + length + 2;
         self.close_at(*at).ok_or_else(|| {
@@ -206,23 +203,16 @@ impl<'a> Lexer<'a> {
                 let name = leading_word(&rest[1..]);
                 (Kind::Field(name), 1 + name.len())
             }
-            ('0'..='9', _) | ('.' | '-' | '+', '0'..='9') => {
+            _ if starts_number(rest) => {
                 let length = literal::number_length(rest);
-                return literal(literal::number(&rest[..length]), length);
+                literal(literal::number(&rest[..length]), length)?
             }
-            ('-' | '+', '.') if chars.next().is_some_and(|c| c.is_ascii_digit()) => {
-                let length = literal::number_length(rest);
-                return literal(literal::number(&rest[..length]), length);
-            }
-            ('"' | '`' | '\'', _) => {
-                return match literal::quoted_length(rest) {
-                    Some(length) => literal(literal::quoted(&rest[..length], self.arena), length),
-                    None => literal(
-                        Err(("the string is never closed", "end it with the same quote")),
-                        1,
-                    ),
-                };
-            }
+            ('"' | '`' | '\'', _) => match literal::quoted_length(rest) {
+                Some(length) => literal(literal::quoted(&rest[..length], self.arena), length)?,
+                None => {
+                    literal(Err(("the string is never closed", "end it with the same quote")), 1)?
+                }
+            },
             ('$', _) => {
                 let length = 1 + leading_word(&rest[1..]).len();
                 (Kind::Variable(&rest[..length]), length)
@@ -260,11 +250,8 @@ impl<'a> Lexer<'a> {
             ),
         };
         let span = self.span(at, (at + c.len_utf8()).min(self.text.len()));
-        Problem::syntax(
-            span,
-            format!("unexpected `{}` in a tag", quoted(c.encode_utf8(&mut [0; 4]))),
-            help,
-        )
+        let message = format!("unexpected `{}` in a tag", quoted(c.encode_utf8(&mut [0; 4])));
+        Problem::syntax(span, message, help)
     }
 
     /// Finds where to go on after a fault at `at`. If the tag has no close before the next one
@@ -289,8 +276,7 @@ impl<'a> Lexer<'a> {
             None => {
                 let line_end =
                     self.text[start..next].find('\n').map_or(next, |length| start + length);
-                let help = format!("end it with `{close}`");
-                (next, Problem::syntax(self.span(start, line_end), "the tag is never closed", help))
+                (next, Problem::unclosed_tag(self.span(start, line_end), close))
             }
         }
     }
