@@ -31,7 +31,10 @@ fn an_include_sees_the_variables_around_it() {
 
 #[test]
 fn the_caret_covers_the_expression_at_fault() {
+    // Longer than an excerpt shows.
+    let long = format!("1 == '{}'", "é".repeat(500));
     for (body, marked) in [
+        (&*format!("{{{{ {long} }}}} and more"), &*long),
         ("é {{ rules|join(attribute='a.b') }}", "a"),
         ("{{ (1 + 2) * 3 == 'x' }}", "(1 + 2) * 3 == 'x'"),
         ("{{ 1 if 2 not in 'abc' else 3 }}", "2 not in 'abc'"),

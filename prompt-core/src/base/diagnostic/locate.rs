@@ -76,11 +76,12 @@ impl<'f> Locator<'f> {
         }
         before.reverse();
         let mut rest_of_line = text[offset..].char_indices().take_while(|&(_, c)| c != '\n');
-        let (mut after, mut length, mut carets) = (String::new(), 0, 0);
+        let is_at_fault = |at: usize| offset + at < span.end as usize;
+        let length = rest_of_line.clone().take_while(|&(at, _)| is_at_fault(at)).count();
+        let (mut after, mut carets) = (String::new(), 0);
         for (at, c) in rest_of_line.by_ref().take(2 * CONTEXT) {
             after.push(visible(c));
-            if offset + at < span.end as usize {
-                length += 1;
+            if is_at_fault(at) {
                 carets += width(c);
             }
         }
