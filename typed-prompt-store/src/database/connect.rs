@@ -92,6 +92,9 @@ async fn use_write_ahead_log(writer: &SqlitePool) -> sqlx::Result<()> {
 }
 
 async fn postgres(options: PgConnectOptions) -> sqlx::Result<Pools> {
+    // For a pooler such as PgBouncer, which refuses the first setting, and under which a named
+    // statement would stay behind on a server connection that others get next.
+    let options = options.extra_float_digits(None).statement_cache_capacity(0);
     // A pool retries a refused connection until it times out, and then hides the cause.
     let first = tokio::time::timeout(TIMEOUT, options.connect()).await;
     first.map_err(|_| io::Error::from(io::ErrorKind::TimedOut))??.close().await?;

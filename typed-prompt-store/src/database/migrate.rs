@@ -65,6 +65,10 @@ impl Database {
         for migration in MIGRATIONS.iter().skip(from as usize) {
             transaction.apply(migration).await?;
         }
+        if let Pools::Postgres(_) = self.pools {
+            // The table has no key, so a database that publishes it would refuse the update.
+            transaction.fetch("ALTER TABLE prompt_store_format REPLICA IDENTITY FULL", &[]).await?;
+        }
         transaction.fetch("UPDATE prompt_store_format SET version = $1", &[number(FORMAT)]).await?;
         transaction.commit().await?;
         tracing::info!(database = self.label, from, to = FORMAT, "migrated the prompt store");

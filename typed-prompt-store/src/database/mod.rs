@@ -71,7 +71,15 @@ impl Database {
     pub async fn fetch(&self, sql: &'static str, params: &[Param<'_>]) -> Result<Vec<Record<'_>>> {
         match &self.pools {
             Pools::Sqlite { readers, .. } => fetch!(readers, sql, params, Sqlite, &*self.label),
-            Pools::Postgres(pool) => fetch!(pool, sql, params, Postgres, &*self.label),
+            // A statement is parsed and run in two exchanges, and only a transaction keeps a pooler
+            // from sending them to different connections.
+            Pools::Postgres(pool) => {
+                let open = pool.begin().await.map_err(|error| failure(&self.label, error))?;
+                let mut transaction =
+                    Transaction { open: Open::Postgres(open), label: &self.label };
+                let records = transaction.fetch(sql, params).await?;
+                transaction.commit().await.map(|()| records)
+            }
         }
     }
 

@@ -5,6 +5,11 @@ use sqlx::sqlite::SqliteConnectOptions;
 
 use crate::error::{Error, ErrorKind, Result};
 
+/// What sqlx reads from the query of a PostgreSQL URL, beside `options[NAME]`.
+const POSTGRES_PARAMETERS: &str = "application_name dbname host hostaddr options password port \
+    ssl-ca ssl-cert ssl-key ssl-mode ssl-root-cert sslcert sslkey sslmode sslrootcert \
+    statement-cache-capacity user";
+
 pub(super) enum Target {
     SqliteFile(SqliteConnectOptions),
     SqliteMemory(SqliteConnectOptions),
@@ -18,7 +23,7 @@ impl Target {
         }
         match url.split_once(':') {
             Some(("sqlite", rest)) => Self::sqlite(url, rest),
-            Some(("postgres" | "postgresql", rest)) => Self::postgres(url, rest),
+            Some(("postgres" | "postgresql", rest)) => Self::postgres(rest),
             _ => Err(invalid("it starts with neither `sqlite:` nor `postgres://`")),
         }
     }
@@ -39,7 +44,7 @@ impl Target {
         Ok(Self::SqliteFile(options))
     }
 
-    fn postgres(url: &str, rest: &str) -> Result<Self> {
+    fn postgres(rest: &str) -> Result<Self> {
         let Some(rest) = rest.strip_prefix("//") else {
             return Err(invalid("`//` must follow `postgres:`"));
         };
@@ -50,6 +55,13 @@ impl Target {
                 "an `@` follows the host, so percent-encode the `/`, `?`, `#` and `@` in its parts",
             ));
         }
+        let (address, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let pairs = Vec::from_iter(query.split('&').filter(|pair| is_parameter(pair)));
+        let address = match pairs.iter().any(|pair| pair.starts_with("host=")) {
+            true => with_some_host(address),
+            false => address.to_owned(),
+        };
+        let url = format!("postgres://{address}?{}", pairs.join("&"));
         url.parse().map(Self::Postgres).map_err(invalid)
     }
 
@@ -69,6 +81,25 @@ impl Target {
             }
         }
     }
+}
+
+/// sqlx would pass over any other too, but log its value, which may be a secret like `sslpassword`.
+fn is_parameter(pair: &str) -> bool {
+    let key = pair.split('=').next().unwrap_or_default();
+    let is_known = POSTGRES_PARAMETERS.split(' ').any(|known| known == key)
+        || ["options[", "options%5B", "options%5b"].iter().any(|start| key.starts_with(start));
+    if !is_known && !pair.is_empty() {
+        tracing::warn!(key, "ignored an unknown parameter of the database URL");
+    }
+    is_known
+}
+
+/// libpq reads `user@:5432/name?host=/folder`, but a URL with a user or a port must have a host.
+/// The query's then replaces it.
+fn with_some_host(address: &str) -> String {
+    let (user, rest) = address.split_at(address.rfind('@').map_or(0, |at| at + 1));
+    let host = if rest.is_empty() || rest.starts_with([':', '/']) { "localhost" } else { "" };
+    format!("{user}{host}{rest}")
 }
 
 /// Whether this is `user:password`, and not the start of a path such as `C:\data`.

@@ -4,6 +4,7 @@ mod concurrency;
 mod databases;
 mod history;
 mod opening;
+mod postgres;
 mod prompter;
 mod releases;
 mod saving;
