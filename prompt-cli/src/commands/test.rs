@@ -215,9 +215,10 @@ fn summary(elapsed_ms: u64, finish_reason: Option<&str>, usage: Option<Usage>) -
         format!("{sent}, {}", counted(usage.completion_tokens, "reply token"))
     });
     let warning = match finish_reason {
+        None | Some("stop" | "tool_calls") => "",
         Some("length") => "warning: the reply stopped at the model's limit on tokens\n",
         Some("content_filter") => "warning: the endpoint's content filter stopped the reply\n",
-        _ => "",
+        Some(other) => &format!("warning: the endpoint cut the reply off: “{}”\n", visible(other)),
     };
     format!("{warning}done in {seconds:.1} s: {tokens}")
 }

@@ -140,3 +140,13 @@ fn the_reply_streams_and_ctrl_c_keeps_what_came() {
         (&json!("stopped"), &json!("Once"))
     );
 }
+
+#[test]
+fn an_unknown_ending_is_a_warning() {
+    let answers =
+        ["abort", "eos"].map(|end| Answer::stream([text("Once"), finish(end)], Ending::Whole));
+    let (sandbox, model) = (Sandbox::new(), Model::start(answers));
+    let said = || run(sandbox.write("set.json", set()), &model, "set.json").exits(0).err;
+    assert!(said().starts_with("warning: the endpoint cut the reply off: “abort”\n"));
+    assert!(said().starts_with("done in"));
+}

@@ -69,10 +69,11 @@ impl Endpoint {
             (self.http.get(self.address.url("/models")), self.timeout.min(LIST_TIMEOUT));
         let list = timeout(limit, wire::json(request, &self.secrets)).await;
         let list = list.map_err(|_| Fault::Silent(limit))??;
-        let ids = match list.get("data") {
-            Some(Value::Array(models)) => models.iter().map(|one| one["id"].as_str()).collect(),
+        let ids = match list.get("data").unwrap_or(&list) {
+            // Together sends the list bare.
+            Value::Array(models) => models.iter().map(|one| one["id"].as_str()).collect(),
             // Ollama, with no model installed.
-            Some(Value::Null) => Some(Vec::new()),
+            Value::Null => Some(Vec::new()),
             _ => None,
         };
         let ids = ids.ok_or_else(|| Fault::Garbled(self.secrets.quote(&list)))?;

@@ -2,6 +2,7 @@
 //! read as plain JSON.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -19,16 +20,26 @@ pub struct Reply {
     pub text: String,
     /// Empty until the reply is complete.
     pub tool_calls: Vec<ToolCall>,
+    /// By OpenAI's name if it has one, and otherwise in the endpoint's own words.
     pub finish_reason: Option<String>,
     pub usage: Option<Usage>,
     pub first_token: Option<Instant>,
 }
 
 impl Reply {
-    /// Whether the model ended it, and not a limit on tokens or a filter.
+    /// Whether the model ended it. Endpoints have many words for cutting a reply off, so only those
+    /// for a good ending are listed.
     pub fn is_whole(&self) -> bool {
-        !matches!(self.finish_reason.as_deref(), Some("length" | "content_filter"))
+        matches!(self.finish_reason.as_deref(), None | Some("stop" | "tool_calls"))
     }
+}
+
+/// A tool call whose pieces are still coming.
+struct OpenCall {
+    index: Option<u64>,
+    /// Whether its first piece had all its arguments.
+    came_whole: bool,
+    call: ToolCall,
 }
 
 pub struct Assembler<'a> {
@@ -37,8 +48,7 @@ pub struct Assembler<'a> {
     emit: &'a (dyn Fn(Event) + Sync),
     /// The ends of the text and of the reasoning, while they may be the start of a secret.
     held: [String; 2],
-    /// Each with the `index` that its pieces have.
-    calls: Vec<(Option<u64>, ToolCall)>,
+    calls: Vec<OpenCall>,
     bytes: usize,
     has_chunks: bool,
 }
@@ -70,13 +80,12 @@ impl<'a> Assembler<'a> {
         let (delta, before) = (&choice["delta"], self.bytes);
 
         let reasoning = delta["reasoning_content"].as_str().or(delta["reasoning"].as_str());
-        let reasoning = self.count(reasoning.unwrap_or_default())?;
+        let (mut text, mut reasoning) = (String::new(), reasoning.unwrap_or_default().to_owned());
+        read_content(&delta["content"], &mut text, &mut reasoning)
+            .ok_or_else(|| Fault::Garbled(self.secrets.quote(&delta["content"])))?;
+        text.push_str(delta["refusal"].as_str().unwrap_or_default());
+        let reasoning = self.count(&reasoning)?;
         let reasoning = self.secrets.release(&mut self.held[1], reasoning);
-        if !(delta["content"].is_null() || delta["content"].is_string()) {
-            return Err(Fault::Garbled(self.secrets.quote(&delta["content"])));
-        }
-        let parts = [&delta["content"], &delta["refusal"]].map(|part| part.as_str());
-        let text = String::from_iter(parts.into_iter().flatten());
         let text = self.count(&text)?;
         let text = self.secrets.release(&mut self.held[0], text);
         self.pass_on(text, reasoning);
@@ -84,9 +93,11 @@ impl<'a> Assembler<'a> {
             self.add_to_call(piece)?;
         }
 
-        match choice["finish_reason"].as_str().unwrap_or_default() {
+        match usual_name(choice["finish_reason"].as_str().unwrap_or_default()) {
             "" => {}
             "error" => return Err(Fault::Reported(String::new())),
+            // A later `stop` does not bring back what was cut off.
+            _ if !self.reply.is_whole() => {}
             reason => self.reply.finish_reason = Some(self.secrets.hide_in_reply(reason)),
         }
         if self.bytes > before {
@@ -105,7 +116,7 @@ impl<'a> Assembler<'a> {
                 let [text, reasoning] = std::mem::take(&mut self.held);
                 self.pass_on(text, reasoning);
                 let hide = |text: String| self.secrets.hide_in_reply(&text);
-                let calls = self.calls.into_iter().map(|(_, call)| ToolCall {
+                let calls = self.calls.into_iter().map(|OpenCall { call, .. }| ToolCall {
                     id: hide(call.id),
                     name: hide(call.name),
                     arguments: hide(call.arguments),
@@ -145,20 +156,24 @@ impl<'a> Assembler<'a> {
         };
         self.count(&arguments)?;
         // Some endpoints give every call the same index, or none, so a new id starts one too.
-        let begun = self.calls.iter().rposition(|(known, call)| {
+        let begun = self.calls.iter().rposition(|OpenCall { index: known, call, .. }| {
             *known == index && (id.is_empty() || call.id.is_empty() || call.id == id)
         });
+        // Gemini may give no id either, but sends each call in one piece.
+        let could_be_a_call = id.is_empty() && !name.is_empty() && !arguments.is_empty();
+        let begun = begun.filter(|&at| !(could_be_a_call && self.calls[at].came_whole));
         let at = match begun {
             Some(at) => at,
             None if self.calls.len() == MAX_CALLS => {
                 return Err(Fault::TooLong(format!("{MAX_CALLS} tool calls")));
             }
             None => {
-                self.calls.push((index, ToolCall::default()));
+                let came_whole = serde_json::from_str::<IgnoredAny>(&arguments).is_ok();
+                self.calls.push(OpenCall { index, came_whole, call: ToolCall::default() });
                 self.calls.len() - 1
             }
         };
-        let call = &mut self.calls[at].1;
+        let call = &mut self.calls[at].call;
         if call.id.is_empty() {
             call.id = id.to_owned();
         }
@@ -168,5 +183,36 @@ impl<'a> Assembler<'a> {
         }
         call.arguments.push_str(&arguments);
         Ok(())
+    }
+}
+
+/// Mistral's content can be a list of parts, of text and of thinking. `None` for any other part.
+fn read_content(content: &Value, text: &mut String, reasoning: &mut String) -> Option<()> {
+    match content {
+        Value::Null => {}
+        Value::String(more) => text.push_str(more),
+        Value::Array(parts) => {
+            for part in parts {
+                match part["type"].as_str()? {
+                    "text" => text.push_str(part["text"].as_str()?),
+                    "thinking" => read_content(&part["thinking"], reasoning, &mut String::new())?,
+                    _ => return None,
+                }
+            }
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// OpenAI's name for a finish reason of Together, Hugging Face, Mistral, Anthropic or Gemini.
+fn usual_name(reason: &str) -> &str {
+    match &*reason.to_ascii_lowercase() {
+        "stop" | "eos" | "eos_token" | "stop_sequence" | "end_turn" => "stop",
+        "tool_calls" | "function_call" | "tool_use" => "tool_calls",
+        "length" | "model_length" | "max_tokens" => "length",
+        "error" => "error",
+        other if other.starts_with("content_filter") => "content_filter",
+        _ => reason,
     }
 }

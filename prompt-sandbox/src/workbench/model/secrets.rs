@@ -50,6 +50,14 @@ impl Secrets {
 
     /// An endpoint's own words for a failure, as one short line.
     pub fn quote(&self, body: &Value) -> String {
+        // OpenRouter's own message only says that the provider failed; this is what that answered.
+        match &body["error"]["metadata"]["raw"] {
+            Value::String(raw) if !raw.trim().is_empty() => {
+                return self.quote_bytes(raw.as_bytes());
+            }
+            raw @ Value::Object(_) => return self.quote(raw),
+            _ => {}
+        }
         let places = ["/error/message", "/error", "/message", "/detail", "/0/error/message", ""];
         let words = places.into_iter().find_map(|place| body.pointer(place)?.as_str());
         self.quote_text(&words.map_or_else(|| body.to_string(), str::to_owned))
