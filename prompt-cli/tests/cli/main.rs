@@ -18,3 +18,5 @@ mod sandbox;
 mod scaffold;
 mod serve;
 mod test;
+#[cfg(unix)]
+mod workflow;
