@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
-use typed_prompt::Syntax;
+use typed_prompt::{Catalog, Syntax};
 
 use crate::data::DataFormat;
 use crate::failure::{Failure, Result};
-use crate::input::DEFAULT_MANIFEST;
+use crate::input::{self, DEFAULT_MANIFEST};
 use crate::report::Format;
 
 pub const PROGRAM: &str = "typed-prompt";
@@ -87,6 +87,20 @@ pub struct Manifest {
     /// The application's manifest
     #[arg(long, value_name = "FILE", default_value = DEFAULT_MANIFEST)]
     pub manifest: PathBuf,
+    /// Use the ready-made prompts of `agent-prompts` instead of a manifest
+    #[arg(long, conflicts_with = "manifest")]
+    pub demo: bool,
+}
+
+impl Manifest {
+    pub fn load(&self) -> Result<Catalog> {
+        if self.demo { Ok(agent_prompts::catalog()) } else { input::manifest(&self.manifest) }
+    }
+
+    /// What messages call it.
+    pub fn label(&self) -> String {
+        if self.demo { "agent-prompts".to_owned() } else { input::label(&self.manifest) }
+    }
 }
 
 /// Where a template's fields come from.
@@ -98,13 +112,13 @@ pub struct FieldsFrom {
     #[arg(long, value_name = "NAME")]
     pub prompt: Option<String>,
     /// Take the fields from a JSON Schema instead of a manifest
-    #[arg(long, value_name = "SCHEMA", conflicts_with_all = ["manifest", "prompt"])]
+    #[arg(long, value_name = "SCHEMA", conflicts_with_all = ["manifest", "demo", "prompt"])]
     pub fields: Option<PathBuf>,
     /// The syntax, with --fields [default: jinja for .j2, .jinja and .jinja2, else angle]
     #[arg(
         long,
         requires = "fields",
-        conflicts_with_all = ["manifest", "prompt"],
+        conflicts_with_all = ["manifest", "demo", "prompt"],
         value_parser = syntax()
     )]
     pub syntax: Option<Syntax>,
@@ -168,7 +182,7 @@ pub enum Provider {
 #[command(group = ArgGroup::new("what").required(true))]
 pub struct Parse {
     /// The JSON Schema of the reply
-    #[arg(long, value_name = "FILE", group = "what", conflicts_with = "manifest")]
+    #[arg(long, value_name = "FILE", group = "what", conflicts_with_all = ["manifest", "demo"])]
     pub schema: Option<PathBuf>,
     /// The prompt that was answered; it must have `reply = Type`
     #[arg(long, value_name = "NAME", group = "what")]
@@ -234,9 +248,6 @@ pub struct Scaffold {
 pub struct Studio {
     #[command(flatten)]
     pub catalog: Manifest,
-    /// Use the ready-made prompts of `agent-prompts` instead of a manifest
-    #[arg(long, conflicts_with = "manifest")]
-    pub demo: bool,
     /// The folder of the prompt sets and the SQLite database
     #[arg(long, value_name = "DIR", default_value = DEFAULT_DATA_DIR, value_hint = ValueHint::DirPath)]
     pub data_dir: PathBuf,

@@ -23,7 +23,7 @@ impl Prompts {
         if let Some(schema) = &from.fields {
             return Self::from_schema(schema, from.syntax);
         }
-        let catalog = input::manifest(&from.catalog.manifest)?;
+        let catalog = from.catalog.load()?;
         let Some(name) = &from.prompt else { return Ok(Self::ByName(catalog)) };
         let prompt = catalog.get(name).map_err(|error| Failure::unknown_prompt(&error, ""))?;
         Ok(Self::One(prompt.clone()))

@@ -10,15 +10,13 @@ use typed_prompt::Overrides;
 
 use crate::args::Studio;
 use crate::failure::{Failure, Result};
-use crate::{input, terminal};
+use crate::terminal;
 
 /// Not `OPENAI_API_KEY`, which is set for one provider and must not go to whatever URL is given.
 const KEY_VARIABLE: &str = "TYPED_PROMPT_LLM_KEY";
 
 pub fn overrides(args: &Studio) -> Result<Overrides> {
-    let catalog =
-        if args.demo { agent_prompts::catalog() } else { input::manifest(&args.catalog.manifest)? };
-    let mut builder = Overrides::builder(catalog);
+    let mut builder = Overrides::builder(args.catalog.load()?);
     if let Some(folder) = &args.overrides {
         if !folder.is_dir() {
             let message = format!("{} is not a folder", folder.display());

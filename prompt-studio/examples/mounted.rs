@@ -1,12 +1,14 @@
 //! An application that mounts the studio at `/settings/prompts`, behind its own cookie sign-in.
 //! It plays a browser's part against itself, and checks that its next run uses what was saved.
+//! With `-- --serve` it waits for a real browser instead.
 
 use std::error::Error;
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
-use axum::routing::post;
+use axum::response::{IntoResponse, Redirect};
+use axum::routing::{get, post};
 use axum::{Extension, Router, middleware};
 use prompt_studio::{Caller, Privilege};
 use tower::ServiceExt;
@@ -27,13 +29,20 @@ const SESSIONS: [(&str, &str); 2] = [("session=first", "user-1"), ("session=seco
 struct User(&'static str);
 
 async fn sign_in(mut request: Request) -> Request {
-    let cookie = request.headers().get(header::COOKIE);
-    let session = SESSIONS.iter().find(|(session, _)| cookie.is_some_and(|sent| sent == session));
+    let cookies = request.headers().get(header::COOKIE).and_then(|value| value.to_str().ok());
+    let was_sent = |session| cookies.unwrap_or_default().split("; ").any(|one| one == session);
+    let session = SESSIONS.iter().find(|(session, _)| was_sent(*session));
     if let Some(&(_, user)) = session {
         request.extensions_mut().insert(User(user));
         request.extensions_mut().insert(Caller::new(user, [Privilege::View, Privilege::Edit]));
     }
     request
+}
+
+/// A real application would ask for a password first.
+async fn start_session() -> impl IntoResponse {
+    let cookie = format!("{}; HttpOnly; SameSite=Lax", SESSIONS[0].0);
+    ([(header::SET_COOKIE, cookie)], Redirect::to("/settings/prompts"))
 }
 
 /// Answers with the text that it would send to a model.
@@ -52,12 +61,18 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let overrides = Overrides::builder(catalog![Plan<'_>]).build()?;
     let store = Store::open("sqlite::memory:").await?;
     let app = Router::new()
+        .route("/sign-in", get(start_session))
         .route("/run", post(run))
         .with_state((overrides.clone(), store.clone()))
         .nest_service("/settings/prompts", prompt_studio::router(overrides, store))
         .layer(middleware::map_request(sign_in));
 
-    // To serve it instead: `axum::serve(listener, app).await`.
+    if std::env::args().any(|argument| argument == "--serve") {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+        println!("Sign in at http://{}/sign-in", listener.local_addr()?);
+        return Ok(axum::serve(listener, app).await?);
+    }
+
     let send = async |cookie: &str, method: &str, path: &str, body: &'static str| {
         let request = Request::builder().method(method).uri(path).header(header::COOKIE, cookie);
         let request = request.header(header::CONTENT_TYPE, "application/json");

@@ -4,7 +4,6 @@ use typed_prompt::{DynamicPrompt, FieldInfo};
 
 use crate::args::{Fields, Manifest};
 use crate::failure::{Failure, Outcome, Result};
-use crate::input;
 use crate::output::{Output, visible_json};
 use crate::terminal::{BOLD, visible};
 
@@ -14,12 +13,12 @@ pub fn list(args: &Manifest) -> Result<Outcome> {
         let (syntax, overrides) = (prompt.syntax().as_str(), prompt.overridable().as_str());
         [prompt.name(), prompt.group().unwrap_or("-"), syntax, overrides, summary].map(visible)
     };
-    let catalog = input::manifest(&args.manifest)?;
+    let catalog = args.load()?;
     table(["NAME", "GROUP", "SYNTAX", "OVERRIDES", "DESCRIPTION"], catalog.iter().map(row))
 }
 
 pub fn fields(args: &Fields) -> Result<Outcome> {
-    let catalog = input::manifest(&args.catalog.manifest)?;
+    let catalog = args.catalog.load()?;
     let prompt = catalog.get(&args.name).map_err(|error| Failure::unknown_prompt(&error, ""))?;
     if args.json_schema {
         let schema = visible_json(serde_json::to_string_pretty(&prompt.json_schema()))?;

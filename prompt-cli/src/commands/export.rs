@@ -15,7 +15,7 @@ use crate::overrides::folder;
 use crate::terminal::{counted, visible};
 
 pub fn run(args: &Export) -> Result<Outcome> {
-    let catalog = input::manifest(&args.catalog.manifest)?;
+    let catalog = args.catalog.load()?;
     if input::is_stdin(&args.dir) {
         return Err(Failure::usage("`export` writes files, not a stream", "name a folder"));
     }

@@ -15,7 +15,7 @@ const MAX_SCHEMA_BYTES: usize = 4 << 20;
 pub fn run(args: &Parse) -> Result<Outcome> {
     let (label, schema) = match &args.schema {
         Some(path) => (input::label(path), schema_in_file(path)?),
-        None => (input::label(&args.catalog.manifest), schema_of_prompt(args)?),
+        None => (args.catalog.label(), schema_of_prompt(args)?),
     };
     let schema = ReplySchema::from_json(schema)
         .map_err(|error| Failure::explained(format!("{label}: {error}")))?;
@@ -57,7 +57,7 @@ fn schema_in_file(path: &Path) -> Result<Value> {
 }
 
 fn schema_of_prompt(args: &Parse) -> Result<Value> {
-    let catalog = input::manifest(&args.catalog.manifest)?;
+    let catalog = args.catalog.load()?;
     let prompt = catalog.get(args.prompt.as_deref().unwrap_or_default());
     let prompt = prompt.map_err(|error| Failure::unknown_prompt(&error, ""))?;
     prompt.reply_schema().cloned().ok_or_else(|| {

@@ -61,3 +61,17 @@ fn fields_shows_variants_and_functions() {
         assert!(lines.iter().any(|line| line == expected), "{expected}: {out}");
     }
 }
+
+#[test]
+fn the_demo_catalog_stands_in_for_a_manifest_everywhere() {
+    let (sandbox, catalog) = (Sandbox::new(), agent_prompts::catalog());
+    sandbox.write("demo.json", catalog.manifest());
+    let name = catalog.iter().next().unwrap().name();
+    let (render, fields) = (format!("render {name}"), format!("fields {name}"));
+    for command in ["list", &render, &fields, "export out --force", "check out"] {
+        let expected = sandbox.run(&format!("{command} --manifest demo.json")).exits(0).out;
+        assert_eq!(sandbox.run(&format!("{command} --demo")).exits(0).out, expected);
+        sandbox.run(&format!("{command} --demo --manifest demo.json")).stops(2, "cannot be used");
+    }
+    sandbox.run("render x.tmpl --demo --fields demo.json").stops(2, "cannot be used");
+}

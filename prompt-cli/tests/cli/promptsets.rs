@@ -167,3 +167,24 @@ fn an_endpoint_on_another_machine_is_reached_through_the_proxy() {
     Run::of(&mut command, "").exits(0).prints("Relayed");
     assert!(proxy.requests()[0].head.starts_with("POST http://model.test/v1/chat/completions "));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_home_folder_that_git_cannot_read_is_no_damage() {
+    let (sandbox, set) = (Sandbox::new(), json!({"system_prompt": "Be brief."}));
+    // Permissions would not stop root, but a link to itself does.
+    std::os::unix::fs::symlink("closed", sandbox.path("closed")).unwrap();
+    sandbox.write("garbled/.gitconfig", "[core");
+    let start =
+        |home| Server::of(sandbox.command("serve --port 0").env("HOME", sandbox.path(home)));
+    assert_eq!(start("empty").client().call("PUT /promptsets/brief", &set).unwrap().0, 200);
+    for home in ["closed", "garbled"] {
+        assert!(start(home).log().contains("`HOME`"));
+        let server = start(home);
+        let list = server.client().call("GET /promptsets/", &Value::Null).unwrap().1;
+        assert!(list.contains(r#""name":"brief""#) && list.contains(r#""damaged":[]"#), "{list}");
+        let (status, refusal) = server.client().call("PUT /promptsets/brief", &set).unwrap();
+        assert!(status == 503 && refusal.contains("`HOME`"), "{refusal}");
+    }
+    assert_eq!(git(&sandbox, "log --format=%s"), "Create brief\n");
+}

@@ -225,3 +225,15 @@ fn a_request_under_way_is_answered_before_it_stops() {
     assert!(response.contains("200 OK"), "{response}");
     assert_eq!(server.child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn an_unknown_parameter_of_the_database_is_logged_without_its_value() {
+    // It hangs up on everyone.
+    let database = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("postgres://app@{}/app", database.local_addr().unwrap());
+    std::thread::spawn(move || database.incoming().for_each(drop));
+    let query = "sslpassword=s3cret&options[search_path]=app&sslmode=disable";
+    let run = Sandbox::new().run(&format!("serve --port 0 --database {url}?{query}"));
+    let log = run.stops(2, "sslpassword").err;
+    assert!(!log.contains("s3cret") && log.matches("unknown parameter").count() == 1, "{log}");
+}

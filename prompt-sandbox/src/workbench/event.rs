@@ -37,6 +37,8 @@ pub enum Event {
     },
     /// The server is waiting for as long as the endpoint's `Retry-After` asks.
     Waiting { seconds: u64, message: String },
+    /// Nothing new; it keeps a proxy from closing the connection while the model is silent.
+    Heartbeat,
     /// The model's edit failed the check and went back to it. A new reply follows.
     Retry {
         /// 1 or 2.

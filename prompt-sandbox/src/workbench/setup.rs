@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::disk::Home;
+use super::disk::{Home, check_account};
 use super::model::Endpoint;
 use super::slots::Slots;
 use super::tools::{self, MAX_TOOLS_BYTES, Tool};
@@ -114,6 +114,8 @@ impl SandboxBuilder {
         let tools = self.tools.map_or(Ok(Vec::new()), |path| {
             read_tools(&path).map_err(|fault| SandboxError(format!("{}: {fault}", path.display())))
         });
+        // For its line in the log. All but changes to sets works, so it is no reason to refuse.
+        let _ = check_account();
         Ok(Sandbox(Arc::new(Setup {
             data_dir: self.data_dir,
             endpoint: endpoint.transpose().map_err(SandboxError)?.map(Arc::new),

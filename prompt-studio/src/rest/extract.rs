@@ -75,8 +75,10 @@ pub fn if_match_tags(parts: &Parts) -> Result<Option<Vec<&str>>> {
         return Ok((!tags.is_empty()).then(Vec::new));
     }
     let bare = tags.into_iter().map(|tag| {
-        // A proxy that compresses responses weakens their tags.
-        tag.strip_prefix("W/").unwrap_or(tag).strip_prefix('"')?.strip_suffix('"')
+        // Ours are letters and digits. A proxy that compresses a response weakens its tag, as nginx
+        // does, or adds to its end, as in the `"3-gzip"` of Apache and Caddy.
+        let tag = tag.strip_prefix("W/").unwrap_or(tag).strip_prefix('"')?.strip_suffix('"')?;
+        tag.split(|c: char| !c.is_ascii_alphanumeric()).next()
     });
     let message = "`If-Match` is not an ETag; send one with its quotes, like `\"3\"`";
     bare.collect::<Option<_>>().map(Some).ok_or_else(|| Error::bad_request(message))

@@ -1,5 +1,7 @@
 //! The routes of models, runs and sessions.
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::body::Body;
 use axum::http::{HeaderName, StatusCode, header};
@@ -16,17 +18,23 @@ use prompt_sandbox::workbench::set::PromptSet;
 use prompt_sandbox::workbench::setup::Setup;
 use prompt_sandbox::workbench::tools::Tool;
 use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
 use utoipa::{IntoParams, ToSchema};
 
 use super::extract::{Editor, Id, Viewer};
 use crate::error::{Error, Result};
 use crate::guard::JsonBody;
 use crate::rest::extract::Parameters;
-use crate::service::blocking;
+
+/// Proxies close a response that is silent for long: nginx and Apache after 60 s, and some after 30.
+const HEARTBEAT: Duration = Duration::from_secs(10);
 
 /// The server drops the body when the client hangs up, and that stops the run.
-fn ndjson(mut running: Running) -> Response {
-    let events = stream::poll_fn(move |context| running.events.poll_recv(context));
+fn ndjson(running: Running) -> Response {
+    let events = stream::unfold(running.events, async |mut events| {
+        let event = timeout(HEARTBEAT, events.recv()).await.unwrap_or(Some(Event::Heartbeat))?;
+        Some((event, events))
+    });
     let lines = events.map(|event| serde_json::to_string(&event).map(|json| json + "\n"));
     let headers = [
         (header::CONTENT_TYPE, "application/x-ndjson"),
@@ -115,16 +123,16 @@ pub(super) async fn run_test(
     let set = PromptSet::from_members(request.set).map_err(refused)?;
     let run = Run::new(&editor.sandbox, &editor.user, &set, Some(editor.home.clone()))?;
     let run = run.parsing(&set, &editor.service.overrides);
-    let Editor { service, user, .. } = editor.clone();
-    let work = async move {
-        let prompter = match set.catalog_prompt {
-            Some(_) => service.store.prompter(&service.overrides, &user).await?,
-            None => service.overrides.snapshot(),
-        };
-        let variant = request.variant.unwrap_or_default();
-        blocking(move || Ok((for_test(&set, variant, &service.overrides, &prompter)?, set))).await
+    let Editor { service, user, .. } = &editor;
+    let prompter = match set.catalog_prompt {
+        Some(_) => service.store.prompter(&service.overrides, user).await?,
+        None => service.overrides.snapshot(),
     };
-    let (messages, set) = editor.service.queue.run(&editor.user, work).await?;
+    let variant = request.variant.unwrap_or_default();
+    let render = move |editor: &Editor| {
+        Ok((for_test(&set, variant, &editor.service.overrides, &prompter)?, set))
+    };
+    let (messages, set) = editor.compute(render).await?;
     Ok(ndjson(run.test(&set, messages).await?))
 }
 

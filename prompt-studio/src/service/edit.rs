@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use prompt_sandbox::check::{render, verdict};
 use serde_json::Value;
-use typed_prompt::{DynamicPrompt, Prompter};
+use typed_prompt::DynamicPrompt;
 use typed_prompt_store::{Change, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
@@ -36,7 +36,8 @@ impl Editor {
     pub async fn preview(&self, name: &str, body: String, data: Option<Value>) -> Result<Preview> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
-        let preview = move |prompter: Prompter| {
+        let prompter = self.0.prompter().await?;
+        let preview = move || {
             let data = data.unwrap_or_else(|| prompt.sample_data());
             let (template, messages) = render(&prompt, &body, &data, limits, &prompter)?;
             let messages = messages.into_iter().map(|message| Message {
@@ -47,13 +48,7 @@ impl Editor {
             let diagnostics = Diagnostic::warnings(template.warnings());
             Ok(Preview { messages: messages.collect(), diagnostics })
         };
-        // Loading the user's other overrides may check them, so that waits its turn too.
-        let scope = self.0.clone();
-        let work = async move {
-            let prompter = scope.prompter().await?;
-            blocking(move || preview(prompter)).await
-        };
-        service.queue.run(user, work).await
+        service.queue.compute(user, preview).await
     }
 
     pub async fn save(&self, name: &str, body: String, base: Base) -> Result<Detail> {
@@ -71,7 +66,7 @@ impl Editor {
             let saved = service.store.save(&service.overrides, change, body).await?;
             Ok(scope.saved(&prompt, &saved))
         };
-        self.0.service.queue.run(&self.0.user, work).await
+        self.0.service.changes.run(&self.0.user, work).await
     }
 
     pub async fn copy_default(&self, name: &str, base: Base) -> Result<Detail> {
@@ -88,7 +83,7 @@ impl Editor {
             let merge = blocking(move || Ok(merge(saved.row(), &catalog))).await;
             Ok(Detail { merge: merge.ok().flatten(), ..detail })
         };
-        self.0.service.queue.run(&self.0.user, work).await
+        self.0.service.changes.run(&self.0.user, work).await
     }
 
     /// An override from before its prompt was locked can be removed too.
@@ -98,8 +93,12 @@ impl Editor {
         if is_locked(prompt) && service.store.get(user, prompt.name()).await?.is_none() {
             return Err(Error::locked(prompt.name()));
         }
-        service.store.delete(self.0.change(prompt, base).await?).await?;
-        Ok(self.0.detail(prompt, None, None))
+        let (scope, prompt) = (self.0.clone(), prompt.clone());
+        let work = async move {
+            scope.service.store.delete(scope.change(&prompt, base).await?).await?;
+            Ok(scope.detail(&prompt, None, None))
+        };
+        service.changes.run(user, work).await
     }
 
     /// The prompt of the caller's row with this id, and the base that pins a change to that row.

@@ -11,7 +11,5 @@ mod scope;
 mod view;
 
 pub use edit::{Base, Editor};
-#[cfg(feature = "sandbox")]
-pub use queue::blocking;
 pub use scope::{Scope, Service};
 pub use view::Viewer;

@@ -10,6 +10,8 @@ use crate::error::{Code, Error, Result};
 /// Jobs that run or wait. Each may hold a whole request in memory.
 const MAX_JOBS: usize = 256;
 const MAX_JOBS_OF_A_USER: usize = 64;
+/// Fewer than the store has connections, so that changes that wait for a lock leave some for reads.
+const WORKERS_FOR_CHANGES: usize = 4;
 
 pub struct Queue {
     workers: Arc<Semaphore>,
@@ -47,8 +49,15 @@ impl Drop for Ticket {
 }
 
 impl Queue {
-    pub(super) fn new() -> Self {
-        let workers = std::thread::available_parallelism().map_or(0, usize::from).max(4);
+    pub(super) fn for_computing() -> Self {
+        Self::new(std::thread::available_parallelism().map_or(0, usize::from).max(4))
+    }
+
+    pub(super) fn for_changes() -> Self {
+        Self::new(WORKERS_FOR_CHANGES)
+    }
+
+    fn new(workers: usize) -> Self {
         Self {
             workers: Arc::new(Semaphore::new(workers)),
             workers_of_a_user: workers / 2,
@@ -66,7 +75,7 @@ impl Queue {
     }
 
     /// Runs `work`, which does its own computing off the async threads, in its turn.
-    pub async fn run<T: Send + 'static>(
+    pub(super) async fn run<T: Send + 'static>(
         &self,
         user: &str,
         work: impl Future<Output = Result<T>> + Send + 'static,
@@ -86,7 +95,7 @@ impl Queue {
         let mut ledger = lock(&self.ledger);
         let own_jobs = ledger.users.get(user).map_or(0, |(jobs, _)| *jobs);
         if ledger.jobs >= MAX_JOBS || own_jobs >= MAX_JOBS_OF_A_USER {
-            let message = "too many checks and previews are waiting; try again in a moment";
+            let message = "too many checks, previews or saves are waiting; try again in a moment";
             return Err(Error::new(Code::Busy, message));
         }
         ledger.jobs += 1;
@@ -126,7 +135,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_user_who_fills_their_share_is_refused_and_delays_nobody() {
-        let (queue, (release, released)) = (Arc::new(Queue::new()), watch::channel(()));
+        let (queue, (release, released)) = (Arc::new(Queue::new(4)), watch::channel(()));
         let clients = Vec::from_iter((0..MAX_JOBS_OF_A_USER).map(|_| {
             let (queue, mut released) = (Arc::clone(&queue), released.clone());
             let work = async move { released.changed().await.map_err(failed) };
@@ -149,7 +158,7 @@ mod tests {
 
     #[test]
     fn all_users_together_are_bounded() {
-        let queue = Queue::new();
+        let queue = Queue::new(4);
         let mut tickets = Vec::from_iter((0..MAX_JOBS).map(|n| queue.enter(&n.to_string())));
         assert!(tickets.iter().all(Result::is_ok));
         assert!(queue.enter("late").is_err());

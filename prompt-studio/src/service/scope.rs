@@ -12,7 +12,10 @@ use crate::{Caller, Privilege};
 pub struct Service {
     pub overrides: Overrides,
     pub store: Store,
+    /// For jobs that never wait for the database, so that a stalled one holds none of them up.
     pub queue: Queue,
+    /// For jobs that write to it.
+    pub(super) changes: Queue,
 }
 
 /// The service as one user meets it.
@@ -24,7 +27,7 @@ pub struct Scope {
 
 impl Service {
     pub fn new(overrides: Overrides, store: Store) -> Self {
-        Self { overrides, store, queue: Queue::new() }
+        Self { overrides, store, queue: Queue::for_computing(), changes: Queue::for_changes() }
     }
 
     pub fn catalog(&self) -> &Catalog {

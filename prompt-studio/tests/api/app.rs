@@ -9,6 +9,8 @@ use tower::ServiceExt;
 use typed_prompt::{Catalog, Overrides, Prompt, catalog};
 use typed_prompt_store::Store;
 
+use crate::postgres::empty_store;
+
 /// Asks for the next step.
 #[derive(Prompt)]
 #[prompt(source = "Goal: <<.Goal>><<range .Tasks>> <<.>><<end>>", group = "work")]
@@ -60,10 +62,10 @@ impl App {
     }
 
     pub async fn with(overrides: Overrides) -> Self {
-        Self::on(overrides, Store::open("sqlite::memory:").await.unwrap())
+        Self::on(overrides, empty_store().await)
     }
 
-    fn on(overrides: Overrides, store: Store) -> Self {
+    pub fn on(overrides: Overrides, store: Store) -> Self {
         Self::mounting(prompt_studio::router(overrides, store.clone()), store)
     }
 

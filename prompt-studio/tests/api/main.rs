@@ -2,8 +2,10 @@
 
 mod access;
 mod app;
+mod database;
 mod graphql;
 mod markdown;
+mod postgres;
 mod rest;
 #[cfg(feature = "sandbox")]
 mod sandbox;

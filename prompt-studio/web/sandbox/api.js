@@ -19,8 +19,9 @@ async function callForSet(method, path, options) {
     .text()
     .then(parseExactly)
     .catch(() => Promise.reject(unreadable(response)));
-  // A proxy that compresses the answer marks its tag as weak, which `If-Match` would never match.
-  return { set, etag: response.headers.get('ETag')?.replace(/^W\//, '') ?? '*' };
+  // Tags are compared, so drop what a proxy adds when it compresses: `W/`, or `-gzip` at the end.
+  const hash = response.headers.get('ETag')?.match(/"(\w+)/)?.[1];
+  return { set, etag: hash ? `"${hash}"` : '*' };
 }
 
 /** @type {() => Promise<Setup>} */

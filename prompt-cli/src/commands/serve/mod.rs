@@ -1,5 +1,6 @@
 //! `serve`: the studio on its own, with bearer tokens for sign-in.
 
+mod connections;
 mod hosts;
 mod users;
 
@@ -29,7 +30,6 @@ const GRACE: Duration = Duration::from_secs(8);
 
 pub fn run(args: &Serve) -> Result<Outcome> {
     let overrides = studio::overrides(&args.studio)?;
-    let sandbox = studio::sandbox(&args.studio)?;
     let (users, token) = match &args.users {
         Some(path) => (Users::read(path)?, None),
         None => Users::local().map(|(users, token)| (users, Some(token)))?,
@@ -40,6 +40,7 @@ pub fn run(args: &Serve) -> Result<Outcome> {
         .with_target(false)
         .log_internal_errors(false)
         .init();
+    let sandbox = studio::sandbox(&args.studio)?;
     let runtime = tokio::runtime::Runtime::new().map_err(cannot_start)?;
     let outcome = runtime.block_on(serve(args, overrides, sandbox, users, token));
     // A preview that is still rendering has nobody left to answer.
@@ -80,13 +81,9 @@ async fn serve(
     Output::exact()
         .write(format!("The studio is at http://{}/{fragment}\n", reachable(address)))?;
 
-    let (begin_stopping, stopping) = tokio::sync::oneshot::channel::<()>();
-    let server = axum::serve(listener, app).with_graceful_shutdown(async { drop(stopping.await) });
-    let server = tokio::spawn(server.into_future());
-    stop.await;
-    drop(begin_stopping);
+    let open = connections::accept(listener, app, stop).await;
     let finish = async {
-        let _ = server.await;
+        open.shutdown().await;
         store.close().await;
     };
     if tokio::time::timeout(GRACE, finish).await.is_err() {

@@ -4,18 +4,20 @@
 //! applies. libgit2 runs no hooks.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::fmt::Display;
 use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use git2::{
-    Commit, Config, ErrorCode, FileMode, IndexEntry, IndexTime, ObjectType, Oid, Repository,
-    RepositoryInitOptions, Signature,
+    Commit, Config, ErrorClass, ErrorCode, FileMode, IndexEntry, IndexTime, ObjectType, Oid,
+    Repository, RepositoryInitOptions, Signature,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Area, Damage, modified};
+use super::{Area, Damage, failed, modified};
+use crate::error::{Code, Error};
 use crate::workbench::name::SetName;
 
 /// Git holds a lock for moments. One that lasts this long was left by a process that died.
@@ -25,28 +27,59 @@ const SETTINGS: &[u8] = b"[core]\n\tfsyncObjectFiles = true\n";
 
 type Result<T> = std::result::Result<T, Broken>;
 
-/// The repository failed. The cause names paths, so it goes to the log only.
-pub struct Broken(String);
-
-impl<E: std::error::Error> From<E> for Broken {
-    fn from(cause: E) -> Self {
-        Self(cause.to_string())
-    }
+/// Why the history cannot be used. A cause from git names paths, so it goes to the log only.
+pub enum Broken {
+    Repository(Damage),
+    /// The fault is the server's, such as a full disk, and the repository may well be sound.
+    Server(Error),
 }
 
-impl From<Broken> for Damage {
-    fn from(Broken(cause): Broken) -> Self {
-        tracing::error!(cause, "the history of a user's prompt sets failed");
+impl Broken {
+    fn repository(cause: impl Display) -> Self {
+        tracing::error!(%cause, "the history of a user's prompt sets failed");
         let fault = "the history cannot be read or written; an operator finds the cause in the \
-                     log, and can move `.git` out of your folder to start a new history";
-        Self::new(".git", fault)
+                     log, and should check who owns `.git` and run `git fsck` on it";
+        Self::Repository(Damage::new(".git", fault))
     }
 }
 
-impl From<Broken> for crate::error::Error {
-    fn from(broken: Broken) -> Self {
-        Damage::from(broken).into()
+impl From<io::Error> for Broken {
+    fn from(cause: io::Error) -> Self {
+        Self::Server(failed(cause))
     }
+}
+
+impl From<git2::Error> for Broken {
+    fn from(cause: git2::Error) -> Self {
+        if !matches!(cause.class(), ErrorClass::Os | ErrorClass::NoMemory) {
+            return check_account().map_or_else(Self::Server, |()| Self::repository(cause));
+        }
+        tracing::error!(%cause, "the history of a user's prompt sets failed");
+        let message = "the history of your sets cannot be used just now; an operator must check \
+                       the data directory's space and permissions, and finds the cause in the log";
+        Self::Server(Error::new(Code::Unavailable, message))
+    }
+}
+
+impl From<Broken> for Error {
+    fn from(broken: Broken) -> Self {
+        match broken {
+            Broken::Repository(damage) => damage.into(),
+            Broken::Server(error) => error,
+        }
+    }
+}
+
+/// libgit2 opens no repository without reading the account's settings. Only an unsafe call, which
+/// changes the whole process, would stop that.
+pub fn check_account() -> std::result::Result<(), Error> {
+    Config::open_default().map(drop).map_err(|cause| {
+        let message = "sets cannot be changed, because git cannot read the settings in the home \
+                       folder of the server's account; an operator must mend them, or start the \
+                       server with `HOME` set to a folder that it can read";
+        tracing::error!(%cause, "{message}");
+        Error::new(Code::Unavailable, message)
+    })
 }
 
 /// A commit that changed a set.
@@ -74,7 +107,7 @@ impl History {
         let path = area.folder.join(".git");
         match path.symlink_metadata() {
             Ok(found) if found.is_dir() => {}
-            Ok(_) => return Err(Broken(format!("{} is not a folder", path.display()))),
+            Ok(_) => return Err(Broken::repository(format!("{} is not a folder", path.display()))),
             Err(_) => create(area, &path)?,
         }
         let repository = Repository::open_bare(&path)?;
@@ -84,7 +117,7 @@ impl History {
         if super::read(&path, "typed-prompt.config", SETTINGS.len()).ok().as_deref()
             != Some(SETTINGS)
         {
-            area.write(&settings, SETTINGS).map_err(|error| Broken(error.message))?;
+            area.write(&settings, SETTINGS).map_err(Broken::Server)?;
         }
         repository.set_config(&Config::open(&settings)?)?;
         let history = Self(repository);

@@ -15,6 +15,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
+pub(super) use git::check_account;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -113,6 +114,17 @@ impl Area {
             sync_parent(path)
         };
         replace().map_err(failed)
+    }
+
+    /// Keeps the file's time, by which sessions are pruned.
+    fn rewrite(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let time = modified(path).unwrap_or_else(SystemTime::now);
+        self.write(path, bytes)?;
+        File::options()
+            .write(true)
+            .open(path)
+            .and_then(|file| file.set_modified(time))
+            .map_err(failed)
     }
 }
 

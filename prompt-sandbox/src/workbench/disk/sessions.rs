@@ -145,6 +145,22 @@ impl Sessions {
         oldest.try_for_each(|old| remove(&folder.join(file(&old))))
     }
 
+    /// Files all sessions of the set `from` under `to`.
+    pub(super) fn reassign(&self, from: &str, to: &str) -> Result<()> {
+        for folder in [true, false].map(|hidden| self.folder(hidden)) {
+            for id in newest_first(&folder)? {
+                let Ok(mut session) = load(&folder, &id) else { continue };
+                if session.summary.set.eq_ignore_ascii_case(from) {
+                    to.clone_into(&mut session.summary.set);
+                    let bytes = serde_json::to_vec(&session);
+                    let bytes = bytes.map_err(|cause| Error::unavailable(&cause))?;
+                    self.0.rewrite(&folder.join(file(&id)), &bytes)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn folder(&self, hidden: bool) -> PathBuf {
         self.0.folder.join(if hidden { "tests" } else { "chats" })
     }

@@ -11,6 +11,7 @@ use utoipa::ToSchema;
 
 pub use super::git::Change;
 use super::git::{self, Broken, History};
+use super::sessions::Sessions;
 use super::{Area, Damage, Home, files_in, modified, read, remove, unix_seconds};
 use crate::error::{Code, Error, Result};
 use crate::workbench::json::Members;
@@ -57,6 +58,7 @@ pub enum Expected {
 }
 
 pub struct Sets {
+    home: Home,
     area: Area,
     /// Sorted. Of two files for one set, the later counts: it has the lower case.
     files: Vec<String>,
@@ -65,7 +67,7 @@ pub struct Sets {
 impl Sets {
     pub fn open(home: &Home) -> Result<Self> {
         let area = home.enter("promptsets")?;
-        Ok(Self { files: files_in(&area.folder)?, area })
+        Ok(Self { files: files_in(&area.folder)?, area, home: home.clone() })
     }
 
     pub fn list(&self) -> SetList {
@@ -93,7 +95,12 @@ impl Sets {
         }
         promptsets.sort_by_cached_key(|set| (Reverse(set.updated_at), set.name.clone()));
         let recent = self.history(|_| true).and_then(|all| all.recent_names(COMMITS_SEARCHED));
-        let recent = recent.map_err(|broken| damaged.push(broken.into())).unwrap_or_default();
+        let recent = recent.unwrap_or_else(|broken| {
+            if let Broken::Repository(damage) = broken {
+                damaged.push(damage);
+            }
+            Vec::new()
+        });
         let deleted = recent.iter().filter(|name| !seen.contains_key(&name.key()));
         damaged.reverse();
         let deleted = deleted.map(|name| name.as_str().to_owned()).collect();
@@ -129,6 +136,11 @@ impl Sets {
         let set = base.unwrap_or_default().with(change).map_err(refused)?;
         check(&set)?;
         let verb = if old.is_some() { "Update" } else { "Create" };
+        // A deleted set keeps its sessions for a restore, but must not pass them on with its name.
+        if old.is_none() && !history.changes(name, None, 1)?.is_empty() {
+            let former = format!("{} (deleted)", name.as_str());
+            Sessions::open(&self.home)?.reassign(name.as_str(), &former)?;
+        }
         self.write(&history, name, set, &format!("{verb} {}", name.as_str()))
     }
 

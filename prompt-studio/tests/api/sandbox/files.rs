@@ -194,7 +194,7 @@ async fn a_broken_repository_is_reported_and_hides_no_set() {
     let list = studio.get("/promptsets/").await.ok();
     assert_eq!(column(&list["promptsets"], "name"), json!(["brief"]));
     assert_eq!(column(&list["damaged"], "file"), json!([".git"]));
-    studio.put("brief", json!({"model": "large"})).await.says(422, "damaged", "move `.git`");
+    studio.put("brief", json!({"model": "large"})).await.says(422, "damaged", "run `git fsck`");
     assert_eq!(studio.get("/promptsets/brief").await.ok(), saved);
 
     fs::rename(studio.path("promptsets/.git"), studio.path("old-history")).unwrap();

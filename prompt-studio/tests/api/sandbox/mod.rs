@@ -2,6 +2,7 @@
 
 mod access;
 mod creator;
+mod endpoints;
 mod failures;
 mod files;
 mod live;
@@ -20,9 +21,9 @@ use prompt_studio::{Sandbox, SandboxBuilder, router_with_sandbox};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use typed_prompt::Overrides;
-use typed_prompt_store::Store;
 
 use crate::app::{App, Reply, catalog, column};
+use crate::postgres::empty_store;
 
 const KEY: &str = "sk-Zq7/key+0123456789";
 
@@ -52,7 +53,7 @@ impl Studio {
 
     async fn app(sandbox: SandboxBuilder) -> App {
         let overrides = Overrides::builder(catalog()).build().unwrap();
-        let store = Store::open("sqlite::memory:").await.unwrap();
+        let store = empty_store().await;
         let router = router_with_sandbox(overrides, store.clone(), sandbox.build().unwrap());
         App::mounting(router, store)
     }

@@ -146,3 +146,49 @@ async fn saves_at_once_are_all_committed_and_one_wins_a_race() {
     assert_eq!(statuses, [200, 412, 412, 412, 412, 412, 412, 412]);
     studio.assert_sound();
 }
+
+#[tokio::test]
+async fn a_tag_that_a_proxy_extended_still_names_its_version() {
+    let studio = Studio::new().await;
+    for (number, suffix) in ["-gzip", "-zstd", "--gzip", ";gzip"].into_iter().enumerate() {
+        let tag = studio.put("brief", plain_set()).await.tag().trim_matches('"').to_owned();
+        let based = studio.header("if-match", format!("\"{tag}{suffix}\""));
+        based.put("brief", json!({"model": "large"})).await.ok();
+        based.put("brief", json!({"model": "late"})).await.fails(412, "conflict");
+
+        let based = studio.header("if-match", format!("\"{number}{suffix}\""));
+        based.save("plan", "Do <<.Goal>>").await.ok();
+        based.save("plan", "Late <<.Goal>>").await.fails(412, "conflict");
+    }
+}
+
+#[tokio::test]
+async fn sessions_return_with_a_restored_set_and_not_with_a_new_one() {
+    let (studio, _model) = Studio::answering([Answer::saying("Ok")]).await;
+    let counts = async |set: &str| {
+        let count = async |hidden| {
+            let list = studio.get(&format!("/sandbox/sessions?set={set}&hidden={hidden}")).await;
+            list.ok()["sessions"].as_array().unwrap().len()
+        };
+        [count(false).await, count(true).await]
+    };
+    let chat = studio.chat(plain_set(), "Before the first save", None).await;
+    studio.put("brief", plain_set()).await.ok();
+    studio.test(plain_set()).await.events();
+    studio.chat(with(plain_set(), json!({"name": "other"})), "Hi", None).await;
+    let created = json!({"id": studio.history("brief", "id").await[0]});
+    studio.call("DELETE /promptsets/brief", Value::Null).await;
+    studio.call("POST /promptsets/brief/restore", created).await.ok();
+    studio.put("brief", json!({"model": "large"})).await.ok();
+    assert_eq!(counts("brief").await, [1, 1]);
+
+    let file = studio.path(&format!("sessions/chats/{}.json", chat.session()));
+    let time = || file.metadata().unwrap().modified().unwrap();
+    let before =
+        (time(), with(studio.session(chat.session()).await, json!({"set": "Brief (deleted)"})));
+    studio.call("DELETE /promptsets/brief", Value::Null).await;
+    studio.put("Brief", plain_set()).await.ok();
+    assert_eq!([counts("Brief").await, counts("other").await], [[0, 0], [1, 0]]);
+    assert_eq!(counts("brief%20(deleted)").await, [1, 1]);
+    assert_eq!((time(), studio.session(chat.session()).await), before);
+}
