@@ -114,6 +114,13 @@ export class Sandbox {
   async #enter(created) {
     if (!created) return;
     const { name, unsaved } = created;
+    const former = this.#benches.get(name);
+    if (former && !former.draft.stored) {
+      // A deleted set had this name, and its panels still show its chat and its last run.
+      const { draft, endpoint, test, chat } = former;
+      [test, chat].forEach((one) => one.stop());
+      [former.test, former.chat] = [new TestPanel(draft, endpoint), new ChatPanel(draft, endpoint)];
+    }
     if (Object.keys(unsaved).length > 0) (await this.#bench(name)).draft.edit(unsaved);
     this.#takeFocus = true;
     if (routedSet() === name) this.route();
