@@ -18,8 +18,9 @@ test('a connection is closed wherever its client stops', { timeout: 120_000 }, a
     return socket;
   };
   const get = 'GET /api/v1/openapi.json HTTP/1.1\r\nHost: localhost\r\n\r\n';
-  const halfABody = `PUT /api/v1/promptsets/brief HTTP/1.1\r\nHost: localhost\r
-Authorization: Bearer ${ADMIN.token}\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n{`;
+  const halfABody =
+    'PUT /api/v1/promptsets/brief HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n' +
+    `Content-Type: application/json\r\nAuthorization: Bearer ${ADMIN.token}\r\n\r\n{`;
   const quiet = ['', get.slice(0, 20), get, halfABody].map((text) => send(text).resume());
   // It reads none of its answers, and so learns of the end only from a write that fails.
   const deaf = send(get.repeat(2000)).pause();
@@ -30,5 +31,6 @@ Authorization: Bearer ${ADMIN.token}\r\nContent-Type: application/json\r\nConten
 
   completion.say('Late').finish();
   const lines = (await events).trim().split('\n');
-  assert.match(lines.map((line) => JSON.parse(line).type).join(' '), /^start (heartbeat )+delta done$/);
+  const types = lines.map((line) => JSON.parse(line).type);
+  assert.match(types.join(' '), /^start (heartbeat )+delta done$/);
 });

@@ -12,7 +12,7 @@ import { apache, temporaryFolder } from './apache.js';
 
 const run = promisify(execFile);
 
-/** Serves the studio under a prefix, compressed, and gives up on an answer that is silent for 14 s. */
+/** Serves the studio under a prefix, compressed, and gives up after 14 s of silence. */
 async function behindApache(t) {
   assert.ok(process.env.TEST_POSTGRES_URL, 'run this under .ci/postgres');
   const flags = ['--database', process.env.TEST_POOLER_URL];
