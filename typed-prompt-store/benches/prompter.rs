@@ -85,7 +85,7 @@ async fn compare(name: &str, urls: &[String; 2]) -> Result<()> {
     tokio::time::sleep(Duration::from_millis(100)).await;
     COUNTING.store(false, SeqCst);
 
-    println!("{name}: {} query for each prompter", QUERIES.swap(0, SeqCst));
+    println!("{name}: statements for each prompter, with any COMMIT: {}", QUERIES.swap(0, SeqCst));
     for ((store, users), time) in stores.iter().zip(SIZES).zip([small, large]) {
         println!("  {users:>7} users, {:>7} rows: median {time:.0?}", store.count().await?);
     }
