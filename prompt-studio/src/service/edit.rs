@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use prompt_sandbox::check::{verdict, within_limits};
 use serde_json::Value;
-use typed_prompt::{DynamicPrompt, Prompter};
+use typed_prompt::DynamicPrompt;
 use typed_prompt_store::{Change, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
@@ -43,7 +43,8 @@ impl Editor {
     ) -> Result<Preview> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
-        let preview = move |prompter: Prompter| {
+        let prompter = self.0.prompter().await?;
+        let preview = move || {
             let data = data.unwrap_or_else(|| prompt.sample_data());
             let (template, (messages, cuts)) = within_limits(&prompt, &body, limits, |template| {
                 let Some(tokens) = budget else {
@@ -61,13 +62,7 @@ impl Editor {
             let diagnostics = Diagnostic::warnings(template.warnings());
             Ok(Preview { messages: messages.collect(), tokens, diagnostics })
         };
-        // Loading the user's other overrides may check them, so that waits its turn too.
-        let scope = self.0.clone();
-        let work = async move {
-            let prompter = scope.prompter().await?;
-            blocking(move || preview(prompter)).await
-        };
-        service.queue.run(user, work).await
+        service.queue.compute(user, preview).await
     }
 
     pub async fn save(&self, name: &str, body: String, base: Base) -> Result<Detail> {
@@ -85,7 +80,7 @@ impl Editor {
             let saved = service.store.save(&service.overrides, change, body).await?;
             Ok(scope.saved(&prompt, &saved))
         };
-        self.0.service.queue.run(&self.0.user, work).await
+        self.0.service.changes.run(&self.0.user, work).await
     }
 
     pub async fn copy_default(&self, name: &str, base: Base) -> Result<Detail> {
@@ -102,7 +97,7 @@ impl Editor {
             let merge = blocking(move || Ok(merge(saved.row(), &catalog))).await;
             Ok(Detail { merge: merge.ok().flatten(), ..detail })
         };
-        self.0.service.queue.run(&self.0.user, work).await
+        self.0.service.changes.run(&self.0.user, work).await
     }
 
     /// An override from before its prompt was locked can be removed too.
@@ -112,8 +107,12 @@ impl Editor {
         if is_locked(prompt) && service.store.get(user, prompt.name()).await?.is_none() {
             return Err(Error::locked(prompt.name()));
         }
-        service.store.delete(self.0.change(prompt, base).await?).await?;
-        Ok(self.0.detail(prompt, None, None))
+        let (scope, prompt) = (self.0.clone(), prompt.clone());
+        let work = async move {
+            scope.service.store.delete(scope.change(&prompt, base).await?).await?;
+            Ok(scope.detail(&prompt, None, None))
+        };
+        service.changes.run(user, work).await
     }
 
     /// The prompt of the caller's row with this id, and the base that pins a change to that row.

@@ -12,7 +12,5 @@ mod tokens;
 mod view;
 
 pub use edit::{Base, Editor};
-#[cfg(feature = "sandbox")]
-pub use queue::blocking;
 pub use scope::{Scope, Service};
 pub use view::Viewer;
