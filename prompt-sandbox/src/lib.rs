@@ -9,5 +9,6 @@
 pub mod check;
 pub mod diagnostic;
 pub mod error;
+pub mod keys;
 #[cfg(feature = "workbench")]
 pub mod workbench;

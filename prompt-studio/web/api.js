@@ -1,4 +1,4 @@
-/** @import { Branch, Detail, Diagnostic, Message, Mistake, Revision, Run, Summary, User } from './types.js' */
+/** @import { Branch, Contents, Detail, Diagnostic, Message, Mistake, Revision, Run, Template, User } from './types.js' */
 import { capitalized } from './text.js';
 import { currentToken } from './token.js';
 
@@ -82,15 +82,23 @@ const pathOf = (type) => `prompts/${encodeURIComponent(type)}`;
 /** @type {(signal: AbortSignal) => Promise<User>} */
 export const me = (signal) => call('GET', 'me', { signal });
 
-/** @type {(signal: AbortSignal) => Promise<{prompts: Summary[]}>} */
-export const list = (signal) => call('GET', 'prompts/', { signal });
+/** @type {(signal: AbortSignal) => Promise<Contents>} */
+export async function list(signal) {
+  const read = (/** @type {string} */ path) => call('GET', path, { signal });
+  const [{ prompts }, { orphans }] = await Promise.all([read('prompts/'), read('orphans/')]);
+  return { prompts, orphans };
+}
+
+/** @type {(type: string, base: number) => Promise<unknown>} */
+export const removeOrphan = (type, base) =>
+  send('DELETE', `orphans/${encodeURIComponent(type)}`, { headers: { 'If-Match': `"${base}"` } });
 
 /** @type {(type: string) => Promise<Detail>} */
 export const get = (type) => call('GET', pathOf(type));
 
-/** @type {(type: string, prompt: string, base: number) => Promise<Detail>} */
-export const save = (type, prompt, base) =>
-  call('PUT', pathOf(type), { json: JSON.stringify({ prompt }), base });
+/** @type {(type: string, template: Template, base: number) => Promise<Detail>} */
+export const save = (type, template, base) =>
+  call('PUT', pathOf(type), { json: JSON.stringify(template), base });
 
 /** @type {(type: string, base: number) => Promise<Detail>} */
 export const reset = (type, base) => call('DELETE', pathOf(type), { base });
@@ -99,9 +107,9 @@ export const reset = (type, base) => call('DELETE', pathOf(type), { base });
 export const rollback = (type, revision, base) =>
   call('POST', `${pathOf(type)}/rollback`, { json: JSON.stringify({ revision }), base });
 
-/** @type {(type: string, prompt: string, signal: AbortSignal) => Promise<{diagnostics: Diagnostic[]}>} */
-export const validate = (type, prompt, signal) =>
-  call('POST', `${pathOf(type)}/validate`, { json: JSON.stringify({ prompt }), signal });
+/** @type {(type: string, template: Template, signal: AbortSignal) => Promise<{diagnostics: Diagnostic[]}>} */
+export const validate = (type, template, signal) =>
+  call('POST', `${pathOf(type)}/validate`, { json: JSON.stringify(template), signal });
 
 /**
  * @param {string} type
@@ -130,6 +138,10 @@ export function history(type, limit, before, signal) {
 /** @type {(before: string, after: string) => Promise<Run[]>} */
 export const diff = (before, after) =>
   call('POST', 'page/diff', { json: JSON.stringify({ before, after }) });
+
+/** @type {(original: string, ours: string, theirs: string) => Promise<{prompt: string, has_conflicts: boolean}>} */
+export const merge = (original, ours, theirs) =>
+  call('POST', 'page/merge', { json: JSON.stringify({ original, ours, theirs }) });
 
 /** @type {(text: string) => Promise<Branch[]>} */
 export const markdown = async (text) =>

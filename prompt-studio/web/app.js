@@ -1,5 +1,6 @@
 import * as api from './api.js';
 import { button, fill } from './dom.js';
+import { ownDrafts } from './draft-slot.js';
 import { gate, signIn } from './gate.js';
 import { Latest } from './latest.js';
 import { Studio } from './studio.js';
@@ -29,15 +30,15 @@ function restartWith(token) {
 /** @param {AbortSignal} signal */
 async function load(signal) {
   const user = await api.me(signal);
-  return { user, prompts: user.can_view ? (await api.list(signal)).prompts : [] };
+  return { user, contents: user.can_view && (await api.list(signal)) };
 }
 
 function start() {
   const signOut = currentToken() ? () => restartWith(null) : null;
   requests.run(load, {
-    done: ({ user, prompts }) => {
+    done: ({ user, contents }) => {
       const text = 'To see prompts you need the privilege `settings.prompts.view`.';
-      if (user.can_view) show(new Studio(user, prompts, signOut));
+      if (contents) show(new Studio(user, contents, signOut));
       else show(gate('No access', text, signOut && button('Sign out', signOut)));
     },
     failed: ({ message }) =>
@@ -53,5 +54,6 @@ api.events.addEventListener('unauthenticated', () => {
 addEventListener('hashchange', () => (adoptLinkToken() ? start() : studio?.route()));
 
 applyTheme();
+ownDrafts();
 adoptLinkToken();
 start();

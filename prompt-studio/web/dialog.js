@@ -29,6 +29,13 @@ function show(title, text, controls) {
   });
 }
 
+export const hasDialog = () => document.querySelector('dialog[open]') !== null;
+
+/** A question is about the screen that asked it, and must not outlive that. */
+export function cancelDialogs() {
+  for (const dialog of Array.from(document.querySelectorAll('dialog'))) dialog.close('');
+}
+
 /**
  * Asks before a step that loses something.
  * @param {string} title

@@ -35,8 +35,9 @@ export function fill(element, ...children) {
  */
 export function button(label, action, attributes = {}) {
   const element = h('button', { type: 'button', class: 'button', ...attributes }, label);
-  element.addEventListener('click', () => {
-    if (element.ariaDisabled !== 'true') action();
+  element.addEventListener('click', ({ detail: clicks }) => {
+    // The second click of a double click often lands on what reverses the first.
+    if (element.ariaDisabled !== 'true' && clicks < 2) action();
   });
   return element;
 }

@@ -1,16 +1,30 @@
+/** @import { Slot } from './storage.js' */
 /** @import { Detail, User } from './types.js' */
 import * as api from './api.js';
-import { DraftSlot, slot } from './storage.js';
+import { DraftSlot } from './draft-slot.js';
 import { withLineFeeds } from './text.js';
+import { Writer } from './writer.js';
+
+/** @type {(text: string, base: number) => (found: Detail) => boolean} */
+export const isSaveOf = (text, base) => (found) =>
+  (found.revision ?? base) !== base && withLineFeeds(found.prompt) === text;
 
 /**
  * One prompt as the server has it, and the user's text for it, which is kept in localStorage while
  * the two differ. Fires `change`.
  */
 export class Draft extends EventTarget {
-  #slot;
   #writes = 0;
   #reads = 0;
+  #writer = new Writer(
+    () => api.get(this.detail.type),
+    (detail, isOwn) => {
+      this.#adopt(detail, !this.dirty);
+      if (isOwn) this.#rebase();
+    },
+  );
+  /** Whether the text began as a merge with conflicts. */
+  hadConflicts = false;
   /** Whether a change is on its way to the server. */
   busy = false;
   /** Whether the browser refused to store the text. */
@@ -28,17 +42,21 @@ export class Draft extends EventTarget {
     this.text = this.saved;
     /** The revision that the text started from. */
     this.base = this.revision;
-    this.#slot = new DraftSlot('draft', user.id, detail.type);
-    if (this.readOnly) return;
-    Object.assign(this, parse(this.#slot.take()));
+    /** The default that the text was edited from. */
+    this.origin = this.savedOrigin;
+    this.slot = new DraftSlot('draft', user.id, detail.type);
+    if (this.readOnly) this.slot.setAside();
+    else Object.assign(this, parseDraft(this.slot.take()));
     this.#changed();
   }
 
-  /** @type {(user: User, type: string) => boolean} */
-  static isStored = (user, type) => slot('localStorage', 'draft', user.id, type).read() !== null;
-
   get revision() {
     return this.detail.revision ?? 0;
+  }
+
+  /** The default that the saved version was edited from. */
+  get savedOrigin() {
+    return this.detail.merge?.edited_from ?? this.detail.default;
   }
 
   get readOnly() {
@@ -53,9 +71,20 @@ export class Draft extends EventTarget {
     return this.dirty && this.base !== this.revision;
   }
 
+  /** Whether there is a new default that the text has neither merged nor declined. */
+  get behind() {
+    return this.origin !== this.detail.default;
+  }
+
   /** @param {string} text */
   edit(text) {
     this.text = withLineFeeds(text);
+    this.#changed();
+  }
+
+  /** @param {Slot} other Another tab's draft, which replaces the text. */
+  takeOver(other) {
+    Object.assign(this, parseDraft(this.slot.takeOver(other)));
     this.#changed();
   }
 
@@ -64,44 +93,63 @@ export class Draft extends EventTarget {
     const [read, writes] = [++this.#reads, this.#writes];
     const detail = await api.get(this.detail.type);
     if (read !== this.#reads || writes !== this.#writes || this.busy) return;
-    this.#adopt(detail, !this.dirty);
+    this.#writer.observe(detail);
     this.#changed();
   }
 
-  /** @param {number} [base] The revision to replace. */
-  save(base = this.base) {
-    return this.#write(() => api.save(this.detail.type, this.text, base));
+  /** Merges the new default into the text, unsaved. */
+  async merge() {
+    const { text, origin, detail } = this;
+    const merged = await api.merge(withLineFeeds(origin), text, withLineFeeds(detail.default));
+    if (this.text !== text || this.busy) {
+      const message = 'The text was edited or saved meanwhile. Merge it again.';
+      throw new api.ApiError({ code: 'bad_request', message });
+    }
+    this.origin = detail.default;
+    this.hadConflicts ||= merged.has_conflicts;
+    this.edit(merged.prompt);
+  }
+
+  /** @param {string} [origin] The default that the text is to count as edited from. */
+  save(origin = this.origin) {
+    const { text, hadConflicts } = this;
+    const body = { prompt: text, edited_from: origin, had_conflicts: hadConflicts };
+    return this.#write(() => api.save(this.detail.type, body, this.base), isSaveOf(text, this.base));
+  }
+
+  /** Saves over the revision that was last found on the server. */
+  overwrite() {
+    this.base = this.revision;
+    return this.save();
   }
 
   reset() {
-    return this.#write(() => api.reset(this.detail.type, this.revision));
+    return this.#write(
+      () => api.reset(this.detail.type, this.revision),
+      (found) => found.revision === null,
+    );
   }
 
-  /** @param {number} revision */
-  rollBack(revision) {
-    return this.#write(() => api.rollback(this.detail.type, revision, this.revision));
+  /** @type {(revision: number, text: string) => Promise<void>} */
+  rollBack(revision, text) {
+    return this.#write(
+      () => api.rollback(this.detail.type, revision, this.revision),
+      isSaveOf(withLineFeeds(text), this.revision),
+    );
   }
 
-  /** Stores unsaved text. Tabs share the slot, so this is called again as the page closes. */
-  persist() {
-    const json = this.dirty ? JSON.stringify({ text: this.text, base: this.base }) : null;
-    this.atRisk = !this.#slot.keep(json);
-  }
-
-  /** @param {() => Promise<Detail>} request */
-  async #write(request) {
+  /**
+   * @param {() => Promise<Detail>} send
+   * @param {(found: Detail) => boolean} isResult
+   */
+  async #write(send, isResult) {
     const before = this.text;
     this.busy = true;
     this.#changed();
     try {
       // What is typed while the request is under way is newer than its answer.
-      this.#adopt(await request(), this.text === before);
-      this.base = this.revision;
-    } catch (error) {
-      if (api.ApiError.from(error).code === 'conflict') {
-        this.#adopt(await api.get(this.detail.type), !this.dirty);
-      }
-      throw error;
+      this.#adopt(await this.#writer.write(send, isResult), this.text === before);
+      this.#rebase();
     } finally {
       this.#writes++;
       this.busy = false;
@@ -114,23 +162,41 @@ export class Draft extends EventTarget {
    * @param {boolean} replaceText
    */
   #adopt(detail, replaceText) {
-    this.detail = detail;
+    // Panels are rebuilt when this is another object.
+    if (JSON.stringify(detail) !== JSON.stringify(this.detail)) this.detail = detail;
     this.saved = withLineFeeds(detail.prompt);
-    if (replaceText) this.text = this.saved;
+    if (this.readOnly) this.slot.setAside();
+    if (replaceText || this.readOnly) this.text = this.saved;
+  }
+
+  #rebase() {
+    this.base = this.revision;
+    this.origin = this.savedOrigin;
   }
 
   #changed() {
-    if (!this.dirty) this.base = this.revision;
-    this.persist();
+    if (!this.dirty) {
+      this.#rebase();
+      this.hadConflicts = false;
+    }
+    const { text, base, origin, hadConflicts } = this;
+    const json = this.dirty ? JSON.stringify({ text, base, origin, hadConflicts }) : null;
+    this.atRisk = !this.slot.keep(json);
     this.dispatchEvent(new Event('change'));
   }
 }
 
-/** @param {string | null} json */
-function parse(json) {
+/**
+ * @param {string | null} json
+ * @returns {Partial<Pick<Draft, 'text' | 'base' | 'origin' | 'hadConflicts'>>}
+ */
+export function parseDraft(json) {
   try {
-    const { text, base } = JSON.parse(json ?? '{}');
-    return typeof text === 'string' && Number.isInteger(base) ? { text, base } : {};
+    const { text, base, origin, hadConflicts } = JSON.parse(json ?? '{}');
+    if (typeof text !== 'string' || !Number.isInteger(base)) return {};
+    const draft = { text, base, hadConflicts: hadConflicts === true };
+    // Earlier releases stored no origin.
+    return typeof origin === 'string' ? { ...draft, origin } : draft;
   } catch {
     return {};
   }

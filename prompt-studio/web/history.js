@@ -17,7 +17,7 @@ export class History {
 
   /**
    * @param {Draft} draft
-   * @param {(revision: number) => unknown} rollBack
+   * @param {(revision: number, text: string) => unknown} rollBack
    */
   constructor(draft, rollBack) {
     this.#draft = draft;
@@ -31,10 +31,13 @@ export class History {
     this.#requests.run((signal) => api.history(type, PAGE + 1, newer.at(-1)?.revision, signal), {
       done: ({ revisions }) => {
         const all = [...newer, ...revisions.slice(0, PAGE)];
+        const current = all.at(0)?.prompt === null ? 0 : (all.at(0)?.revision ?? 0);
+        // The list is right by itself, so it does not matter here if this fails.
+        if (current !== this.#draft.revision) this.#draft.refresh().catch(() => {});
         fill(
           this.element,
           all.length === 0 && empty('Nothing is saved yet. Each save will be listed here.'),
-          all.map((revision, at) => this.#entry(revision, at === 0)),
+          all.map((revision) => this.#entry(revision, all[0])),
           revisions.length > PAGE && button('Show older', () => this.load(all)),
         );
         if (newer.length > 0) this.element.querySelectorAll('summary')[newer.length]?.focus();
@@ -52,9 +55,10 @@ export class History {
 
   /**
    * @param {Revision} entry
-   * @param {boolean} newest
+   * @param {Revision} latest
    */
-  #entry({ revision, author, created_at, prompt, restored_from }, newest) {
+  #entry({ revision, author, created_at, prompt, restored_from }, latest) {
+    const newest = revision === latest.revision;
     const saved = restored_from === null ? 'Saved' : `Rolled back to ${restored_from}`;
     const date = timeView(new Date(created_at));
     const changes = h('div');
@@ -70,10 +74,11 @@ export class History {
       changes,
     );
     details.addEventListener('toggle', () => {
-      const { saved, detail } = this.#draft;
+      const { detail } = this.#draft;
+      const now = { label: 'Current', text: latest.prompt ?? detail.default };
       const then = { label: `Revision ${revision}`, text: prompt ?? detail.default };
       if (newest) fill(changes, details.open && h('pre', {}, then.text));
-      else fill(changes, details.open && diffView({ label: 'Current', text: saved }, then));
+      else fill(changes, details.open && diffView(now, then));
     });
     const attributes = { class: 'button small', 'aria-label': `Roll back to revision ${revision}` };
     const canRollBack = !newest && prompt !== null && !this.#draft.readOnly;
@@ -82,7 +87,7 @@ export class History {
       { class: 'card revision' },
       details,
       newest && h('span', { class: 'badge custom' }, 'current'),
-      canRollBack && button('Roll back', () => this.#rollBack(revision), attributes),
+      canRollBack && button('Roll back', () => this.#rollBack(revision, prompt), attributes),
     );
   }
 }

@@ -28,7 +28,7 @@ export class Inspector {
 
   /**
    * @param {Draft} draft
-   * @param {{insert: (field: Field) => void, rollBack: (revision: number) => unknown}} actions
+   * @param {{insert: (field: Field) => void, rollBack: (revision: number, text: string) => unknown}} actions
    */
   constructor(draft, { insert, rollBack }) {
     this.#draft = draft;

@@ -1,9 +1,10 @@
 /** @import { Child } from './dom.js' */
 /** @import { Draft } from './draft.js' */
+import { ApiError } from './api.js';
 import { diffView } from './diff-view.js';
 import { button, fill, h, prose } from './dom.js';
 
-/** @typedef {Record<'keepMine' | 'takeTheirs' | 'merge', () => unknown>} Remedies */
+/** @typedef {Record<'keepMine' | 'takeTheirs' | 'merge' | 'decline', () => unknown>} Remedies */
 
 /** @type {Record<string, string | undefined>} */
 const OPERATOR_LAYERS = {
@@ -30,6 +31,17 @@ export const notice = (tone, title, text, ...rest) =>
   );
 
 /**
+ * Why a change failed. One that got no answer may have been made all the same.
+ * @param {string} title Without its full stop.
+ * @param {unknown} thrown
+ */
+export function failure(title, thrown) {
+  const { code, reason } = ApiError.from(thrown);
+  const doubt = code === 'unavailable' ? ', as far as this page can tell' : '';
+  return notice('error', `${title}${doubt}.`, reason);
+}
+
+/**
  * What the user should know about a prompt's state, with the ways out of it.
  * @param {Draft} draft
  * @param {Remedies} remedies
@@ -37,14 +49,23 @@ export const notice = (tone, title, text, ...rest) =>
 export function notices(draft, remedies) {
   const { status, layer, merge, diagnostics } = draft.detail;
   const operator = OPERATOR_LAYERS[layer];
-  const mergeButton =
-    merge &&
+  const choice =
+    draft.behind &&
     !draft.readOnly &&
     !draft.inConflict &&
-    button('Merge the new default', remedies.merge);
+    h(
+      'div',
+      { class: 'actions' },
+      button('Merge the new default', remedies.merge),
+      button('Decline it and save', remedies.decline),
+    );
   const overlap = merge?.has_conflicts
     ? ' Some changes overlap yours, and a merge will mark them.'
     : '';
+  const standing =
+    status === 'outdated'
+      ? `Your version is still in use.${overlap}`
+      : 'Your text was edited from the earlier one.';
   const leftOver = draft.revision ? ' Your earlier version is shown, but is not in use.' : '';
   const fallback = operator ?? 'the default';
   const reason = diagnostics[0]?.message ?? 'it no longer fits this prompt';
@@ -62,20 +83,9 @@ export function notices(draft, remedies) {
         'View only.',
         'To preview or change prompts you need the privilege `settings.prompts.edit`.',
       ),
-    status === 'outdated' &&
-      notice(
-        'warning',
-        'The default has changed.',
-        `Your version is still in use.${overlap}`,
-        mergeButton,
-      ),
+    draft.behind && notice('warning', 'The default has changed.', standing, choice, news(draft)),
     status === 'broken' &&
-      notice(
-        'error',
-        'Your saved version is not in use.',
-        `Runs use ${fallback} instead: ${reason}.`,
-        mergeButton,
-      ),
+      notice('error', 'Your saved version is not in use.', `Runs use ${fallback} instead: ${reason}.`),
     status !== 'broken' &&
       operator &&
       notice('info', 'Set by the operator.', `Runs use ${operator}.`),
@@ -84,13 +94,23 @@ export function notices(draft, remedies) {
   ];
 }
 
+/** @param {Draft} draft */
+const news = ({ origin, detail }) =>
+  comparison(
+    () => diffView({ label: 'Earlier', text: origin }, { label: 'Now', text: detail.default }),
+    'See what changed',
+  );
+
 export const unstored = () =>
   notice('warning', 'This browser cannot store your draft.', 'Save it before you leave the page.');
 
-/** @param {() => Child | Child[]} compare Called each time that it is opened. */
-export function comparison(compare) {
+/**
+ * @param {() => Child | Child[]} compare Called each time that it is opened.
+ * @param {string} [summary]
+ */
+export function comparison(compare, summary = 'Compare the two') {
   const diff = h('div', { class: 'comparison', tabindex: 0 });
-  const details = h('details', {}, h('summary', {}, 'Compare the two'), diff);
+  const details = h('details', {}, h('summary', {}, summary), diff);
   details.addEventListener('toggle', () => fill(diff, compare()));
   return details;
 }

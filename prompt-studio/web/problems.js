@@ -16,7 +16,7 @@ export class Problems {
   element = h('div', { class: 'problems' }, this.#verdict, this.#list);
 
   /**
-   * @param {Pick<Draft, 'detail' | 'text' | 'user'>} draft
+   * @param {Pick<Draft, 'detail' | 'text' | 'user'> & {hadConflicts?: boolean}} draft
    * @param {Editor} editor
    */
   constructor(draft, editor) {
@@ -26,11 +26,12 @@ export class Problems {
   }
 
   check() {
-    const { detail, text, user } = this.#draft;
+    const { detail, text, user, hadConflicts } = this.#draft;
     // The server checks text only for those who may edit.
     if (!user.can_edit) return this.#showSaved();
     this.element.ariaBusy = 'true';
-    this.#requests.run((signal) => api.validate(detail.type, text, signal), {
+    const template = { prompt: text, had_conflicts: hadConflicts || undefined };
+    this.#requests.run((signal) => api.validate(detail.type, template, signal), {
       delay: TYPING_PAUSE,
       done: ({ diagnostics }) => this.#show(diagnostics),
       failed: (error) => {

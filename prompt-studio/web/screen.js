@@ -2,11 +2,14 @@
 /** @import { Draft } from './draft.js' */
 import { ApiError } from './api.js';
 import { ask, mayDiscard } from './dialog.js';
+import { diffView } from './diff-view.js';
 import { badge, button, fill, h, prose } from './dom.js';
+import { parseDraft } from './draft.js';
 import { Editor } from './editor.js';
 import { highlight, SYNTAX_NAMES } from './highlight.js';
 import { Inspector } from './inspector.js';
-import { notice, notices } from './notices.js';
+import { failure, notice, notices } from './notices.js';
+import { otherDrafts } from './other-drafts.js';
 import { Problems } from './problems.js';
 import { snippet } from './snippet.js';
 
@@ -46,7 +49,7 @@ export class Screen {
     this.#problems = new Problems(draft, this.#editor);
     this.#inspector = new Inspector(draft, {
       insert: (field) => this.#insert(field),
-      rollBack: (revision) => this.#rollBack(revision),
+      rollBack: (revision, text) => this.#rollBack(revision, text),
     });
     // A version from before the prompt was locked can still be removed.
     const buttons = draft.readOnly
@@ -54,7 +57,7 @@ export class Screen {
       : [this.#discardButton, this.#resetButton, this.#saveButton];
     const tryOut =
       openInSandbox &&
-      button('Open in sandbox', () => this.#attempt('Not opened.', openInSandbox), {
+      button('Open in sandbox', () => this.#attempt('Not opened', openInSandbox), {
         class: 'button quiet',
       });
     this.element = h(
@@ -72,6 +75,7 @@ export class Screen {
         (tryOut || buttons) && h('div', { class: 'actions' }, tryOut, buttons),
       ),
       this.#notices,
+      this.#otherDrafts(),
       this.#outcome,
       h(
         'div',
@@ -102,35 +106,46 @@ export class Screen {
     this.#inspector.stop();
   }
 
-  /** @param {number} [base] The revision to replace, if not the one that the draft began from. */
-  async save(base) {
-    const draft = this.#draft;
-    if (base === undefined && !this.#canSave) return;
-    await this.#attempt('Not saved.', () => draft.save(base));
+  async save() {
+    if (this.#canSave) await this.#attempt('Not saved', () => this.#draft.save());
   }
 
   get #canSave() {
-    const { readOnly, busy, dirty, inConflict, detail } = this.#draft;
-    // Saving an outdated prompt as it is declines the new default.
-    return !readOnly && !busy && !inConflict && (dirty || detail.status === 'outdated');
+    const { readOnly, busy, dirty, inConflict } = this.#draft;
+    return !readOnly && !busy && !inConflict && dirty;
+  }
+
+  #otherDrafts() {
+    const draft = this.#draft;
+    return otherDrafts(draft.slot, {
+      view: (json) => {
+        const { text = '' } = parseDraft(json);
+        if (draft.readOnly) return h('pre', {}, text);
+        return diffView({ label: 'Here', text: draft.text }, { label: 'The other tab', text });
+      },
+      edit: draft.readOnly
+        ? null
+        : async (other) => (await this.#mayDropDraft('Discard')) && draft.takeOver(other),
+      signal: this.#listening.signal,
+    });
   }
 
   #update() {
     const draft = this.#draft;
     const { text, detail } = draft;
-    const flags = [draft.inConflict, draft.atRisk].join();
+    const flags = [draft.inConflict, draft.atRisk, draft.behind].join();
     const [edited, saved] = [text !== this.#shown.text, detail !== this.#shown.detail];
     this.#editor.show(text);
     this.#editor.input.readOnly = draft.readOnly;
     if (this.#shown.text === undefined)
       this.#editor.input.setSelectionRange(text.length, text.length);
-    if (edited) this.#problems.check();
+    if (edited || saved) this.#problems.check();
     if (edited || saved) this.#inspector.update({ saved });
-    if (edited) fill(this.#outcome);
+    if (edited || saved) fill(this.#outcome);
     if (saved) fill(this.#badge, badge(detail.status));
     if (saved || flags !== this.#shown.flags) this.#showNotices();
     // An open comparison would now be out of date.
-    else if (edited) this.#notices.querySelector('details')?.removeAttribute('open');
+    else if (edited) this.#notices.querySelector('.error details')?.removeAttribute('open');
     this.#shown = { text, detail, flags };
 
     const state = this.#stateInWords();
@@ -152,12 +167,14 @@ export class Screen {
 
   #showNotices() {
     const hadFocus = this.#notices.contains(document.activeElement);
+    const draft = this.#draft;
     const remedies = {
-      keepMine: () => this.save(this.#draft.revision),
+      keepMine: () => this.#attempt('Not saved', () => draft.overwrite()),
+      decline: () => this.#attempt('Not saved', () => draft.save(draft.detail.default)),
       takeTheirs: () => this.#discard(),
-      merge: () => this.#merge(),
+      merge: () => this.#attempt('Not merged', () => this.#merge()),
     };
-    fill(this.#notices, notices(this.#draft, remedies));
+    fill(this.#notices, notices(draft, remedies));
     if (hadFocus) this.#editor.input.focus({ preventScroll: true });
   }
 
@@ -167,16 +184,20 @@ export class Screen {
    */
   async #attempt(title, change) {
     const draft = this.#draft;
-    const { text } = draft;
+    const { text, revision } = draft;
     if (draft.busy) return;
     fill(this.#outcome);
     try {
       await change();
     } catch (thrown) {
-      const { code, reason } = ApiError.from(thrown);
+      const { code } = ApiError.from(thrown);
       if (code === 'conflict' && draft.inConflict) return;
-      const overtaken = 'This prompt was changed elsewhere, and the page now shows that version.';
-      fill(this.#outcome, notice('error', title, code === 'conflict' ? overtaken : reason));
+      const message =
+        draft.revision === revision && draft.behind
+          ? 'Merge the new default or decline it first.'
+          : 'This prompt was changed elsewhere, and the page now shows that version.';
+      const error = code === 'conflict' ? new ApiError({ code, message }) : thrown;
+      fill(this.#outcome, failure(title, error));
       if (draft.text === text) this.#problems.check();
     }
   }
@@ -201,27 +222,27 @@ export class Screen {
     const loss = this.#draft.dirty ? ' Your unsaved changes will be lost.' : '';
     const text = `Your version will be removed, but stays in the history.${loss}`;
     if (await ask('Reset this prompt?', text, 'Reset')) {
-      await this.#attempt('Not reset.', () => this.#draft.reset());
+      await this.#attempt('Not reset', () => this.#draft.reset());
     }
   }
 
-  /** @param {number} revision */
-  async #rollBack(revision) {
+  /** @type {(revision: number, text: string) => Promise<void>} */
+  async #rollBack(revision, text) {
     if (!(await this.#mayDropDraft('Discard and roll back'))) return;
     // The list is about to be rebuilt, and the focused button with it.
     this.#inspector.focus();
-    await this.#attempt('Not rolled back.', () => this.#draft.rollBack(revision));
+    await this.#attempt('Not rolled back', () => this.#draft.rollBack(revision, text));
   }
 
   async #merge() {
-    const { merge } = this.#draft.detail;
-    if (!merge || !(await this.#mayDropDraft('Discard and merge'))) return;
-    this.#draft.edit(merge.prompt);
+    await this.#draft.merge();
     const start = Math.max(0, this.#draft.text.indexOf('<<<<<<< ours'));
     this.#editor.select({ start, end: start });
     fill(
       this.#outcome,
-      notice('info', 'The merge is in the editor.', 'Look it over, then save it.'),
+      this.#draft.dirty
+        ? notice('info', 'The merge is in the editor.', 'Look it over, then save it.')
+        : notice('info', 'The merge changes nothing.', 'Your version has all that is new.'),
     );
   }
 }

@@ -1,15 +1,15 @@
-/** @import { Summary } from './types.js' */
-import { badge, empty, h } from './dom.js';
+/** @import { Entry } from './types.js' */
+import { badge, empty, fill, h } from './dom.js';
 import { linkTo } from './route.js';
 
 /**
  * Prompts by group, those without one last. In a group, system prompts lead and questions follow.
- * @param {Summary[]} prompts
+ * @param {Entry[]} prompts
  */
 export function grouped(prompts) {
-  /** @param {Summary} prompt */
+  /** @param {Entry} prompt */
   const rank = ({ type }) => (/system$/i.test(type) ? 0 : /question$/i.test(type) ? 1 : 2);
-  /** @type {Map<string | null, Summary[]>} */
+  /** @type {Map<string | null, Entry[]>} */
   const groups = new Map();
   const sorted = prompts.toSorted(
     (a, b) =>
@@ -24,18 +24,25 @@ export function grouped(prompts) {
 
 /** The searchable list of prompts. */
 export class Sidebar {
-  /** @type {Map<string, {link: HTMLElement, prompt: Summary}>} */
+  /** @type {Map<string, {link: HTMLElement, prompt: Entry}>} */
   #entries = new Map();
   #nothing = empty('No prompt matches.');
-  #list;
+  #list = h('div', { class: 'groups' });
   search = h('input', {
     type: 'search',
     placeholder: 'Search prompts',
     'aria-label': 'Search prompts',
   });
 
-  /** @param {Map<string | null, Summary[]>} groups */
-  constructor(groups) {
+  constructor() {
+    this.element = h('nav', { 'aria-label': 'Prompts' }, this.search, this.#list);
+    this.search.addEventListener('input', () => this.#filter());
+    this.element.addEventListener('keydown', (event) => navigate(event, this.search, this.#shown()));
+  }
+
+  /** @param {Map<string | null, Entry[]>} groups Each link is empty until `show` fills it. */
+  list(groups) {
+    this.#entries.clear();
     const sections = [...groups].map(([group, prompts]) => {
       const links = prompts.map((prompt) => {
         const link = h('a', { href: linkTo(prompt.type), title: prompt.description });
@@ -44,17 +51,12 @@ export class Sidebar {
       });
       return h('section', {}, h('h2', {}, group ?? 'Ungrouped'), links);
     });
-    this.#list = h('div', { class: 'groups' }, sections, this.#nothing);
-    this.element = h('nav', { 'aria-label': 'Prompts' }, this.search, this.#list);
-    this.#nothing.hidden = true;
-    this.search.addEventListener('input', () => this.#filter());
-    this.element.addEventListener('keydown', (event) =>
-      navigate(event, [this.search, ...this.#shown()]),
-    );
+    fill(this.#list, sections, this.#nothing);
+    this.#filter();
   }
 
   /**
-   * @param {Summary} prompt
+   * @param {Entry} prompt
    * @param {boolean} hasDraft
    */
   show(prompt, hasDraft) {
@@ -83,7 +85,7 @@ export class Sidebar {
         .toLowerCase();
       link.hidden = !words.every((word) => text.includes(word));
     }
-    this.#nothing.hidden = this.#shown().length > 0;
+    this.#nothing.hidden = this.#shown().length > 0 || this.search.value === '';
   }
 
   #shown() {
@@ -96,11 +98,25 @@ export const unsavedDot = (shown) =>
   h('span', { class: 'dot', role: 'img', 'aria-label': 'unsaved', hidden: !shown });
 
 /**
- * Lets the arrow keys move from a search through its matches, and Enter open the first.
- * @param {KeyboardEvent} event
- * @param {HTMLElement[]} stops The search, then the links on show.
+ * The link with exactly that name, or else the first with it in its name, or else the first.
+ * @param {HTMLElement[]} links
+ * @param {string} query
  */
-export function navigate(event, stops) {
+function bestMatch(links, query) {
+  const wanted = query.trim().toLowerCase();
+  const names = links.map((link) => link.querySelector('.name')?.textContent?.toLowerCase() ?? '');
+  const partly = names.findIndex((name) => name.includes(wanted));
+  return links[names.indexOf(wanted)] ?? links[partly] ?? links[0];
+}
+
+/**
+ * Lets the arrow keys move from a search through its matches, and Enter open the best.
+ * @param {KeyboardEvent} event
+ * @param {HTMLInputElement} search
+ * @param {HTMLElement[]} links Those on show.
+ */
+export function navigate(event, search, links) {
+  const stops = [search, ...links];
   const at = stops.findIndex((stop) => stop === event.target);
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (step) {
@@ -108,6 +124,6 @@ export function navigate(event, stops) {
     stops[at + step]?.focus();
   } else if (event.key === 'Enter' && at === 0) {
     event.preventDefault();
-    stops[1]?.click();
+    bestMatch(links, search.value)?.click();
   }
 }

@@ -1,11 +1,15 @@
+/** @typedef {ReturnType<typeof slot>} Slot */
+
+/** @param {string[]} names Keys include the page's path, because studios can share an origin. */
+const keyOf = (names) => JSON.stringify(['prompt-studio', location.pathname, ...names]);
+
 /**
- * Web storage that does not throw: a browser may block it, and it can be full. Keys include the
- * page's path, because several studios can share an origin.
+ * Web storage that does not throw: a browser may block it, and it can be full.
  * @param {'localStorage' | 'sessionStorage'} area
  * @param {string[]} names
  */
 export function slot(area, ...names) {
-  const key = JSON.stringify(['prompt-studio', location.pathname, ...names]);
+  const key = keyOf(names);
   return {
     read() {
       try {
@@ -30,31 +34,17 @@ export function slot(area, ...names) {
   };
 }
 
-/** Where a draft is kept. Tabs share it, so each clears only what it put or found there. */
-export class DraftSlot {
-  #slot;
-  /** @type {string | null} */
-  #own = null;
-
-  /** @param {string[]} names */
-  constructor(...names) {
-    this.#slot = slot('localStorage', ...names);
-  }
-
-  take() {
-    return (this.#own = this.#slot.read());
-  }
-
-  /**
-   * @param {string | null} draft Null if there is nothing to keep.
-   * @returns {boolean} False if the browser refused to store it.
-   */
-  keep(draft) {
-    if (draft !== null && !this.#slot.write(draft)) return false;
-    if (draft === null && this.#own !== null && this.#slot.read() === this.#own) {
-      this.#slot.write(null);
-    }
-    this.#own = draft;
-    return true;
+/**
+ * The slots in localStorage whose names begin with these.
+ * @param {string[]} names
+ * @returns {string[][]} The rest of each one's names.
+ */
+export function namesUnder(...names) {
+  const start = keyOf(names).slice(0, -1);
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(start));
+    return keys.sort().map((key) => JSON.parse(key).slice(2 + names.length));
+  } catch {
+    return [];
   }
 }

@@ -1,10 +1,14 @@
-/** @import { Summary, User } from './types.js' */
+/** @import { Contents, User } from './types.js' */
 import { Catalog } from './catalog.js';
+import { cancelDialogs, hasDialog } from './dialog.js';
 import { button, h } from './dom.js';
 import { brand } from './gate.js';
 import { inSandbox, PROMPTS, SANDBOX } from './route.js';
 import { Sandbox } from './sandbox/sandbox.js';
 import { themePicker } from './theme.js';
+
+/** How often a page on show looks for a new release and for saves elsewhere, in milliseconds. */
+const REFRESH_INTERVAL = 30_000;
 
 /** The signed-in page: a frame around the catalog or the sandbox, as the address says. */
 export class Studio {
@@ -13,6 +17,7 @@ export class Studio {
   /** @type {Catalog | Sandbox} The one on show. */
   #area;
   #listening = new AbortController();
+  #refreshing = setInterval(() => this.#refresh(), REFRESH_INTERVAL);
   #links = [h('a', { href: PROMPTS }, 'Catalog'), h('a', { href: SANDBOX }, 'Sandbox')];
   #menu = button('Prompts', () => this.#showMenu(this.#menu.ariaExpanded !== 'true'), {
     class: 'button menu',
@@ -21,11 +26,11 @@ export class Studio {
 
   /**
    * @param {User} user
-   * @param {Summary[]} prompts
+   * @param {Contents} contents
    * @param {(() => void) | null} signOut Null if the host application signed the user in.
    */
-  constructor(user, prompts, signOut) {
-    const catalog = new Catalog(user, prompts);
+  constructor(user, contents, signOut) {
+    const catalog = new Catalog(user, contents);
     const sandbox = user.sandbox ? new Sandbox(user, (type) => catalog.load(type)) : null;
     if (sandbox && user.can_edit) catalog.openInSandbox = (draft) => sandbox.openPrompt(draft);
     this.#area = this.#catalog = catalog;
@@ -59,19 +64,20 @@ export class Studio {
 
     const { signal } = this.#listening;
     addEventListener('keydown', (event) => this.#shortcut(event), { signal });
-    addEventListener('pagehide', () => this.#drafts.forEach((draft) => draft.persist()), {
-      signal,
-    });
+    addEventListener('focus', () => this.#refresh(), { signal });
+    addEventListener('visibilitychange', () => this.#refresh(), { signal });
     addEventListener('beforeunload', (event) => this.#guardDrafts(event), { signal });
   }
 
   close() {
     this.#listening.abort();
+    clearInterval(this.#refreshing);
     this.#catalog.leave();
     this.#sandbox?.close();
   }
 
   route() {
+    cancelDialogs();
     const area = (inSandbox() && this.#sandbox) || this.#catalog;
     if (area !== this.#area) {
       this.#area.leave();
@@ -85,6 +91,11 @@ export class Studio {
     current.href = location.hash;
     for (const link of this.#links) link.ariaCurrent = link === current ? 'true' : null;
     this.#menu.textContent = area === this.#catalog ? 'Prompts' : 'Sets';
+  }
+
+  #refresh() {
+    // Under a dialog, the user would agree to replace a version that they have not seen.
+    if (!document.hidden && !hasDialog()) this.#area.refresh();
   }
 
   get #drafts() {
@@ -106,7 +117,7 @@ export class Studio {
       event.key.toLowerCase();
     if (key !== 's' && key !== 'k') return;
     event.preventDefault();
-    if (document.querySelector('dialog[open]')) return;
+    if (hasDialog()) return;
     if (key === 's') {
       this.#area.save();
     } else {

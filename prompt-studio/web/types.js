@@ -1,7 +1,7 @@
 // The shapes of the REST API. Only the type checker reads this file.
 
 /** @typedef {'angle' | 'go' | 'jinja'} Syntax */
-/** @typedef {'default' | 'custom' | 'outdated' | 'broken' | 'locked'} Status */
+/** @typedef {'default' | 'custom' | 'outdated' | 'broken' | 'locked' | 'removed'} Status The last is the page's own. */
 /** @typedef {{id: string, can_view: boolean, can_edit: boolean, sandbox: boolean}} User */
 /** @typedef {{path: string, variant: string}} Condition The variant that an enum must be. */
 /** @typedef {{path: string, message: string, help: string | null}} Mistake */
@@ -50,7 +50,7 @@
  *   partials: {name: string, body: string}[],
  *   sample_data: object,
  *   diagnostics: Diagnostic[],
- *   merge: {prompt: string, has_conflicts: boolean} | null,
+ *   merge: {prompt: string, has_conflicts: boolean, edited_from: string} | null,
  * }} Detail
  */
 
@@ -62,6 +62,11 @@
  * @property {string | null} prompt Null for a reset.
  * @property {number | null} restored_from
  */
+
+/** @typedef {{type: string, prompt: string, revision: number}} Orphan An override whose prompt is gone. */
+/** @typedef {{prompts: Summary[], orphans: Orphan[]}} Contents */
+/** @typedef {Pick<Summary, 'type' | 'group' | 'description' | 'status'>} Entry What the list shows. */
+/** @typedef {{prompt: string, edited_from?: string, had_conflicts?: boolean}} Template */
 
 /** @typedef {{kind: 'same' | 'removed' | 'added', lines: string[]}} Run Lines of a diff. */
 

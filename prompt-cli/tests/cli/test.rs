@@ -72,7 +72,7 @@ fn a_catalog_set_is_checked_and_rendered() {
     attempt("identity", "Be <<.Name>>", r#"{"name": "kind"}"#).exits(0);
     assert_eq!(
         model.requests()[0].json["messages"],
-        json!([{"role": "system", "content": "Be kind"}])
+        json!([{"role": "user", "content": "Be kind"}])
     );
 }
 

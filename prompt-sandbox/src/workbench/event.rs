@@ -1,7 +1,7 @@
 //! What a test run or a chat streams. The doc comments here are those of the OpenAPI document.
 
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
 use super::chat::{ChatMessage, Usage};
@@ -62,9 +62,29 @@ pub enum Event {
         elapsed_ms: u64,
         first_token_ms: Option<u64>,
         finish_reason: Option<String>,
+        /// Whether something other than the model ended the reply, such as a limit or a filter.
+        cut_off: bool,
         /// Of all its replies together; null if the endpoint did not count one of them.
         usage: Option<Usage>,
     },
     /// The run failed.
     Error { code: Code, message: String },
+}
+
+impl Event {
+    /// What a session keeps of an event that judges a reply. The prompts are left out, since the
+    /// limit on a chat's size does not count them.
+    pub(super) fn verdict(&self) -> Option<Value> {
+        Some(match self {
+            Self::Retry { attempt, diagnostics, .. } => {
+                json!({"type": "retry", "attempt": attempt, "diagnostics": diagnostics})
+            }
+            Self::Rejected { diagnostics, .. } => {
+                json!({"type": "rejected", "diagnostics": diagnostics})
+            }
+            Self::Edit { .. } => json!({"type": "edit"}),
+            Self::Unparsed { problems } => json!({"type": "unparsed", "problems": problems}),
+            _ => return None,
+        })
+    }
 }

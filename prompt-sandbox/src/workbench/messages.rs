@@ -1,6 +1,6 @@
 //! From a set to the messages of a test run.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use typed_prompt::__tooling::has_roles;
 use typed_prompt::{DynamicPrompt, Limits, Overrides, Prompter, Role};
@@ -11,13 +11,14 @@ use super::json;
 use super::set::{MAX_SET_BYTES, PromptSet};
 use crate::check::{self, verdict};
 use crate::error::{Code, Error, Result};
+use crate::keys::UniqueKeys;
 
 pub const PLACEHOLDER: &str = "{{USER_MESSAGE}}";
 /// Of all that one request sends to the model.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
 /// `set` runs the set's own template, and `default` the catalog prompt's default on the same data.
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Variant {
     #[default]
@@ -73,6 +74,12 @@ pub fn for_test(
             "there is nothing to send; write a prompt or a test script",
         ));
     }
+    // Gemini, Anthropic and many chat templates refuse a request without a user message.
+    if messages.iter().all(|message| message.role != "user")
+        && let Some(last) = messages.iter_mut().rfind(|message| message.role == "system")
+    {
+        last.role = "user".to_owned();
+    }
     within_limit(messages.iter().map(|message| message.content.len()).sum())?;
     Ok(messages)
 }
@@ -109,9 +116,12 @@ fn render(
         None => prompt.sample_data(),
         Some(text) => {
             let fix = "write a JSON object with the prompt's fields, or nothing for sample data";
-            json::read(text.as_bytes(), MAX_SET_BYTES, fix).map_err(|fault| {
+            let refuse = |fault| {
                 Error::new(Code::InvalidData, format!("the test data is not JSON: {fault}"))
-            })?
+            };
+            let once = "write each key once";
+            json::read::<UniqueKeys>(text.as_bytes(), MAX_SET_BYTES, once).map_err(refuse)?;
+            json::read(text.as_bytes(), MAX_SET_BYTES, fix).map_err(refuse)?
         }
     };
     let (template, rendered) = check::render(prompt, body, &data, limits, prompter)?;

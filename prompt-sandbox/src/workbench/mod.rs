@@ -10,6 +10,7 @@ mod model;
 pub mod name;
 mod parsed;
 pub mod run;
+pub mod session;
 pub mod set;
 pub mod setup;
 mod slots;

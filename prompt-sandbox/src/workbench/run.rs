@@ -11,11 +11,13 @@ use typed_prompt::Overrides;
 use super::chat::{ChatMessage, Usage};
 use super::creator::{Creator, Review};
 use super::disk::Home;
-use super::disk::sessions::{Outcome, Session, SessionSummary, Sessions, new_id};
+use super::disk::sessions::{Sessions, new_id};
 use super::event::Event;
+use super::messages::Variant;
 use super::model::{Endpoint, Question, Reply};
 use super::name::SetName;
 use super::parsed::parse;
+use super::session::{Ending, OfferedTool, Outcome, Session, SessionSummary};
 use super::set::PromptSet;
 use super::setup::{Sandbox, Setup};
 use super::slots::Slot;
@@ -59,6 +61,7 @@ struct Progress {
     reply: Reply,
     /// The replies that went back to the model.
     earlier: Vec<Reply>,
+    verdicts: Vec<Value>,
 }
 
 impl Run {
@@ -77,6 +80,7 @@ impl Run {
             hidden: true,
             title: String::new(),
             updated_at: 0,
+            variant: None,
         };
         // A set that was never saved may have no name.
         if home.is_some() && !set.name.is_empty() {
@@ -91,6 +95,12 @@ impl Run {
         let prompt =
             set.catalog_prompt.as_ref().and_then(|name| overrides.catalog().get(name).ok());
         Self { reply_schema: prompt.and_then(|prompt| prompt.reply_schema().cloned()), ..self }
+    }
+
+    /// Records which side of a comparison it is.
+    pub fn comparing(mut self, variant: Option<Variant>) -> Self {
+        self.summary.variant = variant;
+        self
     }
 
     pub async fn test(mut self, set: &PromptSet, messages: Vec<ChatMessage>) -> Result<Running> {
@@ -110,7 +120,7 @@ impl Run {
         (self.summary.hidden, self.summary.title) = (false, title(&message));
         let history = earlier.map_or(Vec::new(), |earlier| {
             self.summary.id = earlier.summary.id;
-            earlier.messages
+            earlier.messages.into_iter().map(|stored| stored.message).collect()
         });
         let message = ChatMessage::new("user", message);
         let messages = creator.messages(history, message.clone())?;
@@ -124,7 +134,7 @@ impl Run {
         kept: Vec<ChatMessage>,
         creator: Option<Creator>,
     ) -> Result<Running> {
-        self.store(Session::new(self.summary.clone(), kept)).await?;
+        self.store(kept, Ending::default()).await?;
         let (sender, events) = mpsc::unbounded_channel();
         Ok(Running { events, task: tokio::spawn(self.drive(messages, creator, sender)) })
     }
@@ -152,25 +162,34 @@ impl Run {
         let since_start = |time: Instant| (time - start).as_millis() as u64;
         let (elapsed_ms, usage) = (since_start(Instant::now()), progress.usage());
 
-        let mut session = Session::new(self.summary.clone(), Vec::from_iter(progress.message()));
-        (session.elapsed_ms, session.usage) = (Some(elapsed_ms), usage);
-        (session.outcome, session.error) = match &ending {
+        let first_token_ms =
+            progress.replies().find_map(|reply| reply.first_token).map(since_start);
+        let (finish_reason, cut_off) =
+            (progress.reply.finish_reason.clone(), !progress.reply.is_whole());
+        let (outcome, error) = match &ending {
             None => (Outcome::Stopped, None),
             Some(Ok(())) => (Outcome::Done, None),
             Some(Err(error)) => (Outcome::Failed, Some(error.message.clone())),
         };
-        let stored = self.store(session).await;
+        let reply = Vec::from_iter(progress.message());
+        let record = Ending {
+            outcome,
+            elapsed_ms: Some(elapsed_ms),
+            first_token_ms,
+            finish_reason: finish_reason.clone(),
+            cut_off,
+            usage,
+            error,
+            verdicts: Some(progress.verdicts),
+        };
+        let stored = self.store(reply, record).await;
         // Before the last event, on which a client may start its next run.
         drop(self.slot);
-        let first_token = progress.replies().find_map(|reply| reply.first_token);
         match ending.map(|ending| ending.and(stored)) {
             None => {}
-            Some(Ok(())) => emit(Event::Done {
-                elapsed_ms,
-                first_token_ms: first_token.map(since_start),
-                finish_reason: progress.reply.finish_reason,
-                usage,
-            }),
+            Some(Ok(())) => {
+                emit(Event::Done { elapsed_ms, first_token_ms, finish_reason, cut_off, usage });
+            }
             Some(Err(Error { code, message, .. })) => emit(Event::Error { code, message }),
         }
     }
@@ -192,18 +211,22 @@ impl Run {
                 let (id, name, arguments) = (call.id, call.name, call.arguments);
                 emit(Event::ToolCall { id, name, arguments, options });
             }
+            let mut judge = |event: Event| {
+                progress.verdicts.extend(event.verdict());
+                emit(event);
+            };
             if let Some(schema) = self.reply_schema.clone() {
                 let text = progress.reply.text.clone();
-                emit(blocking(move || Ok(parse(schema, &text))).await?);
+                judge(blocking(move || Ok(parse(schema, &text))).await?);
             }
             let Some(creator) = creator else { return Ok(()) };
             match creator.review(&progress.reply, progress.earlier.len()).await? {
                 Review::Over(verdict) => {
-                    verdict.into_iter().for_each(emit);
+                    verdict.into_iter().for_each(judge);
                     return Ok(());
                 }
                 Review::Again { notice, correction } => {
-                    emit(notice);
+                    judge(notice);
                     messages
                         .extend([ChatMessage::new("assistant", &progress.reply.text), correction]);
                     progress.earlier.push(std::mem::take(&mut progress.reply));
@@ -212,8 +235,11 @@ impl Run {
         }
     }
 
-    async fn store(&self, session: Session) -> Result<()> {
+    async fn store(&self, messages: Vec<ChatMessage>, ending: Ending) -> Result<()> {
         let Some(home) = self.home.clone() else { return Ok(()) };
+        let tools = (self.offer.tools.iter())
+            .map(|tool| OfferedTool { name: tool.name.clone(), options: tool.options.clone() });
+        let session = Session::new(self.summary.clone(), messages, tools.collect(), ending);
         blocking(move || Sessions::open(&home)?.append(session)).await
     }
 }

@@ -10,7 +10,7 @@ use typed_prompt::DynamicPrompt;
 use crate::Caller;
 use crate::error::{Code, Error, Result};
 use crate::service::model::{Summary, Validation};
-use crate::service::{Editor, Service, Viewer};
+use crate::service::{Draft, Editor, Service, Viewer};
 
 /// What a request's resolvers share.
 pub struct Call {
@@ -37,7 +37,12 @@ pub async fn root(root: Root, context: &ResolverContext<'_>) -> async_graphql::R
             Err(Error::bad_request(format!("`{name}` is missing or is not text; give it a value")))
         }
     };
-    match answer(root, context.data()?, argument).await {
+    let revision = || {
+        let given = context.args.get("revision").filter(|found| !found.is_null());
+        let message = "`revision` is below 0; take it from `settingsPrompts`";
+        given.map(|found| found.u64().map_err(|_| Error::bad_request(message))).transpose()
+    };
+    match answer(root, context.data()?, argument, revision).await {
         Ok(answer) => Ok(Value::from_json(answer)?),
         Err(error) => {
             let code = async_graphql::to_value(error.problem.code)?;
@@ -54,6 +59,7 @@ async fn answer(
     root: Root,
     Call { service, caller }: &Call,
     argument: impl Fn(&str) -> Result<String>,
+    revision: impl Fn() -> Result<Option<u64>>,
 ) -> Result<Json> {
     let prompt_name = || {
         let value = argument("type")?;
@@ -61,6 +67,7 @@ async fn answer(
         let found = names.find(|name| enum_value(name) == value);
         found.ok_or_else(|| Error::new(Code::UnknownType, "`type` is no `PromptType`; pick one"))
     };
+    let template = || argument("template").map(Draft::from);
     Ok(match root {
         Root::Settings => {
             let summaries = Viewer::new(service, caller)?.list().await?;
@@ -72,21 +79,22 @@ async fn answer(
         }
         Root::Validate => {
             let editor = Editor::new(service, caller)?;
-            validation(&editor.validate(prompt_name()?, argument("template")?).await?)
+            validation(&editor.validate(prompt_name()?, template()?).await?)
         }
         Root::Create => {
             let (editor, absent) = (Editor::new(service, caller)?, Some(vec![0]));
-            user_prompt(&editor.save(prompt_name()?, argument("template")?, absent).await?.summary)
+            user_prompt(&editor.save(prompt_name()?, template()?, absent).await?.summary)
         }
         Root::Update => {
             let editor = Editor::new(service, caller)?;
-            let (name, base) = editor.find(&argument("promptId")?).await?;
-            user_prompt(&editor.save(&name, argument("template")?, base).await?.summary)
+            let (name, found) = editor.find(&argument("promptId")?).await?;
+            let base = Some(vec![revision()?.unwrap_or(found)]);
+            user_prompt(&editor.save(&name, template()?, base).await?.summary)
         }
         Root::Delete => {
             let editor = Editor::new(service, caller)?;
-            let (name, base) = editor.find(&argument("promptId")?).await?;
-            editor.reset(&name, base).await?;
+            let (name, found) = editor.find(&argument("promptId")?).await?;
+            editor.reset(&name, Some(vec![found])).await?;
             json!("success")
         }
     })
@@ -109,6 +117,7 @@ fn user_prompt(summary: &Summary) -> Json {
         "id": summary.id.map(|id| id.to_string()),
         "type": enum_value(&summary.name),
         "template": summary.prompt,
+        "revision": summary.revision,
         "createdAt": summary.created_at,
         "updatedAt": summary.updated_at,
     })

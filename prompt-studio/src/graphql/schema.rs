@@ -41,8 +41,8 @@ pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
                 .description("Checks and saves an override of a prompt that has none."),
         )
         .field(
-            root("updatePrompt", Root::Update, &[id, template], "UserPrompt!")
-                .description("Checks and replaces one of the caller's overrides."),
+            root("updatePrompt", Root::Update, &[id, template, ("revision", "Int")], "UserPrompt!")
+                .description("Checks and replaces an override, if it is at any `revision` given."),
         )
         .field(
             root("deletePrompt", Root::Delete, &[id], "ResultType!")
@@ -50,8 +50,14 @@ pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
         );
     let config = [("default", "[DefaultPrompt!]!"), ("userDefined", "[UserPrompt!]!")];
     let default = [prompt_type, ("group", "String"), template, ("variables", "[String!]!")];
-    let user =
-        [("id", "ID!"), prompt_type, template, ("createdAt", "Time!"), ("updatedAt", "Time!")];
+    let user = [
+        ("id", "ID!"),
+        prompt_type,
+        template,
+        ("revision", "Int!"),
+        ("createdAt", "Time!"),
+        ("updatedAt", "Time!"),
+    ];
     let validation = [
         ("result", "ResultType!"),
         ("errorType", "PromptValidationErrorType"),

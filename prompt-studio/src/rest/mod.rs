@@ -10,21 +10,23 @@ pub mod openapi;
 
 use std::sync::Arc;
 
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 use axum::{Json, Router};
 use extract::{IfMatch, Name, Parameters};
 use list::{ListQuery, Listing};
+use prompt_sandbox::keys::UniqueKeys;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::Privilege;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::guard::{JsonBody, SignedIn};
-use crate::service::model::{Detail, Preview, Revision, Validation};
-use crate::service::{Editor, Service, Viewer};
+use crate::service::model::{Detail, Orphan, Preview, Revision, Validation};
+use crate::service::{self, Editor, Service, Viewer};
 
 const MAX_REVISIONS: usize = 100;
 
@@ -39,6 +41,9 @@ pub fn routes(service: Arc<Service>, has_sandbox: bool) -> Router {
         .route("/prompts/{type}/preview", post(preview_prompt))
         .route("/prompts/{type}/history", get(get_history))
         .route("/prompts/{type}/rollback", post(roll_back))
+        .route("/orphans", get(list_orphans))
+        .route("/orphans/", get(list_orphans))
+        .route("/orphans/{type}", delete(delete_orphan))
         .with_state(service)
 }
 
@@ -64,6 +69,18 @@ struct Me {
 #[serde(deny_unknown_fields)]
 struct Draft {
     prompt: String,
+    /// The default that it was edited from. Without this, a save counts as edited from the present
+    /// one, and so declines any merge.
+    edited_from: Option<String>,
+    /// Whether it began as a merge with conflicts, so that leftover markers are refused.
+    #[serde(default)]
+    had_conflicts: bool,
+}
+
+impl From<Draft> for service::Draft {
+    fn from(Draft { prompt, edited_from, had_conflicts }: Draft) -> Self {
+        Self { body: prompt, edited_from, had_conflicts }
+    }
 }
 
 /// A template and the data to render.
@@ -73,7 +90,14 @@ struct PreviewRequest {
     prompt: String,
     /// The prompt's sample data if absent.
     #[schema(value_type = Option<Object>)]
-    data: Option<Value>,
+    data: Option<Box<RawValue>>,
+}
+
+fn read_data(json: &RawValue) -> Result<Value> {
+    let data = serde_json::from_str(json.get()).and_then(|UniqueKeys| json.get().parse());
+    data.map_err(|fault| {
+        Error::new(Code::InvalidData, format!("the data was refused: {fault}; correct it there"))
+    })
 }
 
 /// The revision to restore.
@@ -97,6 +121,12 @@ struct HistoryQuery {
 #[derive(Serialize, ToSchema)]
 struct History {
     revisions: Vec<Revision>,
+}
+
+/// Overrides of prompts that the catalog no longer has.
+#[derive(Serialize, ToSchema)]
+struct Orphans {
+    orphans: Vec<Orphan>,
 }
 
 /// Who is signed in, and what they may do.
@@ -137,7 +167,7 @@ async fn save_prompt(
     IfMatch(base): IfMatch,
     JsonBody(draft): JsonBody<Draft>,
 ) -> Result<Detail> {
-    editor.save(&name, draft.prompt, base).await
+    editor.save(&name, draft.into(), base).await
 }
 
 /// Remove the caller's override, and keep its history.
@@ -176,7 +206,7 @@ async fn validate_prompt(
     Name(name): Name,
     JsonBody(draft): JsonBody<Draft>,
 ) -> Result<Json<Validation>> {
-    editor.validate(&name, draft.prompt).await.map(Json)
+    editor.validate(&name, draft.into()).await.map(Json)
 }
 
 /// Render a template without saving it.
@@ -189,7 +219,8 @@ async fn preview_prompt(
     Name(name): Name,
     JsonBody(request): JsonBody<PreviewRequest>,
 ) -> Result<Json<Preview>> {
-    editor.preview(&name, request.prompt, request.data).await.map(Json)
+    let data = request.data.as_deref().map(read_data).transpose()?;
+    editor.preview(&name, request.prompt, data).await.map(Json)
 }
 
 /// List the changes to the caller's override.
@@ -222,4 +253,26 @@ async fn roll_back(
     JsonBody(rollback): JsonBody<Rollback>,
 ) -> Result<Detail> {
     editor.rollback(&name, rollback.revision, base).await
+}
+
+/// List the caller's overrides of prompts that have left the catalog.
+///
+/// Needs `settings.prompts.view`.
+#[utoipa::path(get, path = "/orphans/",
+    responses((status = 200, description = "The overrides", body = Orphans)))]
+async fn list_orphans(viewer: Viewer) -> Result<Json<Orphans>> {
+    Ok(Json(Orphans { orphans: viewer.orphans().await? }))
+}
+
+/// Remove an override of a prompt that has left the catalog.
+///
+/// Needs `settings.prompts.edit`.
+#[utoipa::path(delete, path = "/orphans/{type}", params(Name, IfMatch),
+    responses((status = 204, description = "It is removed")))]
+async fn delete_orphan(
+    editor: Editor,
+    Name(name): Name,
+    IfMatch(base): IfMatch,
+) -> Result<StatusCode> {
+    editor.delete_orphan(&name, base).await.map(|()| StatusCode::NO_CONTENT)
 }

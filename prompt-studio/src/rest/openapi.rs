@@ -19,7 +19,7 @@ use crate::service::model::{Detail, Status, Time};
     paths(
         super::me, super::list_prompts, super::get_prompt, super::save_prompt, super::reset_prompt,
         super::copy_default, super::validate_prompt, super::preview_prompt, super::get_history,
-        super::roll_back,
+        super::roll_back, super::list_orphans, super::delete_orphan,
     ),
     components(schemas(Detail, Error, Status, Time)),
 )]

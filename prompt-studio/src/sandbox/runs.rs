@@ -6,12 +6,13 @@ use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use prompt_sandbox::workbench::creator::Creator;
-use prompt_sandbox::workbench::disk::sessions::{Session, SessionList, Sessions, retention};
+use prompt_sandbox::workbench::disk::sessions::{SessionList, Sessions, retention};
 use prompt_sandbox::workbench::disk::sets::refused;
 use prompt_sandbox::workbench::event::Event;
 use prompt_sandbox::workbench::json::Members;
 use prompt_sandbox::workbench::messages::{Variant, for_test};
 use prompt_sandbox::workbench::run::{Run, Running};
+use prompt_sandbox::workbench::session::Session;
 use prompt_sandbox::workbench::set::PromptSet;
 use prompt_sandbox::workbench::setup::Setup;
 use prompt_sandbox::workbench::tools::Tool;
@@ -114,7 +115,7 @@ pub(super) async fn run_test(
 ) -> Result<Response> {
     let set = PromptSet::from_members(request.set).map_err(refused)?;
     let run = Run::new(&editor.sandbox, &editor.user, &set, Some(editor.home.clone()))?;
-    let run = run.parsing(&set, &editor.service.overrides);
+    let run = run.parsing(&set, &editor.service.overrides).comparing(request.variant);
     let Editor { service, user, .. } = editor.clone();
     let work = async move {
         let prompter = match set.catalog_prompt {

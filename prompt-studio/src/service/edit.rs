@@ -5,7 +5,7 @@ use std::sync::Arc;
 use prompt_sandbox::check::{render, verdict};
 use serde_json::Value;
 use typed_prompt::{DynamicPrompt, Prompter};
-use typed_prompt_store::{Change, Saved};
+use typed_prompt_store::{Change, Row, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
 use super::queue::blocking;
@@ -20,16 +20,32 @@ pub struct Editor(Scope);
 /// The revisions that a change expects to replace, with 0 for no override; `None` for any.
 pub type Base = Option<Vec<u64>>;
 
+/// A template, and where it comes from.
+#[derive(Default)]
+pub struct Draft {
+    pub body: String,
+    /// The default that it was edited from; `None` for the present one.
+    pub edited_from: Option<String>,
+    /// Whether it began as a merge with conflicts.
+    pub had_conflicts: bool,
+}
+
+impl From<String> for Draft {
+    fn from(body: String) -> Self {
+        Self { body, ..Self::default() }
+    }
+}
+
 impl Editor {
     pub fn new(service: &Arc<Service>, caller: &Caller) -> Result<Self> {
         service.scope(caller, Privilege::Edit).map(Self)
     }
 
-    pub async fn validate(&self, name: &str, body: String) -> Result<Validation> {
+    pub async fn validate(&self, name: &str, draft: Draft) -> Result<Validation> {
         let Scope { service, user } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
-        let errors = self.leftover_markers(&prompt, &body).await?;
-        let work = move || Ok(verdict(&prompt, &body, limits, errors));
+        let errors = self.leftover_markers(&prompt, &draft).await?;
+        let work = move || Ok(verdict(&prompt, &draft.body, limits, errors));
         service.queue.compute(user, work).await
     }
 
@@ -56,9 +72,10 @@ impl Editor {
         service.queue.run(user, work).await
     }
 
-    pub async fn save(&self, name: &str, body: String, base: Base) -> Result<Detail> {
+    pub async fn save(&self, name: &str, draft: Draft, base: Base) -> Result<Detail> {
         let prompt = self.editable(name)?;
-        let errors = self.leftover_markers(prompt, &body).await?;
+        let errors = self.leftover_markers(prompt, &draft).await?;
+        let Draft { body, edited_from, .. } = draft;
         if !errors.is_empty() {
             let (prompt, limits) = (prompt.clone(), self.0.service.overrides.limits());
             let work = move || Ok(verdict(&prompt, &body, limits, errors));
@@ -67,26 +84,29 @@ impl Editor {
         }
         let (scope, prompt) = (self.0.clone(), prompt.clone());
         let work = async move {
-            let (service, change) = (&scope.service, scope.change(&prompt, base).await?);
+            let (service, mut change) = (&scope.service, scope.change(prompt.name(), base).await?);
+            if let Some(earlier) = edited_from.filter(|default| default != prompt.default_body()) {
+                let row = service.store.get(&scope.user, prompt.name()).await?;
+                let row = row.filter(|row| stays_outdated(row, &prompt, &earlier, &body));
+                row.ok_or_else(|| default_changed(&prompt))?;
+                change = change.keep_original_default();
+            }
             let saved = service.store.save(&service.overrides, change, body).await?;
-            Ok(scope.saved(&prompt, &saved))
+            Ok(scope.saved(&prompt, saved).await)
         };
         self.0.service.queue.run(&self.0.user, work).await
     }
 
     pub async fn copy_default(&self, name: &str, base: Base) -> Result<Detail> {
-        self.save(name, self.editable(name)?.default_body().to_owned(), base).await
+        self.save(name, self.editable(name)?.default_body().to_owned().into(), base).await
     }
 
     pub async fn rollback(&self, name: &str, revision: u64, base: Base) -> Result<Detail> {
         let (scope, prompt) = (self.0.clone(), self.editable(name)?.clone());
         let work = async move {
-            let (service, change) = (&scope.service, scope.change(&prompt, base).await?);
+            let (service, change) = (&scope.service, scope.change(prompt.name(), base).await?);
             let saved = service.store.rollback(&service.overrides, change, revision).await?;
-            let (detail, catalog) = (scope.saved(&prompt, &saved), service.catalog().clone());
-            // Within this job's turn: a full queue must not fail a change that is committed.
-            let merge = blocking(move || Ok(merge(saved.row(), &catalog))).await;
-            Ok(Detail { merge: merge.ok().flatten(), ..detail })
+            Ok(scope.saved(&prompt, saved).await)
         };
         self.0.service.queue.run(&self.0.user, work).await
     }
@@ -98,19 +118,31 @@ impl Editor {
         if is_locked(prompt) && service.store.get(user, prompt.name()).await?.is_none() {
             return Err(Error::locked(prompt.name()));
         }
-        service.store.delete(self.0.change(prompt, base).await?).await?;
+        service.store.delete(self.0.change(prompt.name(), base).await?).await?;
         Ok(self.0.detail(prompt, None, None))
     }
 
-    /// The prompt of the caller's row with this id, and the base that pins a change to that row.
-    pub async fn find(&self, id: &str) -> Result<(String, Base)> {
+    /// Removes an override of a prompt that has left the catalog.
+    pub async fn delete_orphan(&self, name: &str, base: Base) -> Result<()> {
+        let service = &self.0.service;
+        if service.prompt(name).is_err()
+            && service.store.delete(self.0.change(name, base).await?).await?
+        {
+            return Ok(());
+        }
+        let message = "you have no such orphan; take a `type` from `GET /orphans/`";
+        Err(Error::new(Code::NotFound, message))
+    }
+
+    /// The prompt of the caller's row with this id, and that row's revision.
+    pub async fn find(&self, id: &str) -> Result<(String, u64)> {
         let row = match id.parse() {
             Ok(id) => self.0.service.store.get_by_id(&self.0.user, id).await?,
             Err(_) => None,
         };
         let message = "you have no override with that id; take one from `settingsPrompts`";
         let row = row.ok_or_else(|| Error::new(Code::NotFound, message))?;
-        Ok((row.prompt().to_owned(), Some(vec![row.revision()])))
+        Ok((row.prompt().to_owned(), row.revision()))
     }
 
     fn editable(&self, name: &str) -> Result<&DynamicPrompt> {
@@ -118,35 +150,58 @@ impl Editor {
         if is_locked(prompt) { Err(Error::locked(prompt.name())) } else { Ok(prompt) }
     }
 
+    /// Markers count only after a merge with conflicts, or while one is on offer.
     async fn leftover_markers(
         &self,
         prompt: &DynamicPrompt,
-        body: &str,
+        draft: &Draft,
     ) -> Result<Vec<Diagnostic>> {
         let Scope { service, user } = &self.0;
-        if !markers::any_in(body) {
+        if !markers::any_in(&draft.body) {
             return Ok(Vec::new());
         }
-        let Some(row) = service.store.get(user, prompt.name()).await? else {
-            return Ok(Vec::new());
+        let row = service.store.get(user, prompt.name()).await?;
+        let (body, had_conflicts) = (draft.body.clone(), draft.had_conflicts);
+        let (prompt, catalog) = (prompt.clone(), service.catalog().clone());
+        let work = move || {
+            let offered = || row.as_ref().and_then(|row| row.merge(&catalog));
+            if !had_conflicts && !offered().is_some_and(|merge| merge.has_conflicts()) {
+                return Ok(Vec::new());
+            }
+            let ours = row.as_ref().map_or("", Row::body);
+            Ok(markers::left_over(&body, [ours, prompt.default_body()]))
         };
-        let (body, prompt, catalog) = (body.to_owned(), prompt.clone(), service.catalog().clone());
-        let work = move || Ok(markers::left_over(&body, &row, &prompt, &catalog));
         service.queue.compute(user, work).await
     }
 }
 
+/// Whether the store would go on offering a merge of `body` from the `earlier` default. It knows
+/// that default only through the row, and has nothing to merge for an unedited copy.
+fn stays_outdated(row: &Row, prompt: &DynamicPrompt, earlier: &str, body: &str) -> bool {
+    row.original_default() == earlier
+        && row.syntax() == prompt.syntax().as_str()
+        && ![row.body(), body].contains(&earlier)
+}
+
+fn default_changed(prompt: &DynamicPrompt) -> Error {
+    let message = format!(
+        "the default of `{}` has changed since this text was edited from it; merge the new one, \
+         or decline it by leaving out `edited_from`",
+        prompt.name()
+    );
+    Error::new(Code::Conflict, message)
+}
+
 impl Scope {
-    async fn change<'a>(&'a self, prompt: &'a DynamicPrompt, base: Base) -> Result<Change<'a>> {
-        let change = Change::new(&self.user, prompt.name());
+    async fn change<'a>(&'a self, name: &'a str, base: Base) -> Result<Change<'a>> {
+        let change = Change::new(&self.user, name);
         let expected = match base.as_deref() {
             None => return Ok(change),
             Some(&[only]) => only,
             Some(several) => {
-                let row = self.service.store.get(&self.user, prompt.name()).await?;
+                let row = self.service.store.get(&self.user, name).await?;
                 let current = row.map_or(0, |row| row.revision());
                 if !several.contains(&current) {
-                    let name = prompt.name();
                     let message =
                         format!("`{name}` has changed; load it again and repeat the change");
                     return Err(Error::new(Code::Conflict, message));
@@ -158,8 +213,14 @@ impl Scope {
     }
 
     /// From the row as the change left it: a second read could hand out a later writer's ETag.
-    fn saved(&self, prompt: &DynamicPrompt, saved: &Saved) -> Detail {
+    async fn saved(&self, prompt: &DynamicPrompt, saved: Saved) -> Detail {
         let diagnostics = Diagnostic::warnings(saved.warnings());
-        Detail { diagnostics, ..self.detail(prompt, Some(saved.row()), None) }
+        let mut detail = Detail { diagnostics, ..self.detail(prompt, Some(saved.row()), None) };
+        if saved.row().original_default() != prompt.default_body() {
+            // Within this job's turn: a full queue must not fail a change that is committed.
+            let catalog = self.service.catalog().clone();
+            detail.merge = blocking(move || Ok(merge(saved.row(), &catalog))).await.ok().flatten();
+        }
+        detail
     }
 }

@@ -10,7 +10,7 @@ mod queue;
 mod scope;
 mod view;
 
-pub use edit::{Base, Editor};
+pub use edit::{Base, Draft, Editor};
 #[cfg(feature = "sandbox")]
 pub use queue::blocking;
 pub use scope::{Scope, Service};

@@ -142,6 +142,19 @@ pub struct Merge {
     pub prompt: String,
     /// Whether the text has Git's conflict markers.
     pub has_conflicts: bool,
+    /// The earlier default that the caller's override was edited from.
+    pub edited_from: String,
+}
+
+/// An override of a prompt that the catalog no longer has. It is not used.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Orphan {
+    /// The name that the prompt had.
+    #[serde(rename = "type")]
+    pub name: String,
+    pub prompt: String,
+    pub revision: u64,
+    pub updated_at: Time,
 }
 
 /// What a template renders.

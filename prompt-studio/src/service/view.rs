@@ -7,7 +7,8 @@ use typed_prompt::{DynamicPrompt, Layer, Notice, NoticeKind, Overridable, Prompt
 use typed_prompt_store::Row;
 
 use super::model::{
-    Condition, Detail, Diagnostic, Field, Function, Merge, Partial, Revision, Status, Summary, Time,
+    Condition, Detail, Diagnostic, Field, Function, Merge, Orphan, Partial, Revision, Status,
+    Summary, Time,
 };
 use super::{Scope, Service};
 use crate::error::Result;
@@ -34,6 +35,19 @@ impl Viewer {
             summary(prompt, row, breakage(&own, prompt).is_some(), &operators)
         });
         Ok(summaries.collect())
+    }
+
+    pub async fn orphans(&self) -> Result<Vec<Orphan>> {
+        let Scope { service, user } = &self.0;
+        let rows = service.store.list(user).await?;
+        let gone = rows.iter().filter(|row| service.catalog().get(row.prompt()).is_err());
+        let orphans = gone.map(|row| Orphan {
+            name: row.prompt().to_owned(),
+            prompt: row.body().to_owned(),
+            revision: row.revision(),
+            updated_at: Time(row.updated_at()),
+        });
+        Ok(orphans.collect())
     }
 
     pub async fn get(&self, name: &str) -> Result<Detail> {
@@ -129,7 +143,11 @@ pub(super) fn is_locked(prompt: &DynamicPrompt) -> bool {
 
 pub(super) fn merge(row: &Row, catalog: &typed_prompt::Catalog) -> Option<Merge> {
     let merge = row.merge(catalog)?;
-    Some(Merge { prompt: merge.body().to_owned(), has_conflicts: merge.has_conflicts() })
+    Some(Merge {
+        prompt: merge.body().to_owned(),
+        has_conflicts: merge.has_conflicts(),
+        edited_from: row.original_default().to_owned(),
+    })
 }
 
 fn breakage<'p>(prompter: &'p Prompter, prompt: &DynamicPrompt) -> Option<&'p Notice> {

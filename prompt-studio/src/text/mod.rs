@@ -1,7 +1,8 @@
-//! Diffs and Markdown for the page, as data that it turns into elements and text nodes.
+//! Diffs, merges and Markdown for the page, as data that it turns into elements and text nodes.
 
 mod diff;
 mod markdown;
+mod merge;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::service::Service;
 pub fn routes(service: Arc<Service>) -> Router {
     Router::new()
         .route("/page/diff", post(compare))
+        .route("/page/merge", post(combine))
         .route("/page/markdown", post(format))
         .with_state(service)
 }
@@ -26,6 +28,13 @@ pub fn routes(service: Arc<Service>) -> Router {
 struct Pair {
     before: String,
     after: String,
+}
+
+#[derive(Deserialize)]
+struct Versions {
+    original: String,
+    ours: String,
+    theirs: String,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +48,14 @@ async fn compare(
     JsonBody(Pair { before, after }): JsonBody<Pair>,
 ) -> Result<Json<Vec<diff::Run>>> {
     compute(&service, caller, move || diff::runs(&before, &after)).await
+}
+
+async fn combine(
+    State(service): State<Arc<Service>>,
+    caller: SignedIn,
+    JsonBody(Versions { original, ours, theirs }): JsonBody<Versions>,
+) -> Result<Json<merge::Merged>> {
+    compute(&service, caller, move || merge::three_way(&original, &ours, &theirs)).await
 }
 
 async fn format(

@@ -10,11 +10,12 @@ use crate::app::App;
 
 const SECRET: &str = "private: <<.Goal>>";
 
-/// Each route but `/me`, with a good body and its privilege.
+/// Each route but `/me` and the removal of an orphan, with a good body and its privilege.
 fn routes(name: &str, text: &str) -> Vec<(String, Value, Privilege)> {
     let draft = json!({ "prompt": text });
     let routes = [
         ("GET /prompts/", Value::Null, View),
+        ("GET /orphans/", Value::Null, View),
         ("GET /prompts/{type}", Value::Null, View),
         ("GET /prompts/{type}/history", Value::Null, View),
         ("POST /prompts/{type}/validate", draft.clone(), Edit),
@@ -45,7 +46,8 @@ async fn everything() -> (App, Vec<(String, Value)>) {
     let rest = routes("plan", "<<.Goal>>").into_iter().map(|(route, body, _)| (route, body));
     let graphql = operations("plan", app.row_id("plan").await, "<<.Goal>>").into_iter();
     let graphql = graphql.map(|(body, _)| ("POST /graphql".to_owned(), body));
-    (app, rest.chain(graphql).chain([("GET /me".to_owned(), Value::Null)]).collect())
+    let others = ["GET /me", "DELETE /orphans/gone"].map(|route| (route.to_owned(), Value::Null));
+    (app, rest.chain(graphql).chain(others).collect())
 }
 
 #[tokio::test]
@@ -57,7 +59,8 @@ async fn these_tests_cover_the_openapi_document_and_the_schema() {
         let methods = item.as_object().unwrap().keys();
         documented.extend(methods.map(|method| format!("{} {path}", method.to_uppercase())));
     }
-    let tested = routes("{type}", "").into_iter().map(|route| route.0).chain(["GET /me".into()]);
+    let others = ["GET /me", "DELETE /orphans/{type}"].map(String::from);
+    let tested = routes("{type}", "").into_iter().map(|route| route.0).chain(others);
     assert_eq!(documented, tested.collect());
     for reference in document.to_string().split("#/components/schemas/").skip(1) {
         let name = reference.split('"').next().unwrap();

@@ -41,6 +41,22 @@ async fn create_update_and_delete_share_rows_with_rest() {
 }
 
 #[tokio::test]
+async fn an_update_that_names_a_revision_replaces_only_that_one() {
+    let app = App::new().await;
+    app.save("plan", "<<.Goal>>").await.ok();
+    let id = app.row_id("plan").await;
+    let update = async |revision: &str| {
+        let arguments =
+            format!(r#"promptId: {id}, template: "Do <<.Goal>>", revision: {revision}"#);
+        app.graphql(&format!("mutation {{ updatePrompt({arguments}) {{ revision }} }}")).await
+    };
+    assert_eq!(update("1").await.ok()["data"]["updatePrompt"]["revision"], 2);
+    update("1").await.field_fails("conflict");
+    update("-1").await.field_fails("bad_request");
+    assert_eq!(update("null").await.ok()["data"]["updatePrompt"]["revision"], 3);
+}
+
+#[tokio::test]
 async fn validation_gives_the_first_error_and_the_diagnostics_of_rest() {
     let app = App::new().await;
     let validate = async |text: &str| {

@@ -170,3 +170,12 @@ fn heavy_previews_stall_nobody_else() {
     runtime.shutdown_background();
     assert_eq!(finished, 0);
 }
+
+#[tokio::test]
+async fn a_preview_refuses_data_with_a_repeated_key() {
+    let body = r#"{"prompt": "<<.Goal>>", "data": {"goal": "a", "tasks": [], "goal": "b"}}"#;
+    let path = "/studio/api/v1/prompts/plan/preview";
+    let error =
+        App::new().await.raw("POST", path, body.to_owned()).await.fails(422, "invalid_data");
+    assert!(error["message"].as_str().unwrap().contains("duplicate key `goal`"), "{error}");
+}

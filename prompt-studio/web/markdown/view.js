@@ -73,6 +73,12 @@ export class TextView {
     }));
   }
 
+  /** Paints all the text anew, for a `parse` that now reads it differently. */
+  repaint() {
+    this.#painting = this.#painting.then(() => void (this.#formatted = ''));
+    return this.paint();
+  }
+
   /** @param {string} text */
   async #format(text) {
     // Without the server, the text is still shown.
@@ -82,7 +88,7 @@ export class TextView {
     const { head } = sharedEnds(this.#painted, keys);
     for (const stale of Array.from(this.#blocks.children).slice(head)) stale.remove();
     for (const tree of trees.slice(head)) this.#blocks.append(build(tree));
-    [this.#painted, this.#formatted, this.#end] = [keys, text, text.length];
+    [this.#painted, this.#formatted, this.#end] = [keys, text, Math.max(this.#end, text.length)];
     // Text that is slow to lay out is painted less often, which leaves time for typing and for Stop.
     this.#blocks.getBoundingClientRect();
     this.#pause = Math.max(PAUSE, 10 * (performance.now() - began));

@@ -1,8 +1,7 @@
 /** @import { SetDraft } from './draft.js' */
-import { ApiError } from '../api.js';
 import { ask } from '../dialog.js';
 import { button, fill, h } from '../dom.js';
-import { notice } from '../notices.js';
+import { failure, notice } from '../notices.js';
 import { SetHistory } from './history.js';
 
 /** A set that is deleted, damaged or unknown: why it cannot be shown, and the versions to restore. */
@@ -19,7 +18,7 @@ export class AbsentScreen {
     const { name, damage, readOnly } = draft;
     this.#draft = draft;
     this.#history = new SetHistory(draft, (id) =>
-      this.#attempt('Not restored.', () => draft.restore(id)),
+      this.#attempt('Not restored', () => draft.restore(id)),
     );
     this.#history.load();
     const remove = !readOnly && button('Delete the file', () => this.#delete());
@@ -48,7 +47,7 @@ export class AbsentScreen {
   async #delete() {
     const text = 'Its saved versions stay in the history.';
     if (await ask(`Delete ${this.#draft.name}.json?`, text, 'Delete')) {
-      await this.#attempt('Not deleted.', () => this.#draft.remove());
+      await this.#attempt('Not deleted', () => this.#draft.remove());
     }
   }
 
@@ -58,8 +57,6 @@ export class AbsentScreen {
    */
   async #attempt(title, change) {
     if (this.#draft.busy) return;
-    await change().catch((error) =>
-      fill(this.#outcome, notice('error', title, ApiError.from(error).reason)),
-    );
+    await change().catch((error) => fill(this.#outcome, failure(title, error)));
   }
 }

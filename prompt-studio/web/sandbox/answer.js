@@ -3,6 +3,9 @@
 /** @param {string | undefined} line */
 const isFence = (line) => /^\s*(?:`{3}|~{3})/.test(line ?? '');
 
+/** @param {string} text */
+export const hasMarker = (text) => /---(?:SYSTEM PROMPT|USER PROMPT|END)--/.test(text);
+
 /**
  * A reply of the creator: Markdown around the prompts, which would lose characters if read as that.
  * This only decides how text looks. The server decides what is an edit.

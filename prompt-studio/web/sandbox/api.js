@@ -49,7 +49,7 @@ export const put = (name, set, etag) =>
 /** @type {(name: string, etag: string | null) => Promise<unknown>} */
 export const remove = (name, etag) => send('DELETE', pathOf(name), { headers: ifMatch(etag) });
 
-/** @type {(name: string, before: string | undefined, signal: AbortSignal) => Promise<{history: Commit[]}>} */
+/** @type {(name: string, before?: string, signal?: AbortSignal) => Promise<{history: Commit[]}>} */
 export const history = (name, before, signal) =>
   call('GET', `${pathOf(name)}/history${before ? `?before=${before}` : ''}`, { signal });
 

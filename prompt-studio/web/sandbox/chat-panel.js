@@ -1,50 +1,17 @@
 /** @import { SetDraft } from './draft.js' */
 /** @import { Endpoint } from './endpoint.js' */
-/** @import { Session } from './types.js' */
-import { markdown } from '../api.js';
+/** @import { Reply } from './reply.js' */
+/** @import { Prompts, Session, StreamEvent } from './types.js' */
 import { button, empty, fill, h } from '../dom.js';
-import { TextView, verbatim } from '../markdown/view.js';
-import { DraftSlot } from '../storage.js';
-import { parseAnswer } from './answer.js';
+import { DraftSlot } from '../draft-slot.js';
+import { notice } from '../notices.js';
+import { otherDrafts } from '../other-drafts.js';
 import { Proposal, refusal } from './proposal.js';
-import { Reply } from './reply.js';
 import { Sessions } from './sessions.js';
+import { creatorReply, flagUnusable, transcript, userMessage } from './transcript.js';
 
-const MESSAGES_AT_ONCE = 10;
 const INVITATION =
   'Say how the prompts should change. The model sees both, and its edit lands in the editors, unsaved.';
-
-/** @param {string} text */
-const readAnswer = (text) => parseAnswer(text, markdown);
-
-/** @param {string} text */
-const userMessage = (text) =>
-  h('article', { class: 'asked', 'aria-label': 'You' }, new TextView(text, verbatim).element);
-
-/**
- * A stored chat's last messages before `end`, led by a button for those before them.
- * @param {Session} session
- * @returns {HTMLElement[]}
- */
-function transcript(session, end = session.messages.length) {
-  const { messages, model, outcome } = session;
-  const start = Math.max(0, end - MESSAGES_AT_ONCE);
-  const views = messages.slice(start, end).map((message) => {
-    if (message.role === 'user') return userMessage(message.content);
-    const reply = new Reply('Creator', readAnswer);
-    reply.show(model, message);
-    if (message === messages.at(-1)) reply.end(outcome, session);
-    return reply.element;
-  });
-  const showEarlier = () => {
-    const earlier = transcript(session, start);
-    more.replaceWith(...earlier);
-    if (!earlier[0].matches('button')) earlier[0].tabIndex = -1;
-    earlier[0].focus({ preventScroll: true });
-  };
-  const more = button('Show earlier messages', showEarlier, { class: 'fold' });
-  return start > 0 ? [more, ...views] : views;
-}
 
 /** A chat with the prompt creator: a model that sees both prompts, and may propose new ones. */
 export class ChatPanel {
@@ -56,6 +23,8 @@ export class ChatPanel {
   #session;
   /** @type {{reply: Reply, message: string} | null} The turn that is streaming. */
   #turn = null;
+  /** @type {Proposal[]} Those in the log. */
+  #proposals = [];
   #log = h('div', { class: 'log' });
   #scroller = h('div', { class: 'scroller' }, this.#log);
   #input = h('textarea', {
@@ -96,39 +65,70 @@ export class ChatPanel {
       obstacle,
       h('div', { class: 'actions' }, this.#sessions.element, !obstacle && this.#restart),
       this.#scroller,
+      !obstacle && this.#otherMessages(),
       !obstacle && h('div', { class: 'composer' }, this.#input, this.#send, this.#stop),
     );
     this.#begin(undefined);
-    // The last edit can be undone after a reload too.
-    if (draft.modelEdit) fill(this.#log, new Proposal(draft, draft.modelEdit, 'applied').element);
+    draft.addEventListener('change', () => this.#updateProposals());
   }
 
   stop() {
     this.#turn?.reply.stop();
   }
 
-  /** @param {string | undefined} session */
+  #otherMessages() {
+    return otherDrafts(this.#unsent, {
+      view: (message) => h('pre', {}, message),
+      edit: (other) => {
+        const both = [this.#input.value, this.#unsent.takeOver(other)];
+        this.#input.value = both.filter(Boolean).join('\n\n');
+        this.#update();
+      },
+    });
+  }
+
+  /** @param {Session | undefined} session */
   #begin(session) {
     this.stop();
-    this.#session = session;
-    fill(this.#log, this.#canSend && !session && empty(INVITATION));
+    this.#session = session?.id;
+    this.#proposals = [];
+    fill(this.#log, session ? transcript(session) : this.#canSend && empty(INVITATION));
+    this.#updateProposals();
     this.#update();
   }
 
   /** @param {Session} session */
   #resume(session) {
-    const { id, messages } = session;
-    // A turn that failed before the model said anything has no reply to carry its outcome.
-    const silence = messages.at(-1)?.role === 'user' ? [{ role: 'assistant', content: '' }] : [];
-    this.#begin(id);
-    fill(this.#log, transcript({ ...session, messages: [...messages, ...silence] }));
+    this.#begin(session);
     this.#sessions.fold();
+  }
+
+  /** An edit that can be undone stays on show, whichever chat it came from. */
+  #updateProposals() {
+    for (const proposal of this.#proposals) proposal.update();
+    for (const edit of this.#draft.modelEdits) {
+      if (this.#proposals.some((proposal) => proposal.edit === edit)) continue;
+      const proposal = new Proposal(this.#draft, edit);
+      this.#proposals.push(proposal);
+      this.#log.append(proposal.element);
+    }
+  }
+
+  /** @type {(sent: Prompts, answer: Prompts) => HTMLElement} */
+  #propose(sent, answer) {
+    const proposal = Proposal.of(this.#draft, sent, answer);
+    if (!proposal) {
+      return notice('info', 'Nothing changed.', 'The model gave the prompts back as they were.');
+    }
+    this.#proposals.push(proposal);
+    proposal.land();
+    return proposal.element;
   }
 
   async #ask() {
     const message = this.#input.value.trim();
     if (!message || this.#turn) return;
-    const reply = new Reply('Creator', readAnswer);
+    const reply = creatorReply();
     const sent = this.#draft.fields;
     const body = { set: this.#draft.body, message, session: this.#session };
     this.#turn = { reply, message };
@@ -138,15 +138,18 @@ export class ChatPanel {
     this.#scroller.scrollTop = 0;
     this.#update();
 
+    /** @type {StreamEvent[]} */
+    const verdicts = [];
     const outcome = await reply.stream('chat', body, (event) => {
+      if (['edit', 'rejected', 'retry'].includes(event.type)) verdicts.push(event);
       if (event.type === 'start') this.#session = event.session;
-      if (event.type === 'edit') reply.add(Proposal.land(this.#draft, sent, event));
-      if (event.type === 'rejected') reply.add(refusal(sent, event, event.diagnostics));
+      if (event.type === 'edit') reply.add(this.#propose(sent, event));
+      if (event.type === 'rejected') reply.add(refusal(event, { sent, answer: event }));
       if (event.type === 'retry') {
-        const answer = { ...sent, system_prompt: event.template };
-        reply.add(refusal(sent, answer, event.diagnostics, event.attempt));
+        reply.add(refusal(event, { sent, answer: { ...sent, system_prompt: event.template } }));
       }
     });
+    flagUnusable(reply, verdicts);
     if (outcome !== 'done') this.#input.value = this.#unanswered;
     this.#turn = null;
     this.#update();

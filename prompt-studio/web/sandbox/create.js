@@ -5,9 +5,9 @@
 /** @import { SetDraft } from './draft.js' */
 /** @import { Fields, Listing, PromptSet } from './types.js' */
 import { ApiError } from '../api.js';
-import { askName } from '../dialog.js';
+import { ask, askName } from '../dialog.js';
 import * as api from './api.js';
-import { bodyOf, fieldsOf, freeName, isName, NAME_RULE, stemOf } from './set.js';
+import { bodyOf, fieldsOf, freeName, holds, isName, NAME_RULE, stemOf } from './set.js';
 
 /** @typedef {{name: string, unsaved: Partial<Fields>}} Created */
 
@@ -25,19 +25,34 @@ const namesIn = ({ promptsets, damaged, deleted }) => [
  * @returns {Promise<Created>}
  */
 async function create(name, set, passing) {
-  if (!isName(name)) throw new ApiError({ code: 'bad_request', message: NAME_RULE });
   const fields = fieldsOf(set);
   try {
     await api.put(name, { ...set, ...bodyOf(name, fields) }, null);
     return { name, unsaved: {} };
   } catch (thrown) {
     const { code, diagnostics } = ApiError.from(thrown);
-    if (code === 'conflict')
+    if (code === 'conflict') {
+      // An earlier try may have made it, and lost its answer.
+      if (holds(await api.get(name).catch(() => null), fields)) return { name, unsaved: {} };
       throw new ApiError({ code, message: 'A set has this name already; choose another.' });
+    }
     if (diagnostics.length === 0 || passing === undefined) throw thrown;
     await create(name, { ...set, system_prompt: passing });
     return { name, unsaved: { system_prompt: fields.system_prompt } };
   }
+}
+
+/**
+ * History, chats and runs belong to a name, so that restoring a deleted set brings them back.
+ * @param {string} name
+ */
+async function checkName(name) {
+  if (!isName(name)) throw new ApiError({ code: 'bad_request', message: NAME_RULE });
+  const { history } = await api.history(name);
+  if (!history.at(0)?.deleted) return;
+  const text = 'The new set would take over its history, its chats and its test runs.';
+  if (await ask('A deleted set had this name', text, 'Take them over')) return;
+  throw new ApiError({ code: 'conflict', message: 'Choose another name to start afresh.' });
 }
 
 /**
@@ -50,6 +65,7 @@ async function named(words, make) {
   await askName(
     { ...words, text: 'Use letters, digits, hyphens and underscores.' },
     async (name) => {
+      await checkName(name);
       created = await make(name);
     },
   );

@@ -1,10 +1,12 @@
+/** @import { Slot } from '../storage.js' */
 /** @import { User } from '../types.js' */
 /** @import { Fields, Prompts, Stored } from './types.js' */
 import { ApiError } from '../api.js';
-import { DraftSlot } from '../storage.js';
+import { DraftSlot } from '../draft-slot.js';
+import { Writer } from '../writer.js';
 import * as api from './api.js';
 import { isObject, parseExactly } from './json.js';
-import { bodyOf, differing, fieldsOf } from './set.js';
+import { bodyOf, differing, fieldsOf, holds } from './set.js';
 
 /** @typedef {{before: Partial<Prompts>, after: Partial<Prompts>}} ModelEdit */
 /** @typedef {{stored: Stored | null, damage: string | null}} Found */
@@ -14,9 +16,15 @@ import { bodyOf, differing, fieldsOf } from './set.js';
  * the two differ. Fires `change`, and `written` after each attempt to change the server's version.
  */
 export class SetDraft extends EventTarget {
-  #slot;
   #writes = 0;
   #reads = 0;
+  #writer = new Writer(
+    () => find(this.name),
+    (found, isOwn) => {
+      this.#adopt(found, this.dirty ? null : this.fields);
+      if (isOwn) this.base = this.etag;
+    },
+  );
   /** @type {Stored | null} Null if the set does not exist, or its file is damaged. */
   stored = null;
   /** @type {string | null} What is wrong with the file. */
@@ -25,8 +33,12 @@ export class SetDraft extends EventTarget {
   fields = this.saved;
   /** @type {string | null} The tag of the version that the edits started from. */
   base = null;
-  /** @type {ModelEdit | null} The last one. Its `before` may be the only copy of what was typed. */
-  modelEdit = null;
+  /**
+   * The creator's edits since the last save or discard. Each `before` may be the only copy of what
+   * was typed, so they are stored even while the editors match the saved set.
+   * @type {ModelEdit[]}
+   */
+  modelEdits = [];
   /** Whether a change is on its way to the server. */
   busy = false;
   /** Whether the browser refused to store the edits. */
@@ -41,18 +53,14 @@ export class SetDraft extends EventTarget {
     super();
     this.user = user;
     this.name = name;
-    this.#slot = new DraftSlot('set', user.id, name);
+    this.slot = new DraftSlot('set', user.id, name);
     this.#adopt(found, this.fields);
-    if (!this.readOnly) Object.assign(this, parse(this.#slot.take()));
+    if (!this.readOnly) Object.assign(this, parseSetDraft(this.slot.take()));
     this.#changed();
   }
 
   /** @type {(user: User, name: string) => Promise<SetDraft>} */
   static load = async (user, name) => new SetDraft(user, name, await find(name));
-
-  /** @type {(user: User, name: string) => boolean} */
-  static isStored = (user, name) =>
-    user.can_edit && new DraftSlot('set', user.id, name).take() !== null;
 
   get etag() {
     return this.stored?.etag ?? null;
@@ -64,6 +72,10 @@ export class SetDraft extends EventTarget {
 
   get dirty() {
     return differing(this.fields, this.saved).length > 0;
+  }
+
+  get hasUnsavedText() {
+    return this.dirty || this.modelEdits.length > 0;
   }
 
   get inConflict() {
@@ -81,53 +93,75 @@ export class SetDraft extends EventTarget {
     this.#changed();
   }
 
+  discard() {
+    this.modelEdits = [];
+    this.edit(this.saved);
+  }
+
+  /** @param {Slot} other Another tab's draft, which replaces the edits. */
+  takeOver(other) {
+    Object.assign(this, { fields: this.saved }, parseSetDraft(this.slot.takeOver(other)));
+    this.#changed();
+  }
+
   /** Reads the server's version again. Unsaved edits stay. */
   async refresh() {
     const [read, writes] = [++this.#reads, this.#writes];
     const found = await find(this.name);
     if (read !== this.#reads || writes !== this.#writes || this.busy) return;
-    this.#adopt(found, this.dirty ? null : this.fields);
+    this.#writer.observe(found);
     this.#changed();
   }
 
   save() {
-    return this.#write(() => api.put(this.name, this.body, this.base));
+    return this.#put(() => this.base);
   }
 
   /** Saves over whatever was last found on the server. A damaged file has no tag. */
   overwrite() {
-    return this.#write(() => api.put(this.name, this.body, this.damage ? '*' : this.etag));
+    return this.#put(() => (this.damage ? '*' : this.etag));
   }
 
   remove() {
-    return this.#write(() => api.remove(this.name, this.etag).then(() => null));
+    return this.#write(
+      () => api.remove(this.name, this.etag).then(() => null),
+      ({ stored, damage }) => !stored && !damage,
+    );
   }
 
   /** @param {string} id */
   restore(id) {
-    return this.#write(() => api.restore(this.name, id, this.etag));
+    /** @type {Fields | undefined} */
+    let restored;
+    const send = async () => {
+      restored = fieldsOf(await api.version(this.name, id));
+      return api.restore(this.name, id, this.etag);
+    };
+    return this.#write(send, ({ stored }) => restored !== undefined && holds(stored, restored));
   }
 
-  /** Stores unsaved edits. Tabs share the slot, so this is called again as the page closes. */
-  persist() {
-    if (this.readOnly) return;
-    const { fields, base, modelEdit } = this;
-    this.atRisk = !this.#slot.keep(this.dirty ? JSON.stringify({ fields, base, modelEdit }) : null);
+  /** @param {() => string | null} replaced Gives the tag of the version to replace. */
+  #put(replaced) {
+    const { fields, body } = this;
+    return this.#write(
+      () => api.put(this.name, body, replaced()),
+      ({ stored }) => holds(stored, fields),
+    );
   }
 
-  /** @param {() => Promise<Stored | null>} request */
-  async #write(request) {
-    const before = this.fields;
+  /**
+   * @param {() => Promise<Stored | null>} send
+   * @param {(found: Found) => boolean} isResult
+   */
+  async #write(send, isResult) {
+    const { fields, modelEdits } = this;
     this.busy = true;
     this.#changed();
     try {
-      this.#adopt({ stored: await request(), damage: null }, before);
+      const request = async () => ({ stored: await send(), damage: null });
+      this.#adopt(await this.#writer.write(request, isResult), fields);
       this.base = this.etag;
-    } catch (error) {
-      if (['conflict', 'not_found'].includes(ApiError.from(error).code)) {
-        this.#adopt(await find(this.name), this.dirty ? null : this.fields);
-      }
-      throw error;
+      this.modelEdits = this.modelEdits.filter((edit) => !modelEdits.includes(edit));
     } finally {
       this.#writes++;
       this.busy = false;
@@ -150,8 +184,12 @@ export class SetDraft extends EventTarget {
   }
 
   #changed() {
-    if (!this.dirty) [this.base, this.modelEdit] = [this.etag, null];
-    this.persist();
+    if (!this.dirty) this.base = this.etag;
+    // Undo, and typing too, can bring back what an edit replaced.
+    this.modelEdits = this.modelEdits.filter(({ before }) => differing(before, this.fields).length);
+    const { fields, base, modelEdits } = this;
+    const draft = this.dirty ? { fields, base, modelEdits } : { modelEdits };
+    this.atRisk = !this.slot.keep(this.hasUnsavedText ? JSON.stringify(draft) : null);
     this.dispatchEvent(new Event('change'));
   }
 }
@@ -168,13 +206,17 @@ async function find(name) {
   }
 }
 
-/** @param {string | null} json */
-function parse(json) {
+/**
+ * @param {string | null} json
+ * @returns {Partial<Pick<SetDraft, 'fields' | 'base' | 'modelEdits'>>}
+ */
+export function parseSetDraft(json) {
   try {
-    const { fields, base, modelEdit } = parseExactly(json ?? '{}');
-    if (!isObject(fields) || (base !== null && typeof base !== 'string')) return {};
-    const whole = isObject(modelEdit?.before) && isObject(modelEdit?.after);
-    return { fields: fieldsOf(fields), base, modelEdit: whole ? modelEdit : null };
+    // Earlier releases kept one `modelEdit`.
+    const { fields, base, modelEdit, modelEdits = [modelEdit] } = parseExactly(json ?? '{}');
+    const whole = [...modelEdits].filter((edit) => isObject(edit?.before) && isObject(edit?.after));
+    const isEdited = isObject(fields) && (base === null || typeof base === 'string');
+    return { modelEdits: whole, ...(isEdited && { fields: fieldsOf(fields), base }) };
   } catch {
     return {};
   }

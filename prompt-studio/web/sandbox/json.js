@@ -37,6 +37,13 @@ export const canonical = (json) =>
   );
 
 /**
+ * Whether a reply is JSON, or the start of a JSON object or list.
+ * @param {string} text
+ */
+export const looksLikeJson = (text) =>
+  /^\s*(?:\{\s*(?:["}]|$)|\[\s*(?:[[{"]|$)|\[\s*[\w.+-]+\s*,|"(?:[^"\\]|\\.)*"\s*$)/.test(text);
+
+/**
  * The values of a stream that holds one on each line. A last line without its end was cut short,
  * and is dropped.
  * @param {ReadableStream<Uint8Array>} stream

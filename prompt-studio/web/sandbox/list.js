@@ -35,7 +35,8 @@ export class SetList {
     this.element.addEventListener('keydown', (event) =>
       navigate(
         event,
-        [this.search, ...this.#list.querySelectorAll('a')].filter((stop) => !stop.hidden),
+        this.search,
+        [...this.#list.querySelectorAll('a')].filter((link) => !link.hidden),
       ),
     );
   }

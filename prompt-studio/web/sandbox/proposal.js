@@ -1,8 +1,7 @@
 // What becomes of an edit that the creator proposes.
 
-/** @import { Diagnostic } from '../types.js' */
 /** @import { ModelEdit, SetDraft } from './draft.js' */
-/** @import { Prompts } from './types.js' */
+/** @import { Prompts, Refusal } from './types.js' */
 import { ask } from '../dialog.js';
 import { button, empty, fill, h } from '../dom.js';
 import { notice } from '../notices.js';
@@ -13,6 +12,9 @@ import { changesIn, differing, PROMPT_KEYS } from './set.js';
 /** @type {(from: Prompts, like: Partial<Prompts>) => Partial<Prompts>} */
 const pick = (from, like) =>
   Object.fromEntries(PROMPT_KEYS.filter((key) => key in like).map((key) => [key, from[key]]));
+
+/** @type {(part: Partial<Prompts>, whole: Prompts) => boolean} */
+const isIn = (part, whole) => differing(part, whole).length === 0;
 
 /** @param {string} text */
 function measure(text = '') {
@@ -43,6 +45,9 @@ const editDiff = (edit) =>
 
 const WORDS = {
   applied: ['Applied to the editors.', 'Test it, then save or undo it.', 'Undo'],
+  saved: ['Applied and saved.', '', 'Undo'],
+  edited: ['Applied, and changed since.', 'Undo brings back the text from before it.', 'Undo'],
+  gone: ['No longer in the editors.', '', 'Apply again'],
   undone: ['Undone.', '', 'Apply again'],
   held: [
     'Not applied.',
@@ -56,7 +61,8 @@ const WORDS = {
 export class Proposal {
   #draft;
   #edit;
-  #state;
+  /** @type {'held' | 'huge' | null} Why it has never been applied. */
+  #obstacle;
   #words = h('p', { role: 'status' });
   #button = button('', () => this.#toggle(), { class: 'button small' });
   #diff = h('div');
@@ -70,81 +76,89 @@ export class Proposal {
   /**
    * @param {SetDraft} draft
    * @param {ModelEdit} edit
-   * @param {keyof WORDS} state
+   * @param {'held' | 'huge' | null} [obstacle]
    */
-  constructor(draft, edit, state) {
+  constructor(draft, edit, obstacle = null) {
     this.#draft = draft;
     this.#edit = edit;
-    this.#state = state;
-    this.#show();
-    draft.addEventListener('change', () => this.#follow());
+    this.#obstacle = obstacle;
+    fill(this.#diff, editDiff(edit));
+    this.update();
   }
 
   /**
-   * Applies what an answer changes, unless that is huge or would replace what was typed meanwhile.
+   * What an answer changes, if anything.
    * @param {SetDraft} draft
    * @param {Prompts} sent
    * @param {Prompts} answer
    */
-  static land(draft, sent, answer) {
+  static of(draft, sent, answer) {
     const after = changesIn(sent, answer);
-    if (Object.keys(after).length === 0) {
-      return notice('info', 'Nothing changed.', 'The model gave the prompts back as they were.');
-    }
-    const before = pick(draft.fields, after);
-    const overtaken = differing(before, sent).length > 0;
-    const proposal = new Proposal(draft, { before, after }, overtaken ? 'held' : 'huge');
-    if (!overtaken && !isHuge({ before, after })) proposal.#apply();
-    return proposal.element;
+    if (Object.keys(after).length === 0) return null;
+    const edit = { before: pick(draft.fields, after), after };
+    const overtaken = differing(edit.before, sent).length > 0;
+    return new Proposal(draft, edit, overtaken ? 'held' : isHuge(edit) ? 'huge' : null);
+  }
+
+  get edit() {
+    return this.#edit;
+  }
+
+  /** Applies it, unless it is huge or would replace what was typed meanwhile. */
+  land() {
+    if (!this.#obstacle) this.#apply();
+  }
+
+  update() {
+    const state = this.#state;
+    if (this.element.dataset.state === state) return;
+    const [title, text, action] = WORDS[state];
+    this.element.dataset.state = state;
+    fill(this.#words, h('strong', {}, title), ' ', text);
+    this.#button.textContent = action;
+  }
+
+  /** Read off the editors, so that it stays true through typing, a save and a discard. */
+  get #state() {
+    const { fields, saved, modelEdits } = this.#draft;
+    const { before, after } = this.#edit;
+    if (this.#obstacle) return this.#obstacle;
+    if (isIn(after, fields)) return isIn(after, saved) ? 'saved' : 'applied';
+    if (isIn(before, fields)) return 'undone';
+    return modelEdits.includes(this.#edit) ? 'edited' : 'gone';
   }
 
   #apply() {
-    const { after } = this.#edit;
-    this.#draft.modelEdit = this.#edit = { before: pick(this.#draft.fields, after), after };
+    const { before, after } = this.#edit;
+    if (!isIn(before, this.#draft.fields)) {
+      this.#edit = { before: pick(this.#draft.fields, after), after };
+      fill(this.#diff, editDiff(this.#edit));
+    }
+    this.#obstacle = null;
+    this.#draft.modelEdits = [...this.#draft.modelEdits, this.#edit];
     this.#draft.edit(after);
-    this.#state = 'applied';
-    this.#show();
   }
 
   async #toggle() {
-    if (this.#state !== 'applied') return this.#apply();
-    const { before, after } = this.#edit;
-
+    const state = this.#state;
+    if (WORDS[state][2] !== 'Undo') return this.#apply();
     const text = 'This text has changed since the edit, and those changes will be lost too.';
-    const changed = differing(after, this.#draft.fields).length > 0;
-    if (changed && !(await ask('Undo the edit?', text, 'Undo'))) return;
-    this.#draft.edit(before);
-  }
-
-  /** Discard, a restore or typing can undo the edit too. */
-  #follow() {
-    if (this.#state !== 'applied' || differing(this.#edit.before, this.#draft.fields).length > 0)
-      return;
-    if (this.#draft.modelEdit === this.#edit) this.#draft.modelEdit = null;
-    this.#draft.persist();
-    this.#state = 'undone';
-    this.#show();
-  }
-
-  #show() {
-    const [title, text, action] = WORDS[this.#state];
-    this.element.dataset.state = this.#state;
-    fill(this.#words, h('strong', {}, title), ' ', text);
-    this.#button.textContent = action;
-    fill(this.#diff, editDiff(this.#edit));
+    if (state === 'edited' && !(await ask('Undo the edit?', text, 'Undo'))) return;
+    this.#draft.edit(this.#edit.before);
   }
 }
 
 /**
  * An edit that failed the check. It is only shown.
- * @param {Prompts} sent
- * @param {Prompts} answer
- * @param {Diagnostic[]} diagnostics
- * @param {number} [attempt] Which retry follows, if one does.
+ * @param {Refusal} verdict
+ * @param {{sent: Prompts, answer: Prompts}} [prompts] A stored chat does not have them.
  */
-export function refusal(sent, answer, diagnostics, attempt) {
-  const after = changesIn(sent, answer);
-  const changes = folded('What it would change', () => editDiff({ before: sent, after }));
+export function refusal({ diagnostics, attempt }, prompts) {
+  const changes =
+    prompts &&
+    folded('What it would change', () =>
+      editDiff({ before: prompts.sent, after: changesIn(prompts.sent, prompts.answer) }),
+    );
   const [title, text] = attempt
     ? ['This edit failed the check.', `It went back to the model (retry ${attempt} of 2).`]
     : ['The edit was rejected.', 'It still fails the check, so the editors are unchanged.'];

@@ -1,7 +1,7 @@
 /** @import { Child } from '../dom.js' */
 /** @import { Parse } from '../markdown/view.js' */
 /** @import { Diagnostic } from '../types.js' */
-/** @import { Figures, Outcome, Said, StreamEvent, ToolCall } from './types.js' */
+/** @import { Figures, OfferedTool, Outcome, Said, StreamEvent, ToolCall } from './types.js' */
 import { ApiError, markdown } from '../api.js';
 import { button, counted, empty, fill, h } from '../dom.js';
 import { TextView, verbatim } from '../markdown/view.js';
@@ -11,6 +11,7 @@ import { messageView, mistakeList, MOST_MESSAGES } from '../rendered.js';
 import { capitalized } from '../text.js';
 import { duration } from '../time.js';
 import * as api from './api.js';
+import { looksLikeJson } from './json.js';
 
 const MOST_CALLS = 50;
 
@@ -19,10 +20,19 @@ const DOING = new Map([
   ['reasoning', 'Thinking…'],
   ['retry', 'Waiting for a correction…'],
 ]);
+const ENDINGS = {
+  done: ['Done', 'in'],
+  cut_off: ['Cut off', 'after'],
+  stopped: ['Stopped', 'after'],
+  failed: ['Failed', 'after'],
+};
 const CUT_OFF = new Map([
   ['length', 'The model reached its limit of tokens.'],
   ['content_filter', "The endpoint's content filter stopped it."],
 ]);
+
+/** The last choice between raw and formatted text, which later replies start with. */
+let prefersRaw = false;
 
 /** One reply of a model, as it streams or as it was stored. */
 export class Reply {
@@ -31,8 +41,8 @@ export class Reply {
   #calls = 0;
   /** @type {TextView | null} */
   #text = null;
-  /** @type {TextView | null} */
-  #lastText = null;
+  /** @type {TextView[]} */
+  #texts = [];
   /** @type {TextView | null} */
   #reasoning = null;
   #model = h('span', { class: 'hint name' });
@@ -45,17 +55,25 @@ export class Reply {
     'aria-label': 'Copy the reply',
     hidden: true,
   });
+  #raw = button('Raw', () => this.#toggleRaw(), {
+    class: 'button small quiet',
+    title: 'Show the text as the model wrote it',
+    'aria-pressed': String(prefersRaw),
+    hidden: true,
+  });
 
   /**
    * @param {string} title
    * @param {Parse} [parse]
    */
   constructor(title, parse = markdown) {
-    this.#parse = parse;
+    /** @type {Parse} Markdown would take the backslashes and stars out of JSON. */
+    this.#parse = (text) =>
+      this.#raw.ariaPressed === 'true' || looksLikeJson(text) ? verbatim(text) : parse(text);
     this.element = h(
       'article',
       { class: 'card reply', 'aria-label': title },
-      h('header', {}, h('strong', {}, title), this.#model, this.#copy, this.#figures),
+      h('header', {}, h('strong', {}, title), this.#model, this.#raw, this.#copy, this.#figures),
       this.#content,
     );
   }
@@ -94,6 +112,11 @@ export class Reply {
     }
   }
 
+  /** The text of the model's last try. */
+  get text() {
+    return this.#texts.at(-1)?.text ?? '';
+  }
+
   stop() {
     this.#controller.abort();
   }
@@ -101,12 +124,15 @@ export class Reply {
   /**
    * @param {string} model
    * @param {Said} message A stored one.
+   * @param {OfferedTool[]} [tools]
    */
-  show(model, { content, tool_calls }) {
+  show(model, { content, tool_calls }, tools = []) {
     this.#model.textContent = model;
     if (content) this.#write(content);
     this.#text?.paint();
-    for (const call of tool_calls ?? []) this.#showCall(call);
+    for (const call of tool_calls ?? []) {
+      this.#showCall({ ...call, options: tools.find(({ name }) => name === call.name)?.options });
+    }
   }
 
   /** @param {HTMLElement} element Text that comes later goes below it. */
@@ -120,16 +146,17 @@ export class Reply {
    * @param {Outcome} outcome
    * @param {Figures & {error?: string}} figures A stored reply has its error here.
    */
-  end(outcome, { elapsed_ms, first_token_ms, finish_reason, usage, error }) {
+  end(outcome, { elapsed_ms, first_token_ms, finish_reason, cut_off, usage, error }) {
     if (error) this.add(notice('error', 'Failed.', capitalized(error)));
     this.#text?.paint();
     const silent = !this.#content.querySelector(':scope > :not(.sent)');
     if (outcome === 'done' && silent) this.#content.append(empty('The reply is empty.'));
-    const cutOff = CUT_OFF.get(finish_reason ?? '');
-    if (cutOff) this.add(notice('warning', 'The reply is cut off.', cutOff));
-    const lead = { done: 'Done in', stopped: 'Stopped after', failed: 'Failed after' }[outcome];
+    const cause = CUT_OFF.get(finish_reason ?? '') ?? `The endpoint's reason: ${finish_reason}`;
+    if (cut_off) this.add(notice('warning', 'The reply is cut off.', cause));
+    const ending = outcome === 'done' && cut_off ? 'cut_off' : outcome;
+    const [word, preposition] = ENDINGS[ending];
     const parts = [
-      typeof elapsed_ms === 'number' ? `${lead} ${duration(elapsed_ms)}` : lead.split(' ')[0],
+      typeof elapsed_ms === 'number' ? `${word} ${preposition} ${duration(elapsed_ms)}` : word,
       typeof first_token_ms === 'number' && `first token ${duration(first_token_ms)}`,
       usage
         ? `${counted(usage.prompt_tokens, 'token')} in, ${usage.completion_tokens.toLocaleString('en')} out`
@@ -140,7 +167,7 @@ export class Reply {
       this.#status,
       pieces.flatMap((piece, at) => (at > 0 ? [' · ', piece] : piece)),
     );
-    this.element.dataset.outcome = outcome;
+    this.element.dataset.outcome = ending;
   }
 
   /** @param {StreamEvent} event */
@@ -164,15 +191,22 @@ export class Reply {
     if (!this.#text) {
       this.#text = new TextView('', this.#parse);
       this.#content.append(this.#text.element);
-      this.#lastText = this.#text;
+      this.#texts.push(this.#text);
+      this.#raw.hidden = false;
       // Browsers offer the clipboard only on https and on the local machine.
       this.#copy.hidden = !navigator.clipboard;
     }
     this.#text.append(text);
   }
 
+  #toggleRaw() {
+    prefersRaw = this.#raw.ariaPressed !== 'true';
+    this.#raw.ariaPressed = String(prefersRaw);
+    for (const view of this.#texts) view.repaint();
+  }
+
   async #copyText() {
-    const copying = navigator.clipboard.writeText(this.#lastText?.text ?? '');
+    const copying = navigator.clipboard.writeText(this.text);
     this.#copy.textContent = await copying.then(
       () => 'Copied',
       () => 'Not copied',

@@ -4,6 +4,7 @@
 /** @import { Listing } from './types.js' */
 import { ApiError } from '../api.js';
 import { button, fill, h } from '../dom.js';
+import { draftedSubjects } from '../draft-slot.js';
 import { Latest } from '../latest.js';
 import { notice } from '../notices.js';
 import { linkToSet, routedSet } from '../route.js';
@@ -13,6 +14,7 @@ import { ChatPanel } from './chat-panel.js';
 import { createBlank, createCopy, createFromPrompt } from './create.js';
 import { SetDraft } from './draft.js';
 import { Endpoint, howToConnect } from './endpoint.js';
+import { rememberLineage } from './lineage.js';
 import { SetList } from './list.js';
 import { SetScreen } from './screen.js';
 import { sameName } from './set.js';
@@ -56,7 +58,9 @@ export class Sandbox {
     this.#user = user;
     this.#loadPrompt = loadPrompt;
     this.sidebar = new SetList(
-      (name) => this.#benches.get(name)?.draft.dirty ?? SetDraft.isStored(user, name),
+      (name) =>
+        this.#benches.get(name)?.draft.hasUnsavedText ??
+        (user.can_edit && draftedSubjects('set', user.id).has(name)),
       user.can_edit ? () => this.#create() : null,
     );
   }
@@ -80,6 +84,13 @@ export class Sandbox {
     for (const { test, chat } of this.#benches.values()) [test, chat].forEach((one) => one.stop());
   }
 
+  /** Catches up with a new release, and with saves elsewhere. A failure leaves all as it is. */
+  refresh() {
+    const draft = this.#current?.draft;
+    const prompt = this.#prompts.get(draft?.fields.catalog_prompt ?? '');
+    Promise.allSettled([this.#list(), draft?.refresh(), prompt?.refresh()]);
+  }
+
   /** Shows the set that the address names, or else the newest. */
   route() {
     const named = routedSet();
@@ -101,9 +112,10 @@ export class Sandbox {
   async openPrompt(prompt) {
     await this.#list();
     const fieldsFor = async (/** @type {string} */ name) => (await this.#bench(name)).draft.fields;
-    await this.#enter(
-      await createFromPrompt(this.#listing, prompt, fieldsFor, () => this.#model()),
-    );
+    const { base: revision, origin, dirty, text } = prompt;
+    const created = await createFromPrompt(this.#listing, prompt, fieldsFor, () => this.#model());
+    rememberLineage(prompt, created.name, { revision, origin, draft: dirty ? text : undefined });
+    await this.#enter(created);
   }
 
   async #create() {

@@ -2,15 +2,18 @@
 /** @import { Bench } from './sandbox.js' */
 /** @import { Fields, Stored } from './types.js' */
 import { ApiError } from '../api.js';
-import { ask, mayDiscard } from '../dialog.js';
+import { ask, hasDialog, mayDiscard } from '../dialog.js';
 import { button, fill, h } from '../dom.js';
-import { notice } from '../notices.js';
+import { failure } from '../notices.js';
+import { otherDrafts } from '../other-drafts.js';
 import { linkTo } from '../route.js';
+import { parseSetDraft } from './draft.js';
 import { Editors } from './editors.js';
 import { ModelPicker } from './model-picker.js';
 import { notices } from './notices.js';
 import { Panels } from './panels.js';
 import { Promotion } from './promotion.js';
+import { setDiff } from './set-diff.js';
 
 /** One set: its editors, its panels, and the actions that change it. */
 export class SetScreen {
@@ -77,6 +80,7 @@ export class SetScreen {
         !draft.readOnly && h('div', { class: 'actions' }, actions),
       ),
       this.#notices,
+      !draft.readOnly && this.#otherDrafts(),
       picker.fault,
       this.#outcome,
       h('div', { class: 'panes' }, this.#editors.element, this.#panels.element),
@@ -93,7 +97,7 @@ export class SetScreen {
   }
 
   async save() {
-    if (this.#canSave) await this.#attempt('Not saved.', () => this.#draft.save());
+    if (this.#canSave) await this.#attempt('Not saved', () => this.#draft.save());
   }
 
   get #canSave() {
@@ -101,10 +105,24 @@ export class SetScreen {
     return !readOnly && !busy && !inConflict && dirty;
   }
 
+  #otherDrafts() {
+    const draft = this.#draft;
+    return otherDrafts(draft.slot, {
+      view: (json) => {
+        const { fields = draft.saved } = parseSetDraft(json);
+        return setDiff({ label: 'Here', fields: draft.fields }, { label: 'The other tab', fields });
+      },
+      edit: async (other) => {
+        if (!draft.hasUnsavedText || (await mayDiscard('Discard'))) draft.takeOver(other);
+      },
+      signal: this.#listening.signal,
+    });
+  }
+
   /** @param {KeyboardEvent} event */
   #shortcut(event) {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
-    if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
+    if (event.defaultPrevented || hasDialog()) return;
     event.preventDefault();
     this.#panels.open('Run');
     this.#test.run();
@@ -116,7 +134,7 @@ export class SetScreen {
     const [edited, saved] = [fields !== this.#shown.fields, stored !== this.#shown.stored];
     if (edited) this.#editors.update();
     if (edited || saved) this.#panels.update({ saved });
-    if (edited) fill(this.#outcome);
+    if (edited || saved) fill(this.#outcome);
     if (saved || flags !== this.#shown.flags) this.#showNotices();
     // An open comparison would now be out of date.
     else if (edited) this.#notices.querySelector('details')?.removeAttribute('open');
@@ -126,7 +144,7 @@ export class SetScreen {
     if (this.#state.textContent !== state) this.#state.textContent = state;
     this.#state.classList.toggle('unsaved', dirty);
     this.#saveButton.ariaDisabled = String(!this.#canSave);
-    this.#discardButton.ariaDisabled = String(busy || !dirty);
+    this.#discardButton.ariaDisabled = String(busy || !this.#draft.hasUnsavedText);
     this.#deleteButton.ariaDisabled = String(busy || !stored);
     this.#promotion?.update();
   }
@@ -134,7 +152,7 @@ export class SetScreen {
   #showNotices() {
     const hadFocus = this.#notices.contains(document.activeElement);
     const remedies = {
-      keepMine: () => this.#attempt('Not saved.', () => this.#draft.overwrite()),
+      keepMine: () => this.#attempt('Not saved', () => this.#draft.overwrite()),
       takeTheirs: () => this.#discard(),
     };
     fill(this.#notices, notices(this.#draft, this.#prompt, remedies));
@@ -151,30 +169,31 @@ export class SetScreen {
     try {
       await change();
     } catch (thrown) {
-      const { code, reason } = ApiError.from(thrown);
+      const { code } = ApiError.from(thrown);
       if (code === 'conflict' && this.#draft.inConflict) return;
-      const overtaken = 'This set was changed elsewhere, and the page now shows that version.';
-      fill(this.#outcome, notice('error', title, code === 'conflict' ? overtaken : reason));
+      const message = 'This set was changed elsewhere, and the page now shows that version.';
+      const error = code === 'conflict' ? new ApiError({ code, message }) : thrown;
+      fill(this.#outcome, failure(title, error));
     }
   }
 
   async #discard() {
-    if (await mayDiscard('Discard')) this.#draft.edit(this.#draft.saved);
+    if (await mayDiscard('Discard')) this.#draft.discard();
   }
 
   async #delete() {
-    const loss = this.#draft.dirty ? ' Your unsaved changes will be lost.' : '';
+    const loss = this.#draft.hasUnsavedText ? ' Your unsaved changes will be lost.' : '';
     const text = `It stays in the history, and can be restored from there.${loss}`;
     if (await ask(`Delete ${this.#draft.name}?`, text, 'Delete')) {
-      await this.#attempt('Not deleted.', () => this.#draft.remove());
+      await this.#attempt('Not deleted', () => this.#draft.remove());
     }
   }
 
   /** @param {string} id */
   async #restore(id) {
-    if (this.#draft.dirty && !(await mayDiscard('Discard and restore'))) return;
+    if (this.#draft.hasUnsavedText && !(await mayDiscard('Discard and restore'))) return;
     // The list is about to be rebuilt, and the focused button with it.
     this.#panels.focus();
-    await this.#attempt('Not restored.', () => this.#draft.restore(id));
+    await this.#attempt('Not restored', () => this.#draft.restore(id));
   }
 }

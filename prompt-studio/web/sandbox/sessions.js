@@ -7,6 +7,7 @@ import { Latest } from '../latest.js';
 import { notice } from '../notices.js';
 import { fromUnix, timeView } from '../time.js';
 import * as api from './api.js';
+import { VARIANTS } from './set.js';
 
 /**
  * @typedef {object} Kind
@@ -64,12 +65,13 @@ export class Sessions {
   }
 
   /** @param {SessionSummary} session */
-  #row({ id, title, model, updated_at }) {
+  #row({ id, title, model, updated_at, variant }) {
     const { noun, open } = this.#kind;
     const name = title || `Untitled ${noun}`;
+    const facts = variant ? `${VARIANTS[variant]} · ${model} · ` : `${model} · `;
     const label = [
       h('span', { class: 'name' }, name),
-      h('small', { class: 'name' }, `${model} · `, timeView(fromUnix(updated_at))),
+      h('small', { class: 'name' }, facts, timeView(fromUnix(updated_at))),
     ];
     const fetch = () =>
       this.#opening.run(() => api.session(id), {

@@ -1,6 +1,6 @@
 // A prompt set as a value.
 
-/** @import { Fields, Prompts, PromptSet } from './types.js' */
+/** @import { Fields, Prompts, PromptSet, Stored } from './types.js' */
 import { withLineFeeds } from '../text.js';
 import { canonical, isObject } from './json.js';
 
@@ -17,6 +17,9 @@ export const LABELS = {
   catalog_prompt: 'Catalog prompt',
   tools: 'Tools',
 };
+
+/** The two sides of a comparison. */
+export const VARIANTS = { set: 'This set', default: 'The default' };
 
 /** @param {unknown} value */
 const text = (value) => (typeof value === 'string' ? withLineFeeds(value) : '');
@@ -56,6 +59,10 @@ export const differing = (some, other) =>
       some[key] !== other[key] &&
       (key !== 'tools' || canonical(some[key]) !== canonical(other[key])),
   );
+
+/** @type {(stored: Stored | null, fields: Fields) => boolean} */
+export const holds = (stored, fields) =>
+  stored !== null && differing(fields, fieldsOf(stored.set)).length === 0;
 
 /**
  * The prompts that a model's answer changes.

@@ -1,12 +1,11 @@
 /** @import { SetDraft } from './draft.js' */
 /** @import { Endpoint } from './endpoint.js' */
-/** @import { Session } from './types.js' */
+/** @import { Session, Variant } from './types.js' */
 import { button, empty, fill, h } from '../dom.js';
 import { parsedView, unparsedView } from './parsed.js';
 import { Reply, sentView } from './reply.js';
 import { Sessions } from './sessions.js';
-
-const TITLES = { set: 'This set', default: 'The default' };
+import { VARIANTS } from './set.js';
 
 /** Runs the editors' present text against the model, alone or beside the catalog's default. */
 export class TestPanel {
@@ -50,12 +49,11 @@ export class TestPanel {
     this.#update();
   }
 
-  /** @param {(keyof TITLES)[]} [variants] */
-  async run(variants = ['set']) {
+  /** @param {(Variant | undefined)[]} [variants] A run that is no comparison has none. */
+  async run(variants = [undefined]) {
     if (!this.canRun || this.#running.length > 0) return;
     const set = this.#draft.body;
-    const titles = variants.length > 1 ? variants.map((variant) => TITLES[variant]) : ['Reply'];
-    this.#running = titles.map((title) => new Reply(title));
+    this.#running = variants.map((variant) => new Reply(variant ? VARIANTS[variant] : 'Reply'));
     this.#replies.replaceChildren(...this.#running.map(({ element }) => element));
     this.#update();
     const runs = this.#running.map((reply, at) =>
@@ -85,11 +83,13 @@ export class TestPanel {
 
   /** @param {Session} session */
   #show(session) {
-    const { messages, model, outcome } = session;
-    const reply = new Reply('Earlier run');
+    const { messages, model, outcome, variant, tools = [], verdicts = [] } = session;
+    const reply = new Reply(variant ? `Earlier run: ${VARIANTS[variant]}` : 'Earlier run');
     const answered = messages.at(-1)?.role === 'assistant';
-    reply.add(sentView(answered ? messages.slice(0, -1) : messages, []));
-    reply.show(model, (answered && messages.at(-1)) || { role: 'assistant', content: '' });
+    const offered = tools.map(({ name }) => name);
+    reply.add(sentView(answered ? messages.slice(0, -1) : messages, offered));
+    reply.show(model, (answered && messages.at(-1)) || { role: 'assistant', content: '' }, tools);
+    for (const verdict of verdicts) if (verdict.type === 'unparsed') reply.add(unparsedView(verdict));
     reply.end(outcome, session);
     fill(this.#replies, ...this.#running.map(({ element }) => element), reply.element);
     reply.element.scrollIntoView({ block: 'nearest' });

@@ -31,19 +31,25 @@
 /** @typedef {{connected: boolean, tools: Tool[], retention: string}} Setup */
 /** @typedef {{prompt_tokens: number, completion_tokens: number}} Usage */
 /** @typedef {{name: string, arguments: string, options?: Options}} ToolCall */
-/** @typedef {{role: string, content: string, tool_calls?: ToolCall[]}} Said */
-/** @typedef {{id: string, model: string, title: string, updated_at: number}} SessionSummary */
+/** @typedef {{role: string, content: string, tool_calls?: ToolCall[], turn?: Turn}} Said */
+/** @typedef {'set' | 'default'} Variant */
+/** @typedef {{name: string, options: Options}} OfferedTool */
+/** @typedef {{id: string, model: string, title: string, updated_at: number, variant?: Variant}} SessionSummary */
 
 /**
  * @typedef {object} Figures
  * @property {number | null} [elapsed_ms]
  * @property {number | null} [first_token_ms]
  * @property {string | null} [finish_reason]
+ * @property {boolean} [cut_off]
  * @property {Usage | null} [usage]
  */
 
 /** @typedef {'done' | 'stopped' | 'failed'} Outcome */
-/** @typedef {SessionSummary & Figures & {messages: Said[], outcome: Outcome, error?: string}} Session */
+/** @typedef {{type: 'retry' | 'rejected', attempt?: number, diagnostics: Diagnostic[]}} Refusal */
+/** @typedef {Refusal | {type: 'edit'} | {type: 'unparsed', problems: string[]}} Verdict */
+/** @typedef {Figures & {model: string, outcome: Outcome, error?: string, verdicts?: Verdict[]}} Turn */
+/** @typedef {SessionSummary & Turn & {messages: Said[], tools?: OfferedTool[]}} Session */
 
 /**
  * @typedef {{type: 'start', session: string, model: string, messages: Said[], tools: string[]}

@@ -10,10 +10,9 @@ use utoipa::ToSchema;
 
 use super::{Area, Damage, Home, files_in, make_folder, modified, read, remove, unix_seconds};
 use crate::error::{Code, Error, Result};
-use crate::workbench::chat::{ChatMessage, Usage};
 use crate::workbench::json;
+use crate::workbench::session::{FORMAT, Session, SessionSummary};
 
-const FORMAT: u32 = 1;
 const MAX_TESTS: usize = 200;
 const MAX_CHATS: usize = 100;
 /// More than the limits on messages and replies can come to, even if every byte is escaped.
@@ -26,68 +25,12 @@ pub fn retention() -> String {
     )
 }
 
-/// A chat or a test run, without its messages.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-pub struct SessionSummary {
-    pub id: String,
-    /// The name of the set.
-    pub set: String,
-    pub model: String,
-    /// Whether it is a test run.
-    pub hidden: bool,
-    pub title: String,
-    /// Unix seconds.
-    pub updated_at: i64,
-}
-
-/// A chat or a test run. All after `messages` is about its last reply.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-pub struct Session {
-    /// The version of the stored format.
-    format: u32,
-    #[serde(flatten)]
-    pub summary: SessionSummary,
-    pub messages: Vec<ChatMessage>,
-    pub outcome: Outcome,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub elapsed_ms: Option<u64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub usage: Option<Usage>,
-    /// Why it failed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-}
-
-/// A run is `stopped` until it ends, so one that a kill cut off stays so.
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Done,
-    Stopped,
-    Failed,
-}
-
 /// The caller's sessions.
 #[derive(Serialize, ToSchema)]
 pub struct SessionList {
     /// Newest first.
     sessions: Vec<SessionSummary>,
     damaged: Vec<Damage>,
-}
-
-impl Session {
-    pub fn new(summary: SessionSummary, messages: Vec<ChatMessage>) -> Self {
-        let outcome = Outcome::Stopped;
-        Self {
-            format: FORMAT,
-            summary,
-            messages,
-            outcome,
-            elapsed_ms: None,
-            usage: None,
-            error: None,
-        }
-    }
 }
 
 /// Ids sort by time, and differ between the threads and processes of a machine.
@@ -133,9 +76,7 @@ impl Sessions {
     pub fn append(&self, mut session: Session) -> Result<()> {
         let (folder, id) = (self.folder(session.summary.hidden), session.summary.id.clone());
         if self.find(&id).is_ok() {
-            let earlier = load(&folder, &id)?;
-            session.messages.splice(..0, earlier.messages);
-            session.summary.title = earlier.summary.title;
+            session.follow(load(&folder, &id)?);
         }
         session.summary.updated_at = unix_seconds(SystemTime::now());
         let bytes = serde_json::to_vec(&session).map_err(|cause| Error::unavailable(&cause))?;

@@ -95,6 +95,9 @@ async fn after_two_retries_it_is_rejected() {
         ("start retry retry rejected done", 3)
     );
     assert_eq!(events.all("rejected")[0]["diagnostics"][0]["kind"], "missing_variable");
+    let verdicts = &studio.session(events.session()).await["verdicts"];
+    assert_eq!(column(verdicts, "type"), json!(["retry", "retry", "rejected"]));
+    assert_eq!(verdicts[2]["diagnostics"], events.all("rejected")[0]["diagnostics"]);
 }
 
 #[tokio::test]
@@ -115,6 +118,9 @@ async fn a_chat_goes_on_with_the_present_prompts_and_its_whole_exchanges() {
         json!(["First", "One", "Lost", "Second", "Two"])
     );
     assert_eq!((&stored["outcome"], &stored["error"]), (&json!("done"), &Value::Null));
+    let turns = column(&stored["messages"], "turn");
+    assert_eq!(column(&turns, "outcome"), json!([null, "done", "failed", null, null]));
+    assert!(turns[2]["error"].as_str().unwrap().contains("Down"));
     let chats = studio.get("/sandbox/sessions?set=brief").await.ok();
     assert_eq!(column(&chats["sessions"], "title"), json!(["First"]));
 

@@ -94,7 +94,12 @@ async fn reasoning_is_apart_from_the_reply() {
     let (studio, _model) = Studio::answering([answer]).await;
     let events = studio.test(plain_set()).await.events();
     assert_eq!((&*events.outline(), &*events.text()), ("start reasoning reasoning done", "Yes"));
-    assert_eq!(events.done()["finish_reason"], "length");
+    for ending in [events.done(), &studio.session(events.session()).await] {
+        assert_eq!(
+            [&ending["finish_reason"], &ending["cut_off"]],
+            [&json!("length"), &json!(true)]
+        );
+    }
 }
 
 #[tokio::test]
@@ -119,7 +124,8 @@ async fn the_script_replaces_the_placeholder_or_follows_the_wrapper() {
 async fn a_catalog_set_is_rendered_and_can_run_beside_the_default() {
     let (studio, _model) = Studio::answering([Answer::saying("Ok")]).await;
     let run = async |set: Value| sent(&studio, json!({ "set": set })).await;
-    assert_eq!(run(catalog_set("Do <<.Goal>>")).await, ["system: Do ship"]);
+    assert_eq!(run(catalog_set("Do <<.Goal>>")).await, ["user: Do ship"]);
+    assert_eq!(run(json!({"model": "small", "system_prompt": "Hi"})).await, ["user: Hi"]);
     assert_eq!(run(catalog_set("<<role \"user\">>Do <<.Goal>>")).await, ["user: Do ship"]);
 
     let data = r#"{"goal": "{{USER_MESSAGE}}", "tasks": [4]}"#;
@@ -150,6 +156,8 @@ async fn a_set_that_cannot_run_sends_and_stores_nothing() {
     studio.test(catalog_set("<<.Gaol>>")).await.says(422, "invalid_body", "Gaol");
     let data = |text| with(catalog_set("<<.Goal>>"), json!({ "test_data": text }));
     studio.test(data("{\n\"goal\": ")).await.says(422, "invalid_data", "line 2");
+    let twice = data(r#"{"goal": "a", "tasks": [], "goal": "b"}"#);
+    studio.test(twice).await.says(422, "invalid_data", "duplicate key `goal`");
     let error = studio.test(data(r#"{"goal": 1, "tasks": []}"#)).await.fails(422, "invalid_data");
     assert_eq!(column(&error["mistakes"], "path"), json!(["goal"]));
     studio.test(json!({"user_prompt": "Hi"})).await.says(400, "bad_request", "no usable model");
