@@ -48,6 +48,16 @@ test('everything from search to reset works by keyboard alone', async (t) => {
   await shows(ui.badge, 'default');
 });
 
+test('Enter in the search opens the prompt of that name', async (t) => {
+  const { open } = await setUp(t);
+  const ui = await open('planner');
+  for (const name of ['identity', 'summary']) {
+    await ui.page.getByRole('searchbox').fill(name);
+    await ui.page.keyboard.press('Enter');
+    await shows(ui.page.locator('h1'), name);
+  }
+});
+
 test('the arrow keys walk and fold the tree of fields', async (t) => {
   const { open } = await setUp(t, { manifest: await manifest() });
   const ui = await open('everything');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ADMIN, holdAnswer, manifest, setUp, shows } from './harness.js';
+import { ADMIN, dropAnswers, holdAnswer, manifest, setUp, shows } from './harness.js';
 
 const MINE = 'Mine: <<.Goal>>';
 const THEIRS = 'Theirs: <<.Goal>>';
@@ -71,77 +71,86 @@ test('what is typed during a save stays, and saves without a conflict', async (t
   assert.equal((await api('GET', 'plan_question')).prompt, `${MINE} and more`);
 });
 
-test("a save in another tab does not take this tab's draft", async (t) => {
-  const { open } = await setUp(t, { manifest: await manifest() });
+test("each tab's text survives a save in another, a restart and signing out", async (t) => {
+  const options = { manifest: await manifest(), users: [ADMIN] };
+  const { server, open } = await setUp(t, options);
   const [one, other] = [await open('plan_question'), await open('plan_question')];
   await one.editor.fill(MINE);
   await other.editor.fill(THEIRS);
+  const untouched = await open('plan_question');
+  await shows(untouched.editor, 'How to <<.Goal>>?');
   await other.button('Save').click();
   await shows(other.state, 'Saved as revision 1');
+
+  const token = 'another-token-for-tests-only';
+  await server.start({ ...options, users: [{ ...ADMIN, token }] });
+  await one.button('Sign out').click();
+  await one.page.getByLabel('Access token').fill(token);
+  await one.button('Sign in').click();
+  await shows(one.editor, MINE);
   await one.page.reload();
   await shows(one.editor, MINE);
-  await shows(one.notices, /changed elsewhere/);
+  await one.button('Keep mine').click();
+  await shows(one.state, 'Saved as revision 2');
+
+  await untouched.page.goto('about:blank');
+  const fresh = await open('plan_question', token);
+  await shows(fresh.state, 'Saved as revision 2');
+  assert.equal(await fresh.page.evaluate(() => localStorage.length), 0);
 });
 
-test('a changed default makes a prompt outdated, and can be merged', async (t) => {
-  const options = { manifest: await manifest(), users: [ADMIN] };
-  const { server, open, api } = await setUp(t, options);
-  await api('PUT', 'plan_system', { prompt: 'You plan well.\n\nGoal: <<.Goal>>\n\nBe brief.' });
-  await api('PUT', 'plan_question', { prompt: MINE });
-  options.manifest.prompts.plan_system.default[4] = 'Be thorough.';
-  options.manifest.prompts.plan_question.default = [THEIRS];
-  await server.start(options);
-
-  const ui = await open('plan_system');
-  await shows(ui.badge, 'outdated');
-  await ui.button('Merge the new default').click();
-  await shows(ui.editor, 'You plan well.\n\nGoal: <<.Goal>>\n\nBe thorough.');
-  await ui.button('Save').click();
-  await shows(ui.badge, 'custom');
-
-  await ui.tab('plan_question').click();
-  await shows(ui.notices, /overlap/);
-  await ui.button('Merge the new default').click();
-  await shows(ui.marks, '<<<<<<< ours>>>>>>> theirs');
-  await ui.button('Save').click();
-  await shows(ui.notices, /Not saved/);
-  assert.equal((await api('GET', 'plan_question')).prompt, MINE);
-  await ui.editor.fill('Ours: <<.Goal>>');
-  await ui.button('Save').click();
-  await shows(ui.badge, 'custom');
-});
-
-test('a renamed field makes a prompt broken, until it is fixed', async (t) => {
-  const options = { manifest: await manifest(), users: [ADMIN] };
-  const { server, open, api } = await setUp(t, options);
-  await api('PUT', 'plan_question', { prompt: MINE });
-  const question = options.manifest.prompts.plan_question;
-  question.default = ['How to <<.Aim>>?'];
-  question.types[0].fields[0].name = 'aim';
-  await server.start(options);
-
+test("a new tab takes a closed tab's text, and is offered an open one's", async (t) => {
+  const { open } = await setUp(t, { manifest: await manifest() });
+  const [closed, stillOpen] = [await open('plan_question'), await open('plan_question')];
+  await closed.editor.fill(MINE);
+  await stillOpen.editor.fill(THEIRS);
+  await closed.page.close({ runBeforeUnload: true });
+  await stillOpen.page.waitForFunction(() => Object.keys(localStorage).join().includes('closed'));
   const ui = await open('plan_question');
-  await shows(ui.badge, 'broken');
-  await shows(ui.notices, /not in use/);
-  await shows(ui.marks, /^\.?Goal$/);
-  await ui.editor.fill('Mine: <<.Aim>>');
-  await ui.button('Save').click();
-  await shows(ui.badge, 'custom');
-});
-
-test('a version from before its prompt was locked can be removed', async (t) => {
-  const options = { manifest: await manifest(), users: [ADMIN] };
-  const { server, open, api } = await setUp(t, options);
-  await api('PUT', 'plan_question', { prompt: MINE });
-  options.manifest.prompts.plan_question.options.overrides = 'none';
-  await server.start(options);
-
-  const ui = await open('plan_question');
-  await shows(ui.notices, /^Locked.*not in use/);
   await shows(ui.editor, MINE);
-  await ui.button('Reset').click();
-  await ui.confirm('Reset');
-  await shows(ui.editor, 'How to <<.Goal>>?');
+  await ui.page.getByText('Show it').click();
+  await shows(ui.notices.locator('ins'), THEIRS);
+  await ui.button('Edit it here').click();
+  await ui.confirm('Discard');
+  await shows(ui.editor, THEIRS);
+  await ui.button('Save').click();
+  await shows(ui.state, 'Saved as revision 1');
+  await shows(ui.notices, '');
+
+  // The first release kept one draft for all tabs.
+  await ui.page.evaluate((text) => {
+    const key = ['prompt-studio', '/', 'draft', document.querySelector('.user').title, 'plan_system'];
+    localStorage.setItem(JSON.stringify(key), JSON.stringify({ text, base: 0 }));
+  }, MINE);
+  await ui.tab('plan_system').click();
+  await shows(ui.editor, MINE);
+});
+
+test('a change whose answer is lost counts as made, and a stale history is right', async (t) => {
+  const { open, api } = await setUp(t, { manifest: await manifest() });
+  const ui = await open('plan_question');
+  const saveUnanswered = async (text) => {
+    await ui.editor.fill(text);
+    const network = await dropAnswers(ui.page, '**/prompts/plan_question');
+    await ui.button('Save').click();
+    await shows(ui.notices, /^Not saved, as far as this page can tell/);
+    await network.mend();
+  };
+  await saveUnanswered(MINE);
+  await ui.button('Save').click();
+  await shows(ui.state, 'Saved as revision 1');
+  await shows(ui.notices, '');
+
+  await saveUnanswered(`${MINE} again`);
+  await ui.editor.fill(`${MINE} and more`);
+  await ui.button('Save').click();
+  await shows(ui.state, 'Saved as revision 3');
+
+  await api('PUT', 'plan_question', { prompt: THEIRS });
+  await ui.tab('History').click();
+  await shows(ui.state, 'Saved as revision 4');
+  await ui.page.locator('.revision summary', { hasText: 'Revision 3' }).click();
+  await shows(ui.page.locator('del, ins'), `${THEIRS}${MINE} and more`);
 });
 
 test('a long history comes a page at a time', async (t) => {

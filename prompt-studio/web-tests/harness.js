@@ -188,3 +188,16 @@ export async function holdAnswer(page, url) {
   await page.route(url, hold, { times: 1 });
   return { arrived, release };
 }
+
+/** Lets changes reach the server at this address, but drops every answer until `mend` is called. */
+export async function dropAnswers(page, url) {
+  const drop = async (route) => {
+    if (route.request().method() !== 'GET') await route.fetch();
+    await route.abort();
+  };
+  await page.route(url, drop);
+  return { mend: () => page.unroute(url, drop) };
+}
+
+/** Does what coming back to a tab does. Under Playwright, every tab always has the focus. */
+export const returnTo = ({ page }) => page.evaluate(() => dispatchEvent(new Event('focus')));

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { tags } from '../web/highlight.js';
 import { parseAnswer } from '../web/sandbox/answer.js';
+import { looksLikeJson } from '../web/sandbox/json.js';
 import { snippet } from '../web/snippet.js';
 import { rangeOf } from '../web/text.js';
 
@@ -19,6 +20,12 @@ test("the prompts in the creator's answer are not read as Markdown", async () =>
   ]) {
     assert.equal((await parseAnswer(text, markdown)).map(written).join(''), expected);
   }
+});
+
+test('JSON, whole or cut off, is told from Markdown', () => {
+  const json = ['{"a": "2*3*4"}', ' [\n{"a', '[1, "*a*"]', '"C:\\\\x"\n', '{'];
+  const prose = ['[A link](https://example.com)', '"Quoted", *he* said', '{name} is *here*', ''];
+  assert.deepEqual([...json, ...prose].filter(looksLikeJson), json);
 });
 
 test('columns and lengths count scalar values', () => {

@@ -1,7 +1,7 @@
 // From a catalog prompt to an override, by way of the model.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { shows } from './harness.js';
+import { dropAnswers, shows } from './harness.js';
 import { edit } from './mock-model.js';
 import { sandboxParts, SET, setUpSandbox, TYPED_SET } from './sandbox-harness.js';
 
@@ -24,7 +24,7 @@ test('open from the catalog, edit, test, accept a proposed edit, promote', async
   await ui.button('Test').click();
   const completion = (await asked).say('1. **Sit** down\n');
   assert.equal(completion.request.model, 'large');
-  assert.deepEqual(completion.request.messages, [{ role: 'system', content: 'Plan to rest.' }]);
+  assert.deepEqual(completion.request.messages, [{ role: 'user', content: 'Plan to rest.' }]);
   await shows(ui.reply.locator('ol strong'), 'Sit');
   completion.say('2. Breathe').finish();
   await shows(ui.figures, /^Done in \d.*first token.*1,200 tokens in, 34 out$/);
@@ -98,6 +98,39 @@ test('promotion replaces no version that the user has not seen, and no locked pr
   assert.equal(await locked.button('Promote').count(), 0);
 });
 
+test('promotion supersedes the draft that it came from, and no later save', async (t) => {
+  const { open, api, server, options } = await setUpSandbox(t);
+  const ui = sandboxParts((await open('plan_question')).page);
+  await ui.editor.fill('Draft: <<.Goal>>');
+  await ui.button('Open in sandbox').click();
+  await ui.system.fill('Better: <<.Goal>>');
+  const network = await dropAnswers(ui.page, '**/prompts/plan_question');
+  await ui.button('Promote').click();
+  await shows(ui.notices, /^Not promoted, as far/);
+  await network.mend();
+  await ui.button('Promote').click();
+  await shows(ui.notices, /^Promoted.*revision 1/);
+  await ui.page.getByRole('link', { name: 'See it in the catalog' }).click();
+  await shows(ui.editor, 'Better: <<.Goal>>');
+  await shows(ui.notices, '');
+
+  await ui.editor.fill('Newer: <<.Goal>>');
+  await ui.button('Save').click();
+  await shows(ui.state, 'Saved as revision 2');
+  await ui.page.goBack();
+  await ui.button('Promote').click();
+  await shows(ui.notices, /^Not promoted.*would replace/);
+
+  await api('DELETE', 'plan_question');
+  options.manifest.prompts.plan_question.default = ['Why <<.Goal>>?'];
+  await server.start(options);
+  await ui.page.reload();
+  await ui.button('Promote').click();
+  await shows(ui.notices, /^Not promoted.*default.*has changed/);
+  await ui.button('Promote anyway').click();
+  await shows(ui.notices, /^Promoted/);
+});
+
 test('text that fails the check is carried into the sandbox, unsaved', async (t) => {
   const { open, stored } = await setUpSandbox(t);
   const ui = sandboxParts((await open('plan_question')).page);
@@ -152,6 +185,78 @@ test('an edit spares what was typed meanwhile, and can be undone after a reload'
   await ui.tab('Creator').click();
   await ui.button('Undo').click();
   await shows(ui.system, 'Typed meanwhile.');
+});
+
+test('typed text can be brought back after any edits, and notices follow the editors', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets: { kind: SET } });
+  const ui = await openSet('kind');
+  const notices = ui.page.locator('.proposal strong');
+  const rewrite = async (text) => {
+    model.script(edit(text, SET.user_prompt));
+    await ui.ask('Rewrite it');
+    await shows(ui.system, text);
+    await ui.button('Send').waitFor();
+  };
+  await ui.system.fill('By hand.');
+  await rewrite('First.');
+  await ui.button('New chat').click();
+  await shows(notices, 'Applied to the editors.');
+  // The editors now match the saved set, so only the edits hold the typed text.
+  await rewrite(SET.system_prompt);
+  await ui.page.reload();
+  await ui.tab('Creator').click();
+  await ui.button('Undo').last().dblclick();
+  await shows(ui.system, 'First.');
+  await ui.button('Undo').click();
+  await shows(ui.system, 'By hand.');
+
+  await rewrite('Second.');
+  await ui.button('Discard').click();
+  await ui.confirm('Discard');
+  await shows(notices.last(), 'No longer in the editors.');
+  await ui.button('Apply again').last().click();
+  await ui.button('Save').click();
+  await shows(notices.last(), 'Applied and saved.');
+});
+
+test('reopened runs and chats tell all that they told at first', async (t) => {
+  const tools = [{ name: 'search', description: 'Finds.', options: { limit: 5 } }];
+  const { openSet, model } = await setUpSandbox(t, { tools, sets: { plan: TYPED_SET } });
+  const ui = await openSet('plan');
+  model.respond = (completion) => completion.say('So').call('search', '{"a":1}').finish('length');
+  await ui.button('Compare with the default').click();
+  await shows(ui.figures, /^Cut off.*Cut off/);
+
+  const turns = [
+    (completion) => completion.refuse(500, 'out of memory'),
+    (completion) => completion.say(edit('<<.Gaol>>')).finish(),
+    (completion) => completion.say(edit('Do <<.Goal>>').replace('---END---', '')).finish(),
+    (completion) => completion.say('Well').finish('content_filter'),
+  ];
+  await ui.tab('Creator').click();
+  for (const [at, respond] of turns.entries()) {
+    model.respond = respond;
+    await ui.message.fill('Change it');
+    await ui.button('Send').dblclick();
+    await shows(ui.figures.nth(at), /^(Failed|Done|Cut off)/);
+  }
+  const told = ui.page.locator('.reply .notice > p');
+  const warnings = /out of memory.*retry 1.*retry 2.*rejected.*Nothing was applied.*content filter/;
+  await shows(told, warnings);
+  await shows(ui.system, TYPED_SET.system_prompt);
+
+  await ui.page.reload();
+  await ui.page.getByText('Recent test runs').click();
+  await ui.page.locator('.session', { hasText: 'The default' }).click();
+  await shows(
+    ui.page.locator('.reply'),
+    /^Earlier run: The default.*Cut off after.*and 1 tool.*"limit":5.*limit of tokens/,
+  );
+  await ui.tab('Creator').click();
+  await ui.page.getByText('Earlier chats').click();
+  await ui.page.locator('.session').click();
+  await shows(told, warnings);
+  await shows(ui.figures, /^Failed.*Done.*Done.*Cut off/);
 });
 
 test('an edit lands in its own set while another is on show', async (t) => {

@@ -61,6 +61,22 @@ test("a run shows its reply as the prompt's reply type, or why it is none", asyn
   }
 });
 
+test('a reply can be seen raw, and JSON always is', async (t) => {
+  const { openSet, model } = await setUpSandbox(t, { sets });
+  const ui = await openSet('kind');
+  const text = String.raw`"C:\\x", "src/**/*.rs", "2*3*4"`;
+  model.script(`[${text}]`, `*Try* ${text}`);
+  await ui.button('Test').click();
+  await shows(ui.reply, `[${text}]`);
+  await shows(ui.figures, /^Done/);
+  await ui.button('Test').click();
+  await shows(ui.reply, /^Try/);
+  await ui.button('Raw').click();
+  await shows(ui.reply, `*Try* ${text}`);
+  await ui.button('Raw').click();
+  await shows(ui.reply, /^Try/);
+});
+
 test('a huge reply of marks is shown in parts, and the page goes on working', async (t) => {
   const { openSet, model } = await setUpSandbox(t, { sets });
   const ui = await openSet('kind');
@@ -70,7 +86,7 @@ test('a huge reply of marks is shown in parts, and the page goes on working', as
     .padEnd(500_000, 'x');
   model.respond = (completion) => completion.say(text, 500).finish('length');
   await ui.button('Test').click();
-  await shows(ui.figures, /^Done/);
+  await shows(ui.figures, /^Cut off/);
   await shows(ui.page.locator('.reply .notice'), /cut off.*limit of tokens/);
   const parts = await ui.reply.locator('pre > .part').allTextContents();
   assert.equal(parts.join(''), text.slice(0, 40_000));

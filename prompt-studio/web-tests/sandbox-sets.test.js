@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { ADMIN, holdAnswer, shows } from './harness.js';
+import { ADMIN, dropAnswers, holdAnswer, shows } from './harness.js';
 import { SET, setUpSandbox, TYPED_SET } from './sandbox-harness.js';
 
 test('create, save, look through the history, restore, delete and bring back', async (t) => {
@@ -146,6 +146,47 @@ test('a set that is changed or deleted elsewhere keeps the draft, and either can
     await shows(ui.state, 'Saved');
     assert.equal((await stored('kind')).system_prompt, mine);
   }
+});
+
+test("a set's drafts are each tab's own, and a lost answer is no failure", async (t) => {
+  const { openSet, stored } = await setUpSandbox(t, { sets: { kind: SET } });
+  const [one, other] = [await openSet('kind'), await openSet('kind')];
+  await one.system.fill('Mine.');
+  await other.system.fill('Theirs.');
+  const network = await dropAnswers(other.page, '**/promptsets/kind');
+  await other.button('Save').click();
+  await shows(other.notices, /Another tab has unsaved text.*Not saved, as far/);
+  await network.mend();
+  await other.button('Save').click();
+  await shows(other.state, 'Saved');
+  assert.doesNotMatch((await other.notices.allTextContents()).join(), /Not saved/);
+
+  await one.button('Sign out').click();
+  await one.page.getByLabel('Access token').fill(ADMIN.token);
+  await one.button('Sign in').click();
+  await shows(one.system, 'Mine.');
+  await one.button('Keep mine').click();
+  await shows(one.state, 'Saved');
+  assert.equal((await stored('kind')).system_prompt, 'Mine.');
+});
+
+test("a dialog ends with its screen, and a deleted set's name is not reused unasked", async (t) => {
+  const { openSet, call } = await setUpSandbox(t, { sets: { one: SET, other: SET, gone: SET } });
+  await call('DELETE', 'promptsets/gone');
+  const ui = await openSet('one');
+  await ui.link('other').click();
+  await ui.heading('other').waitFor();
+  await ui.system.fill('Mine.');
+  await ui.button('Discard').click();
+  await ui.page.goBack();
+  await ui.heading('one').waitFor();
+  await shows(ui.page.locator('dialog'), '');
+
+  await ui.button('New set').click();
+  await ui.name('gone', 'Create');
+  await shows(ui.page.getByRole('dialog').last(), /deleted set.*its chats/);
+  await ui.confirm('Take them over');
+  await ui.heading('gone').waitFor();
 });
 
 test('a damaged file is named, hides no other set, and can be mended', async (t) => {
