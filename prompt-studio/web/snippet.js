@@ -136,6 +136,12 @@ export function snippet(field, fields, syntax, before) {
 
   while (/^(list|map) of /.test(type)) enterLoop();
   requirePresence();
+  const action = { messages: 'replay', media: 'attach' }[type];
+  if (action) {
+    // In the angle syntax, these words before a bare dot are text.
+    if (syntax === 'angle' && !value) [opening, value] = [opening + print('$item := .'), '$item'];
+    return opening + print(jinja ? `${action}(${value})` : `${action} ${here()}`) + closing;
+  }
   const json = jinja ? `${value}|tojson` : `json ${here()}`;
   return opening + print(type === 'struct' || type.startsWith('(') ? json : here()) + closing;
 }
