@@ -119,7 +119,13 @@ test("a new tab takes a closed tab's text, and is offered an open one's", async 
 
   // The first release kept one draft for all tabs.
   await ui.page.evaluate((text) => {
-    const key = ['prompt-studio', '/', 'draft', document.querySelector('.user').title, 'plan_system'];
+    const key = [
+      'prompt-studio',
+      '/',
+      'draft',
+      document.querySelector('.user').title,
+      'plan_system',
+    ];
     localStorage.setItem(JSON.stringify(key), JSON.stringify({ text, base: 0 }));
   }, MINE);
   await ui.tab('plan_system').click();

@@ -16,7 +16,10 @@ test("the prompts in the creator's answer are not read as Markdown", async () =>
   for (const [text, expected] of [
     ['*Just* chat', 'markdown(*Just* chat)'],
     ['Here:\n---SYSTEM PROMPT---\n*a*', 'markdown(Here:)pre(---SYSTEM PROMPT---\n*a*)'],
-    [`Here:\n\`\`\`text\n${prompts}\n\`\`\`\n*Done*`, `markdown(Here:)${foldedAway}markdown(*Done*)`],
+    [
+      `Here:\n\`\`\`text\n${prompts}\n\`\`\`\n*Done*`,
+      `markdown(Here:)${foldedAway}markdown(*Done*)`,
+    ],
   ]) {
     assert.equal((await parseAnswer(text, markdown)).map(written).join(''), expected);
   }

@@ -34,7 +34,8 @@ export function ownDrafts() {
   };
   const previous = ownerInThisTab.read();
   // A duplicated tab finds an owner that is still open. So does one that the browser unloaded.
-  const isGone = previous?.endsWith(CLOSED) || ('wasDiscarded' in document && document.wasDiscarded);
+  const isGone =
+    previous?.endsWith(CLOSED) || ('wasDiscarded' in document && document.wasDiscarded);
   handOver(isGone ? previous : null, THIS_PAGE);
   addEventListener('pagehide', () => handOver(THIS_PAGE, THIS_PAGE + CLOSED));
   addEventListener('pageshow', () => handOver(THIS_PAGE + CLOSED, THIS_PAGE));

@@ -114,7 +114,10 @@ export class Draft extends EventTarget {
   save(origin = this.origin) {
     const { text, hadConflicts } = this;
     const body = { prompt: text, edited_from: origin, had_conflicts: hadConflicts };
-    return this.#write(() => api.save(this.detail.type, body, this.base), isSaveOf(text, this.base));
+    return this.#write(
+      () => api.save(this.detail.type, body, this.base),
+      isSaveOf(text, this.base),
+    );
   }
 
   /** Saves over the revision that was last found on the server. */

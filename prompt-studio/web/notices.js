@@ -85,7 +85,11 @@ export function notices(draft, remedies) {
       ),
     draft.behind && notice('warning', 'The default has changed.', standing, choice, news(draft)),
     status === 'broken' &&
-      notice('error', 'Your saved version is not in use.', `Runs use ${fallback} instead: ${reason}.`),
+      notice(
+        'error',
+        'Your saved version is not in use.',
+        `Runs use ${fallback} instead: ${reason}.`,
+      ),
     status !== 'broken' &&
       operator &&
       notice('info', 'Set by the operator.', `Runs use ${operator}.`),

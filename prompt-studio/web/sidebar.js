@@ -37,7 +37,9 @@ export class Sidebar {
   constructor() {
     this.element = h('nav', { 'aria-label': 'Prompts' }, this.search, this.#list);
     this.search.addEventListener('input', () => this.#filter());
-    this.element.addEventListener('keydown', (event) => navigate(event, this.search, this.#shown()));
+    this.element.addEventListener('keydown', (event) =>
+      navigate(event, this.search, this.#shown()),
+    );
   }
 
   /** @param {Map<string | null, Entry[]>} groups Each link is empty until `show` fills it. */

@@ -11,7 +11,8 @@ import { slot } from '../storage.js';
  */
 
 /** @type {(prompt: Draft, set: string) => import('../storage.js').Slot} */
-const slotOf = ({ user, detail }, set) => slot('localStorage', 'lineage', user.id, set, detail.type);
+const slotOf = ({ user, detail }, set) =>
+  slot('localStorage', 'lineage', user.id, set, detail.type);
 
 /** @type {(prompt: Draft, set: string, lineage: Lineage) => void} */
 export function rememberLineage(prompt, set, lineage) {
@@ -22,7 +23,9 @@ export function rememberLineage(prompt, set, lineage) {
 export function lineageOf(prompt, set) {
   try {
     const lineage = JSON.parse(slotOf(prompt, set).read() ?? '{}');
-    return Number.isInteger(lineage.revision) && typeof lineage.origin === 'string' ? lineage : null;
+    return Number.isInteger(lineage.revision) && typeof lineage.origin === 'string'
+      ? lineage
+      : null;
   } catch {
     return null;
   }

@@ -99,7 +99,9 @@ export class Promotion {
       'error',
       'Not promoted.',
       text,
-      button('Promote anyway', () => this.#promote(revision, isOvertaken ? origin : detail.default)),
+      button('Promote anyway', () =>
+        this.#promote(revision, isOvertaken ? origin : detail.default),
+      ),
       comparison(() => diffView(theirs, mine())),
     );
   }

@@ -89,7 +89,8 @@ export class TestPanel {
     const offered = tools.map(({ name }) => name);
     reply.add(sentView(answered ? messages.slice(0, -1) : messages, offered));
     reply.show(model, (answered && messages.at(-1)) || { role: 'assistant', content: '' }, tools);
-    for (const verdict of verdicts) if (verdict.type === 'unparsed') reply.add(unparsedView(verdict));
+    for (const verdict of verdicts)
+      if (verdict.type === 'unparsed') reply.add(unparsedView(verdict));
     reply.end(outcome, session);
     fill(this.#replies, ...this.#running.map(({ element }) => element), reply.element);
     reply.element.scrollIntoView({ block: 'nearest' });

@@ -72,7 +72,9 @@ export function transcript(session) {
     const turn = message === session.messages.at(-1) ? session : message.turn;
     // A turn that failed before the model said anything has no reply to carry its outcome.
     const isUnanswered = turn && message.role === 'user';
-    return isUnanswered ? [message, { role: 'assistant', content: '', turn }] : { ...message, turn };
+    return isUnanswered
+      ? [message, { role: 'assistant', content: '', turn }]
+      : { ...message, turn };
   });
   return page(messages, session.model, messages.length);
 }
