@@ -91,6 +91,8 @@ struct PreviewRequest {
     /// The prompt's sample data if absent.
     #[schema(value_type = Option<Object>)]
     data: Option<Box<RawValue>>,
+    /// The tokens to fit it to, by cutting the fields that have `shrink`.
+    budget: Option<usize>,
 }
 
 fn read_data(json: &RawValue) -> Result<Value> {
@@ -220,7 +222,7 @@ async fn preview_prompt(
     JsonBody(request): JsonBody<PreviewRequest>,
 ) -> Result<Json<Preview>> {
     let data = request.data.as_deref().map(read_data).transpose()?;
-    editor.preview(&name, request.prompt, data).await.map(Json)
+    editor.preview(&name, request.prompt, data, request.budget).await.map(Json)
 }
 
 /// List the changes to the caller's override.
