@@ -75,8 +75,15 @@ function tuplePart(type, position) {
  * @param {Field[]} fields All the fields of its prompt.
  * @param {Syntax} syntax
  * @param {string} before The template up to the cursor.
+ * @returns {string}
  */
 export function snippet(field, fields, syntax, before) {
+  // Untrusted text cannot be turned into JSON, so a field that holds some inserts that part.
+  const isPart = (/** @type {Field} */ { path }) =>
+    path.startsWith(`${field.path}.`) || path.startsWith(`${field.path}[`);
+  const untrusted = fields.find((other) => isPart(other) && other.type.includes('untrusted'));
+  if (untrusted && /struct|\(/.test(field.type)) return snippet(untrusted, fields, syntax, before);
+
   const jinja = syntax === 'jinja';
   /** @param {string} code */
   const print = (code) =>
