@@ -136,7 +136,7 @@ fn nested_prompts_shrink_inside_their_fences_and_under_their_overrides() {
 #[derive(Prompt)]
 #[prompt(source = "<<replay .History>><<with $photo := .Photo>><<attach $photo>><<end>>")]
 struct Chat {
-    #[prompt(shrink(min = 1))]
+    #[prompt(shrink(keep = "last", min = 1))]
     history: Messages,
     photo: Option<Media>,
 }
@@ -160,6 +160,30 @@ fn a_history_is_cut_between_turns_and_all_its_parts_count() {
     let fitted = fit(279).unwrap();
     assert_eq!((&fitted.messages()[..3], fitted.tokens()), (&history[2..], 255));
     assert!(matches!(fit(254), Err(FitError::OverBudget { needed: 255, .. })));
+}
+
+#[test]
+fn a_long_run_of_calls_keeps_its_task_and_its_last_rounds() {
+    #[derive(Prompt, serde::Serialize)]
+    #[prompt(source = "<<replay .History>>")]
+    struct Run {
+        #[prompt(shrink(min = 1))]
+        history: Messages,
+    }
+    let said = [(Role::User, "a"), (Role::Assistant, "b"), (Role::User, "T")];
+    let mut history = Messages::from_iter(said.map(|(role, text)| Message::new(role, text)));
+    for id in ["1", "2", "3"] {
+        history.push(Message::from_parts(Role::Assistant, [ToolCall::new(id, "f", "{}")]));
+        history.push(Message::from_parts(Role::User, [ToolResult::new(id, "r")]));
+    }
+    let run = Run { history: history.clone() };
+    for (tokens, first_round) in [(14, 3), (12, 5), (9, 5), (8, 7), (5, 7)] {
+        assert_eq!(
+            **fit(&run, tokens).messages(),
+            [&history[2..3], &history[first_round..]].concat()
+        );
+    }
+    assert!(matches!(run.fit(&chars(4)), Err(FitError::OverBudget { needed: 5, .. })));
 }
 
 #[test]

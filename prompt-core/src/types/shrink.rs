@@ -50,10 +50,13 @@ impl Shrinkable {
         let unit = if is_optional && !says_how { Unit::Whole } else { unit };
         let keep = match (rule.keep, unit) {
             (Some(keep), _) => keep,
-            (None, Unit::Messages) => Keep::Last,
+            (None, Unit::Messages) => Keep::Task,
             (None, _) => Keep::First,
         };
-        let can_shrink = is_optional || !matches!(unit, Unit::Whole);
+        let can_shrink = match keep {
+            Keep::Task => matches!(unit, Unit::Messages),
+            Keep::First | Keep::Last | Keep::Ends => is_optional || !matches!(unit, Unit::Whole),
+        };
         if can_shrink { Some(Self { rule, keep, unit, is_optional, position }) } else { None }
     }
 }
