@@ -94,7 +94,11 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn load(&self) -> Result<Catalog> {
-        if self.demo { Ok(agent_prompts::catalog()) } else { input::manifest(&self.manifest) }
+        if !self.demo {
+            return input::manifest(&self.manifest);
+        }
+        let both = agent_prompts::catalog().merge(&agent_prompts::typed::catalog());
+        Ok(both.expect("the ready-made prompts have distinct names"))
     }
 
     /// What messages call it.

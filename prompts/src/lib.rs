@@ -43,8 +43,8 @@ pub mod typed;
 pub use common::{Tool, Turn};
 use typed_prompt::{Catalog, catalog};
 
-/// Every prompt of this package outside the module `typed`, for [`Overrides`](typed_prompt::Overrides) or a manifest. Add your
-/// own with [`Catalog::merge`].
+/// Every prompt of this package outside the module `typed`, for
+/// [`Overrides`](typed_prompt::Overrides) or a manifest. Add your own with [`Catalog::merge`].
 pub fn catalog() -> Catalog {
     catalog![
         agent::AgentSystem,

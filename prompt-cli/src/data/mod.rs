@@ -1,18 +1,17 @@
 //! Data files: JSON, YAML and TOML, all read into one JSON value.
 
-mod keys;
 mod toml;
 
 use std::path::Path;
 
 use clap::ValueEnum;
+use prompt_sandbox::keys::UniqueKeys;
 use serde_json::{Map, Value};
 use serde_saphyr::{UserMessageFormatter, alias_limits, budget, options};
 use typed_prompt::__tooling::decode_file;
 
 use crate::failure::{Failure, Result};
 use crate::input;
-use keys::UniqueKeys;
 
 const MAX_DEPTH: usize = 64;
 

@@ -6,14 +6,15 @@ use axum::Json;
 use axum::body::Body;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::{StreamExt, stream};
+use futures_util::stream;
 use prompt_sandbox::workbench::creator::Creator;
-use prompt_sandbox::workbench::disk::sessions::{Session, SessionList, Sessions, retention};
+use prompt_sandbox::workbench::disk::sessions::{SessionList, Sessions, retention};
 use prompt_sandbox::workbench::disk::sets::refused;
 use prompt_sandbox::workbench::event::Event;
 use prompt_sandbox::workbench::json::Members;
 use prompt_sandbox::workbench::messages::{Variant, for_test};
 use prompt_sandbox::workbench::run::{Run, Running};
+use prompt_sandbox::workbench::session::Session;
 use prompt_sandbox::workbench::set::PromptSet;
 use prompt_sandbox::workbench::setup::Setup;
 use prompt_sandbox::workbench::tools::Tool;
@@ -31,11 +32,14 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
 
 /// The server drops the body when the client hangs up, and that stops the run.
 fn ndjson(running: Running) -> Response {
-    let events = stream::unfold(running.events, async |mut events| {
-        let event = timeout(HEARTBEAT, events.recv()).await.unwrap_or(Some(Event::Heartbeat))?;
-        Some((event, events))
+    let lines = stream::unfold(running.events, async |mut events| {
+        let text = match timeout(HEARTBEAT, events.recv()).await {
+            Ok(event) => serde_json::to_string(&event?).map(|json| json + "\n"),
+            // Every JSON parser skips a space before a value, so a client sees no new kind of line.
+            Err(_) => Ok(" ".to_owned()),
+        };
+        Some((text, events))
     });
-    let lines = events.map(|event| serde_json::to_string(&event).map(|json| json + "\n"));
     let headers = [
         (header::CONTENT_TYPE, "application/x-ndjson"),
         // Or nginx would hold the lines back.
@@ -122,7 +126,7 @@ pub(super) async fn run_test(
 ) -> Result<Response> {
     let set = PromptSet::from_members(request.set).map_err(refused)?;
     let run = Run::new(&editor.sandbox, &editor.user, &set, Some(editor.home.clone()))?;
-    let run = run.parsing(&set, &editor.service.overrides);
+    let run = run.parsing(&set, &editor.service.overrides).comparing(request.variant);
     let Editor { service, user, .. } = &editor;
     let prompter = match set.catalog_prompt {
         Some(_) => service.store.prompter(&service.overrides, user).await?,

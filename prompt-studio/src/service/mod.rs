@@ -11,6 +11,6 @@ mod scope;
 mod tokens;
 mod view;
 
-pub use edit::{Base, Editor};
+pub use edit::{Base, Draft, Editor};
 pub use scope::{Scope, Service};
 pub use view::Viewer;

@@ -32,5 +32,6 @@ test('a connection is closed wherever its client stops', { timeout: 120_000 }, a
   completion.say('Late').finish();
   const lines = (await events).trim().split('\n');
   const types = lines.map((line) => JSON.parse(line).type);
-  assert.match(types.join(' '), /^start (heartbeat )+delta done$/);
+  assert.deepEqual(types, ['start', 'delta', 'done']);
+  assert.match(lines[1], /^ +\{/, 'a heartbeat came while the model was silent');
 });

@@ -7,7 +7,7 @@
 import { ApiError } from '../api.js';
 import { askName } from '../dialog.js';
 import * as api from './api.js';
-import { bodyOf, fieldsOf, freeName, isName, NAME_RULE, stemOf } from './set.js';
+import { bodyOf, fieldsOf, freeName, holds, isName, NAME_RULE, stemOf } from './set.js';
 
 /** @typedef {{name: string, unsaved: Partial<Fields>}} Created */
 
@@ -32,8 +32,11 @@ async function create(name, set, passing) {
     return { name, unsaved: {} };
   } catch (thrown) {
     const { code, diagnostics } = ApiError.from(thrown);
-    if (code === 'conflict')
+    if (code === 'conflict') {
+      // An earlier try may have made it, and lost its answer.
+      if (holds(await api.get(name).catch(() => null), fields)) return { name, unsaved: {} };
       throw new ApiError({ code, message: 'A set has this name already; choose another.' });
+    }
     if (diagnostics.length === 0 || passing === undefined) throw thrown;
     await create(name, { ...set, system_prompt: passing });
     return { name, unsaved: { system_prompt: fields.system_prompt } };
