@@ -64,7 +64,8 @@ fn fields_shows_variants_and_functions() {
 
 #[test]
 fn the_demo_catalog_stands_in_for_a_manifest_everywhere() {
-    let (sandbox, catalog) = (Sandbox::new(), agent_prompts::catalog());
+    let (sandbox, catalog) =
+        (Sandbox::new(), agent_prompts::catalog().merge(&agent_prompts::typed::catalog()).unwrap());
     sandbox.write("demo.json", catalog.manifest());
     let name = catalog.iter().next().unwrap().name();
     let (render, fields) = (format!("render {name}"), format!("fields {name}"));
