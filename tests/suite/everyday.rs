@@ -59,6 +59,7 @@ fn a_key_that_the_application_never_makes_is_still_dead_code() {
 }
 
 #[test]
+#[expect(unused_qualifications, reason = "the help has the whole path")]
 fn the_help_for_a_part_of_a_duration_can_be_pasted() {
     #[derive(Prompt)]
     #[prompt(syntax = "jinja", source = "{{ text }} {{ secs + 1 }} {{ nanos + 1 }}")]

@@ -65,6 +65,7 @@ mod before {
     use typed_prompt::{Prompt, PromptData};
 
     #[derive(PromptData)]
+    #[expect(dead_code)]
     pub enum Mood {
         Calm,
         Loud,
@@ -95,6 +96,7 @@ mod after {
     use typed_prompt::{Prompt, PromptData};
 
     #[derive(PromptData)]
+    #[expect(dead_code)]
     pub enum More {
         Shy,
         Calm,
@@ -102,6 +104,7 @@ mod after {
     }
 
     #[derive(PromptData)]
+    #[expect(dead_code)]
     pub enum Fewer {
         Calm,
     }
