@@ -7,8 +7,8 @@ use typed_prompt::{Catalog, Prompt, Untrusted, catalog};
 use crate::Tool;
 use crate::tools::ToolCall;
 
-/// The prompts of this module. They are apart from [`catalog`](crate::catalog), so that turning
-/// the feature on changes no application's manifest.
+/// The prompts of this module. They are apart from [`catalog`](crate::catalog()), so that
+/// turning the feature on changes no application's manifest.
 pub fn catalog() -> Catalog {
     catalog![TypedToolRouter, TypedPermissionJudge]
 }

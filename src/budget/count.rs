@@ -123,7 +123,7 @@ impl<'m> Content<'m> {
 
 /// The lines that only `new` has, and those that only `old` has, each as one text.
 fn differences<'t>(mut new: &[&'t str], mut old: &[&'t str]) -> [String; 2] {
-    while new.first().is_some() && new.first() == old.first() {
+    while !new.is_empty() && new.first() == old.first() {
         (new, old) = (&new[1..], &old[1..]);
     }
     while new.last().is_some() && new.last() == old.last() {
