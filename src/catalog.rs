@@ -1,14 +1,15 @@
 //! The prompts of an application, by name.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
 use prompt_core::base::diagnostic::quoted;
-use prompt_core::base::names::{nearest, same_prompt_name};
+use prompt_core::base::names::{nearest, prompt_key, split_variant};
 use prompt_core::dynamic::{Declaration, reflect};
 use prompt_core::types::spec::Spec;
 
-use crate::{Diagnostic, DiagnosticKind, DynamicPrompt, ValidationError};
+use crate::{Diagnostic, DiagnosticKind, DynamicPrompt, Limits, ValidationError};
 
 /// Makes a [`Catalog`] of prompts, and of the prompts nested in them.
 ///
@@ -46,6 +47,9 @@ macro_rules! catalog {
 pub struct Catalog {
     /// Sorted by name.
     prompts: Arc<[DynamicPrompt]>,
+    /// The position of each prompt, by the key of its name.
+    positions: Arc<HashMap<String, usize>>,
+    limits: Limits,
 }
 
 impl Catalog {
@@ -59,12 +63,27 @@ impl Catalog {
     }
 
     pub(crate) fn of(declarations: Vec<Arc<Declaration>>) -> Self {
-        let mut prompts = Vec::from_iter(declarations.into_iter().map(DynamicPrompt));
+        let plain = declarations.iter().filter(|prompt| prompt.variant_name().is_none());
+        let all = plain.flat_map(Declaration::and_variants);
+        let mut prompts = Vec::from_iter(all.cloned().map(DynamicPrompt));
         prompts.sort_by(|a, b| a.name().cmp(b.name()));
-        Self { prompts: prompts.into() }
+        let positions = prompts.iter().map(|prompt| prompt_key(prompt.name())).zip(0..).collect();
+        Self { prompts: prompts.into(), positions: Arc::new(positions), limits: Limits::new() }
     }
 
-    /// The prompts, sorted by name.
+    /// Sets the limits of every override. [`Overrides`](crate::Overrides) start with them and a
+    /// manifest records them, so that tools judge an override as the application does.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// The limits of every override.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The prompts, sorted by name. A variant is an entry of its own, named like `plan@claude`.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &DynamicPrompt> {
         self.prompts.iter()
     }
@@ -83,13 +102,26 @@ impl Catalog {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&DynamicPrompt> {
-        self.iter().find(|prompt| same_prompt_name(prompt.name(), name))
+        self.positions.get(&prompt_key(name)).map(|&at| &self.prompts[at])
     }
 
     /// The help for a name that is no prompt's.
     fn suggest(&self, name: &str) -> String {
         const MAX_LISTED: usize = 20;
         let names = || self.iter().map(DynamicPrompt::name);
+        if let (plain, Some(variant)) = split_variant(name)
+            && let Some(DynamicPrompt(plain)) = self.find(plain)
+        {
+            let declared = plain.variants.iter().filter_map(|known| known.variant_name());
+            let (name, variant) = (&plain.name, quoted(variant));
+            return match nearest(&variant, declared) {
+                Some(near) => format!("did you mean `{name}@{near}`?"),
+                None => format!(
+                    "`{name}` has no such variant; the application declares one with \
+                     `#[prompt(variant(name = \"{variant}\"))]`"
+                ),
+            };
+        }
         match nearest(name, names()) {
             Some(near) => format!("did you mean `{near}`?"),
             None if self.prompts.is_empty() => "the catalog is empty".to_owned(),
@@ -103,7 +135,7 @@ impl Catalog {
         }
     }
 
-    /// The prompts of both catalogs.
+    /// The prompts of both catalogs, with the limits of this one.
     ///
     /// # Errors
     /// If two different prompts have one name.
@@ -119,7 +151,7 @@ impl Catalog {
                 }
             }
         }
-        Ok(Self::of(all))
+        Ok(Self::of(all).with_limits(self.limits))
     }
 }
 

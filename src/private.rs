@@ -22,12 +22,13 @@ pub use prompt_core::types::shape::{
     Definition, Example, Field, Form, InJson, Keep, Link, Required, Shape, Shrink, Spread, Tagging,
     Union, Variant as VariantShape, Variants,
 };
-pub use prompt_core::types::spec::{Code, Function, Overridable, Parameter, Spec};
+pub use prompt_core::types::spec::{Code, Function, Overridable, Parameter, PromptVariant, Spec};
 pub use prompt_core::types::visible::{check_flattened, split_index};
 pub use prompt_core::types::{
     Rule, Step, UNRESOLVED, Verdict, contains_itself, example_fits, report, require_distinct_names,
 };
 
+use prompt_core::interpret::replacements::Replacement;
 use prompt_core::interpret::validate::validate;
 use prompt_core::interpret::validated::Validated;
 use prompt_core::types::shrink::Shrinkable;
@@ -93,12 +94,14 @@ pub fn describe_reply<T: reply::ReplyType>() -> (String, &'static str) {
 /// A prompt as a field of another: its text.
 pub fn nested<'a, P: Prompt>(prompt: &'a P, scratch: &'a Scratch) -> Value<'a> {
     scratch.once_nested(prompt, |prompt, scratch| {
-        if let Some(replacement) = scratch.replacement(P::__SPEC.root.id) {
-            return replacement.nested(prompt, scratch);
-        }
+        let variant = match scratch.replacement(P::__SPEC.root.id) {
+            Some(Replacement::Override(template)) => return template.nested(prompt, scratch),
+            Some(Replacement::Variant(at)) => Some(*at),
+            None => None,
+        };
         let mut text = P::__capacity().buffer();
-        let mut layout = Layout::for_nested(P::__STRUCTURE, P::__SPEC.options.trim, scratch);
-        prompt.__write(&mut text, &mut layout, scratch);
+        let begin = |structure, trim| Layout::for_nested(structure, trim, scratch);
+        let layout = crate::prompt::run(prompt, variant, &mut text, scratch, begin);
         P::__capacity().learn(text.len());
         layout.into_nested(&mut text, scratch)
     })
@@ -116,13 +119,17 @@ impl Interpreted {
     pub fn write<P: Prompt>(
         &self,
         prompt: &P,
+        variant: Option<usize>,
         out: &mut String,
         layout: &mut Layout,
         scratch: &Scratch,
     ) {
-        let spec = P::__SPEC;
         let validated = self.0.get_or_init(|| {
-            validate(spec, spec.name, spec.body.as_bytes(), Limits::new())
+            let mut spec = *P::__SPEC;
+            if let Some(variant) = variant.map(|at| spec.variants[at]) {
+                (spec.body, spec.partials) = (variant.body, variant.partials);
+            }
+            validate(&spec, spec.name, spec.body.as_bytes(), Limits::new())
                 .expect("the build ran the same check")
         });
         // Only the budget of an enclosing override can run out, and that override reports it.

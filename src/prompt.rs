@@ -27,6 +27,7 @@ use crate::{
 /// | prompt | `trim_blocks` | a line that holds only a block tag leaves nothing behind |
 /// | prompt | `trim` | trims the output |
 /// | prompt | `overrides = "none"`, `"operator"`, `"user"` | the highest layer that may replace it |
+/// | prompt | `variant(name = "..", path = "..")` | another template, for [`with_variant`](crate::Prompter::with_variant); or with `source`, or with neither to start as the same text |
 /// | prompt | `functions = Type` | the [functions](macro@crate::functions) that its templates can call |
 /// | prompt | `reply = Type` | adds `parse_reply` and the required field `reply_format`; needs the feature `reply` |
 /// | prompt | `native_reply` | `reply_format` is not required, as the provider is given the schema |
@@ -60,10 +61,16 @@ pub trait Prompt: PromptData + Record + Sized {
     const __STRUCTURE: Structure;
 
     #[doc(hidden)]
+    const __VARIANT_STRUCTURES: &'static [Structure] = &[];
+
+    #[doc(hidden)]
     fn __capacity() -> &'static Capacity;
 
     #[doc(hidden)]
     fn __write<'a>(&'a self, out: &mut String, layout: &mut Layout, scratch: &'a Scratch);
+
+    #[doc(hidden)]
+    fn __write_variant<'a>(&'a self, _: usize, _: &mut String, _: &mut Layout, _: &'a Scratch) {}
 
     /// Renders the compiled template.
     #[must_use]
@@ -77,7 +84,7 @@ pub trait Prompt: PromptData + Record + Sized {
     /// Appends what [`render`](Self::render) returns to `out`.
     #[inline]
     fn render_into(&self, out: &mut String) {
-        write(self, out, &Scratch::unlimited());
+        write(self, None, out, &Scratch::unlimited());
     }
 
     /// Renders the compiled template as chat messages. Without `role` tags, that is one user
@@ -85,7 +92,7 @@ pub trait Prompt: PromptData + Record + Sized {
     #[must_use]
     fn messages(&self) -> Messages {
         let scratch = Scratch::unlimited();
-        let (layout, out) = lay_out(self, &scratch);
+        let (layout, out) = lay_out(self, None, &scratch);
         layout.into_messages(out, &scratch)
     }
 
@@ -96,7 +103,7 @@ pub trait Prompt: PromptData + Record + Sized {
     /// If it is too long even with each of those fields at its `min`.
     fn fit(&self, budget: &Budget) -> Result<Fitted, FitError> {
         fit(budget, &Scratch::unlimited, &|scratch| {
-            let (layout, out) = lay_out(self, scratch);
+            let (layout, out) = lay_out(self, None, scratch);
             Ok(layout.into_text_and_messages(out, scratch))
         })
     }
@@ -122,20 +129,48 @@ pub trait Prompt: PromptData + Record + Sized {
     }
 }
 
+/// Runs the compiled default, or the variant at this index, in the layout that `begin` makes.
+#[inline]
+pub(crate) fn run<P: Prompt>(
+    prompt: &P,
+    variant: Option<usize>,
+    out: &mut String,
+    scratch: &Scratch,
+    begin: impl FnOnce(Structure, bool) -> Layout,
+) -> Layout {
+    // The first test is of a constant, so a prompt without variants has no branch here.
+    let variant = variant.filter(|_| !P::__VARIANT_STRUCTURES.is_empty());
+    let structure = variant.map_or(P::__STRUCTURE, |at| P::__VARIANT_STRUCTURES[at]);
+    let mut layout = begin(structure, P::__SPEC.options.trim);
+    match variant {
+        None => prompt.__write(out, &mut layout, scratch),
+        Some(at) => prompt.__write_variant(at, out, &mut layout, scratch),
+    }
+    layout
+}
+
 /// Appends a compiled prompt's output.
 #[inline]
-pub(crate) fn write<P: Prompt>(prompt: &P, out: &mut String, scratch: &Scratch) {
-    let mut layout = Layout::new(P::__STRUCTURE, P::__SPEC.options.trim, out.len());
-    prompt.__write(out, &mut layout, scratch);
-    layout.finish(out, scratch);
+pub(crate) fn write<P: Prompt>(
+    prompt: &P,
+    variant: Option<usize>,
+    out: &mut String,
+    scratch: &Scratch,
+) {
+    let origin = out.len();
+    run(prompt, variant, out, scratch, |structure, trim| Layout::new(structure, trim, origin))
+        .finish(out, scratch);
 }
 
 /// A compiled prompt's output, and its messages with the last one still open.
 #[inline]
-pub(crate) fn lay_out<P: Prompt>(prompt: &P, scratch: &Scratch) -> (Layout, String) {
+pub(crate) fn lay_out<P: Prompt>(
+    prompt: &P,
+    variant: Option<usize>,
+    scratch: &Scratch,
+) -> (Layout, String) {
     let mut out = P::__capacity().buffer();
-    let mut layout = Layout::for_messages(P::__STRUCTURE, P::__SPEC.options.trim);
-    prompt.__write(&mut out, &mut layout, scratch);
+    let layout = run(prompt, variant, &mut out, scratch, Layout::for_messages);
     P::__capacity().learn(out.len());
     (layout, out)
 }

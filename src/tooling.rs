@@ -4,11 +4,13 @@
 use std::borrow::Cow;
 
 pub use prompt_core::base::diagnostic::{quoted, visible};
-pub use prompt_core::base::names::{fold as field_key, is_prompt_name, prompt_key};
-use prompt_core::base::source::{decode, most_encoded_bytes};
+pub use prompt_core::base::names::{fold as field_key, is_prompt_name, prompt_key, split_variant};
+use prompt_core::base::source::decode;
+pub use prompt_core::base::source::most_encoded_bytes;
 use prompt_core::runtime::Structure;
 
 pub use crate::overrides::claim::{Claim, Placement, Refusal, Ruling, claims};
+pub use crate::overrides::snapshot::Override;
 pub use crate::overrides::sources::{EXTENSIONS, Entry, FileName, files, read_template_file};
 use crate::{DynamicTemplate, Limits};
 

@@ -68,6 +68,12 @@ pub enum Command {
     Export(Export),
     /// Compare two manifests, and find the overrides that the change breaks
     Diff(Diff),
+    /// Publish the templates of a folder for everyone or for a team
+    Publish(Publish),
+    /// Remove a user's stored overrides and their history, for good
+    Erase(Erase),
+    /// Remove old revisions of stored overrides, for good
+    Prune(Prune),
     /// Print the Rust structs that an existing template needs
     Scaffold(Scaffold),
     /// Edit overrides in a browser, over REST and over GraphQL
@@ -240,6 +246,49 @@ pub struct Diff {
 }
 
 #[derive(Args)]
+pub struct Publish {
+    /// An override folder; nothing is published unless all of it passes the check
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub dir: PathBuf,
+    /// The application's store: sqlite:PATH or postgres://...
+    #[arg(long, value_name = "URL")]
+    pub database: String,
+    /// Publish for this team [default: for everyone]
+    #[arg(long, value_name = "ID")]
+    pub team: Option<String>,
+    /// The share of users; 0 saves drafts, and undoes their rollouts
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u8).range(..=100))]
+    pub percent: u8,
+    /// Who the history names
+    #[arg(long, value_name = "NAME", default_value = PROGRAM)]
+    pub author: String,
+    #[command(flatten)]
+    pub catalog: Manifest,
+}
+
+#[derive(Args)]
+pub struct Erase {
+    /// The user's id
+    pub user: String,
+    /// The application's store: sqlite:PATH or postgres://...
+    #[arg(long, value_name = "URL")]
+    pub database: String,
+}
+
+#[derive(Args)]
+pub struct Prune {
+    /// Keep so many of each override's newest revisions, however old
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
+    pub keep: u64,
+    /// Keep every revision of so many days
+    #[arg(long, value_name = "DAYS")]
+    pub older_than: u32,
+    /// The application's store: sqlite:PATH or postgres://...
+    #[arg(long, value_name = "URL")]
+    pub database: String,
+}
+
+#[derive(Args)]
 pub struct Scaffold {
     /// The template, as a path from the folder of the crate's Cargo.toml
     pub file: PathBuf,
@@ -290,6 +339,9 @@ pub struct Test {
     /// The user whose sets and overrides these are
     #[arg(long, value_name = "ID", default_value = LOCAL_USER)]
     pub user: String,
+    /// That user's team
+    #[arg(long, value_name = "ID")]
+    pub team: Option<String>,
     #[command(flatten)]
     pub studio: Studio,
 }
@@ -307,7 +359,7 @@ pub struct Serve {
     /// A further name that browsers or a proxy reach the studio by; may be repeated
     #[arg(long, value_name = "NAME")]
     pub allow_host: Vec<String>,
-    /// A JSON list of {"id", "token", "privileges"} [default: one user, with a random token]
+    /// A JSON list of {"id", "token", "privileges", "team"} [default: one user, with a random token]
     #[arg(long, value_name = "FILE")]
     pub users: Option<PathBuf>,
 }

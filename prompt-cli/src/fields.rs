@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use typed_prompt::__tooling::FileName;
-use typed_prompt::{Catalog, DynamicPrompt, Syntax, ValidationError};
+use typed_prompt::__tooling::{FileName, most_encoded_bytes};
+use typed_prompt::{Catalog, DynamicPrompt, Limits, Syntax, ValidationError};
 
 use crate::args::FieldsFrom;
 use crate::failure::{Failure, Result};
@@ -13,7 +13,7 @@ pub enum Prompts {
     /// Each file's name says which.
     ByName(Catalog),
     /// The same for every file.
-    One(DynamicPrompt),
+    One(DynamicPrompt, Limits),
     /// A schema's fields, in the syntax of each file's extension.
     ByExtension { angle: DynamicPrompt, jinja: DynamicPrompt },
 }
@@ -26,7 +26,7 @@ impl Prompts {
         let catalog = from.catalog.load()?;
         let Some(name) = &from.prompt else { return Ok(Self::ByName(catalog)) };
         let prompt = catalog.get(name).map_err(|error| Failure::unknown_prompt(&error, ""))?;
-        Ok(Self::One(prompt.clone()))
+        Ok(Self::One(prompt.clone(), catalog.limits()))
     }
 
     fn from_schema(path: &Path, syntax: Option<Syntax>) -> Result<Self> {
@@ -37,11 +37,25 @@ impl Prompts {
                 .map_err(|error| Failure::in_file(&input::label(path), &error))
         };
         Ok(match syntax {
-            Some(syntax) => Self::One(prompt(syntax)?),
+            Some(syntax) => Self::One(prompt(syntax)?, Limits::new()),
             None => {
                 Self::ByExtension { angle: prompt(Syntax::Angle)?, jinja: prompt(Syntax::Jinja)? }
             }
         })
+    }
+
+    /// The application's, if a manifest gives them.
+    pub fn limits(&self) -> Limits {
+        match self {
+            Self::ByName(catalog) => catalog.limits(),
+            Self::One(_, limits) => *limits,
+            Self::ByExtension { .. } => Limits::new(),
+        }
+    }
+
+    /// Reads a template that an argument names.
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        input::read(path, most_encoded_bytes(&self.limits()))
     }
 
     /// Fails if `path` is standard input and only a file's name could choose its prompt.
@@ -58,7 +72,7 @@ impl Prompts {
     pub fn for_file(&self, path: &Path) -> std::result::Result<&DynamicPrompt, ValidationError> {
         match self {
             Self::ByName(catalog) => catalog.get(&stem(path)),
-            Self::One(prompt) => Ok(prompt),
+            Self::One(prompt, _) => Ok(prompt),
             Self::ByExtension { angle, jinja } => match Syntax::of_file(&input::file_name(path)) {
                 Syntax::Jinja => Ok(jinja),
                 _ => Ok(angle),

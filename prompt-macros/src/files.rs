@@ -9,6 +9,7 @@ use prompt_core::base::names::nearest;
 use prompt_core::base::source::{decode, most_encoded_bytes};
 use prompt_core::compile::{NoPartial, Partials};
 
+#[derive(Clone)]
 pub struct Files {
     /// The folder of the crate's Cargo.toml.
     root: PathBuf,

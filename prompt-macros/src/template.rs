@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use proc_macro2::{Span, TokenStream};
-use prompt_core::base::limits::Limits;
+use proc_macro2::{Ident, Span, TokenStream};
+use prompt_core::base::limits::{Limits, MAX_VARIANTS};
+use prompt_core::base::names::same_prompt_name;
 use prompt_core::base::options::{Options, Syntax};
 use prompt_core::base::source::decode;
 use prompt_core::compile::NoPartial;
@@ -11,7 +12,7 @@ use prompt_core::types::spec::Overridable;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, LitStr};
 
-use crate::attributes::Settings;
+use crate::attributes::{Place, Settings};
 use crate::case::prompt_name;
 use crate::errors::Errors;
 use crate::files::Files;
@@ -28,11 +29,19 @@ pub struct Declaration {
     /// The type that has the application's functions.
     pub functions: Option<syn::Path>,
     pub crate_path: TokenStream,
+    /// The default, and then the variants.
+    pub templates: Vec<Template>,
+}
+
+pub struct Template {
+    /// The variant's name; empty for the default.
+    pub name: String,
     /// `None` if it could not be read, or its syntax is in doubt.
     pub body: Option<Body>,
     pub files: Files,
 }
 
+#[derive(Clone)]
 pub struct Body {
     pub label: String,
     pub text: String,
@@ -48,13 +57,7 @@ pub fn declaration(input: &DeriveInput, settings: &Settings, errors: &mut Errors
             or `#[prompt(source = \"Your text\")]` for a short one";
         errors.at(&input.ident, format!("`{}` has no template", input.ident), help);
     }
-    settings.exclude(
-        "path",
-        "source",
-        "a prompt has one template: keep the file or the inline text",
-        errors,
-    );
-    let (path, source) = (settings.string("path", errors), settings.string("source", errors));
+    let (path, source) = literals(settings, errors);
 
     let syntaxes =
         [Syntax::Angle, Syntax::Go, Syntax::Jinja].map(|syntax| (syntax.as_str(), syntax));
@@ -68,14 +71,16 @@ pub fn declaration(input: &DeriveInput, settings: &Settings, errors: &mut Errors
         ("user", Overridable::User),
     ];
 
-    let mut files = Files::beside(path.as_ref().map(LitStr::value).as_deref().map(Path::new));
-    let body = match (&path, &source) {
-        (Some(path), None) => read_file(path, &mut files, errors),
-        (None, Some(source)) => read_inline(source, input, errors),
-        _ => None,
-    };
+    let mut templates = vec![read(path, source, input, errors)];
+    for (key, list) in settings.each("variant") {
+        let variant = variant(key, list, &templates, input, errors);
+        templates.extend(variant);
+    }
+    if syntax.is_none() {
+        templates.iter_mut().for_each(|template| template.body = None);
+    }
     Declaration {
-        name: name(settings, errors)
+        name: name(settings, "prompt", errors)
             .unwrap_or_else(|| prompt_name(&input.ident.unraw().to_string())),
         group: settings.string("group", errors).map(|group| group.value()),
         options: Options {
@@ -87,19 +92,73 @@ pub fn declaration(input: &DeriveInput, settings: &Settings, errors: &mut Errors
         allow_unused: settings.has("allow_unused"),
         functions: settings.path("functions", FUNCTIONS_HELP, errors),
         crate_path: settings.crate_path(errors),
-        body: body.filter(|_| syntax.is_some()),
-        files,
+        templates,
     }
 }
 
-fn name(settings: &Settings, errors: &mut Errors) -> Option<String> {
+/// The `path` and the `source`.
+fn literals(settings: &Settings, errors: &mut Errors) -> (Option<LitStr>, Option<LitStr>) {
+    let help = "a prompt has one template: keep the file or the inline text";
+    settings.exclude("path", "source", help, errors);
+    (settings.string("path", errors), settings.string("source", errors))
+}
+
+fn read(
+    path: Option<LitStr>,
+    source: Option<LitStr>,
+    input: &DeriveInput,
+    errors: &mut Errors,
+) -> Template {
+    let mut files = Files::beside(path.as_ref().map(LitStr::value).as_deref().map(Path::new));
+    let body = match (&path, &source) {
+        (Some(path), None) => read_file(path, &mut files, errors),
+        (None, Some(source)) => read_inline(source, input, errors),
+        _ => None,
+    };
+    Template { name: String::new(), body, files }
+}
+
+/// One `variant(..)`, which follows the `earlier` templates.
+fn variant(
+    key: &Ident,
+    list: &TokenStream,
+    earlier: &[Template],
+    input: &DeriveInput,
+    errors: &mut Errors,
+) -> Option<Template> {
+    let before = errors.count();
+    let settings = Settings::from_list(list.clone(), Place::PromptVariant, errors);
+    if !settings.has("name") && errors.count() == before {
+        let help = "write `variant(name = \"claude\", path = \"plan.claude.tmpl\")`";
+        errors.at(key, "this variant has no name", help);
+    }
+    let name = name(&settings, "variant", errors)?;
+    if earlier.iter().any(|other| same_prompt_name(&other.name, &name)) {
+        let help = "rename or remove one; case, `_` and `-` do not count";
+        errors.at(list, format!("there are two variants named `{name}`"), help);
+    } else if earlier.len() == MAX_VARIANTS + 1 {
+        let message = format!("a prompt can have at most {MAX_VARIANTS} variants");
+        errors.at(list, message, "put what differs into a field");
+    }
+    if !settings.has("path") && !settings.has("source") {
+        return Some(Template {
+            name,
+            body: earlier[0].body.clone(),
+            files: earlier[0].files.clone(),
+        });
+    }
+    let (path, source) = literals(&settings, errors);
+    Some(Template { name, ..read(path, source, input, errors) })
+}
+
+fn name(settings: &Settings, of: &str, errors: &mut Errors) -> Option<String> {
     let literal = settings.string("name", errors)?;
     let name = literal.value();
     let is_portable = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !name.chars().all(is_portable) {
         let help = "it also names files and environment variables: start with a letter, and \
             use ASCII letters, digits, `_` and `-`";
-        errors.at(literal, format!("`{name}` cannot be the name of a prompt"), help);
+        errors.at(literal, format!("`{name}` cannot be the name of a {of}"), help);
     }
     Some(name)
 }

@@ -5,10 +5,9 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 pub use prompt_sandbox::error::{Code, Error as Problem};
 use serde::Serialize;
+use typed_prompt::Layer;
 use typed_prompt_store::ErrorKind;
 use utoipa::ToSchema;
-
-use crate::Privilege;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -35,14 +34,19 @@ impl Error {
         Self::new(Code::BadRequest, message)
     }
 
-    pub fn lacks(privilege: Privilege) -> Self {
-        let name = privilege.as_str();
-        let message = format!("this needs the privilege `{name}`; ask an administrator for it");
+    pub fn lacks(privilege: &str) -> Self {
+        let message =
+            format!("this needs the privilege `{privilege}`; ask an administrator for it");
         Self::new(Code::Forbidden, message)
     }
 
-    pub fn locked(name: &str) -> Self {
-        let message = format!("users may not override `{name}`; ask an operator for the change");
+    pub fn locked(name: &str, layer: Layer) -> Self {
+        let message = match layer {
+            Layer::Everyone => {
+                format!("`{name}` cannot be overridden; only a release can change it")
+            }
+            _ => format!("users may not override `{name}`; ask an operator for the change"),
+        };
         Self::new(Code::Locked, message)
     }
 
@@ -84,7 +88,7 @@ impl From<typed_prompt_store::Error> for Error {
             (ErrorKind::SyntaxChanged, _) => Code::InvalidBody,
             (ErrorKind::Conflict, _) => Code::Conflict,
             (ErrorKind::NoSuchRevision, _) => Code::NotFound,
-            (ErrorKind::InvalidId, _) => Code::BadRequest,
+            (ErrorKind::InvalidId | ErrorKind::InvalidRollout, _) => Code::BadRequest,
             _ => return Self::unavailable(&error),
         };
         Self::new(code, error.to_string())

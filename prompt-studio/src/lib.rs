@@ -1,5 +1,5 @@
-//! Lets the users of an application edit their own overrides of its prompts: in a browser, over
-//! REST and over GraphQL. All three meet the check that the compiler applies.
+//! Lets the users of an application edit their own overrides of its prompts, and publish them for
+//! a team or for everyone: in a browser, over REST and over GraphQL. All three meet the check that the compiler applies.
 //!
 //! ```
 //! use axum::{Router, extract::Request, middleware::map_request};

@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-use prompt_core::dynamic::{read_manifest, upgrade_manifest, write_manifest};
+use prompt_core::dynamic::{Manifest, read_manifest, read_manifest_unchecked, write_manifest};
 
-use crate::{Catalog, DataError};
+use crate::{Catalog, DataError, Limits};
 
 const UPDATE: &str = "UPDATE_PROMPT_MANIFEST";
 
 impl Catalog {
     /// The catalog as stable, sorted JSON: all that a tool needs to check and render its prompts.
     pub fn manifest(&self) -> String {
-        write_manifest(self.iter().map(|prompt| &*prompt.0))
+        write_manifest(self.iter().map(|prompt| &*prompt.0), self.limits())
     }
 
     /// Reads what [`manifest`](Self::manifest) wrote, given as text or as the bytes of a file.
@@ -20,7 +20,8 @@ impl Catalog {
     /// # Errors
     /// If it is damaged, larger than 64 MiB, or of a newer format version.
     pub fn from_manifest(manifest: impl AsRef<[u8]>) -> Result<Self, DataError> {
-        read_manifest(manifest.as_ref()).map(Self::of)
+        let Manifest { prompts, limits, .. } = read_manifest(manifest.as_ref())?;
+        Ok(Self::of(prompts).with_limits(limits))
     }
 
     /// For a test: fails with a diff unless the file at `path` describes this catalog, in any
@@ -31,16 +32,19 @@ impl Catalog {
     #[track_caller]
     pub fn assert_manifest(&self, path: impl AsRef<Path>) {
         let (path, current) = (path.as_ref(), self.manifest());
+        let updates = env::var_os(UPDATE).is_some_and(|value| !value.is_empty() && value != "0");
+        // Format 1 cannot hold limits, so it passes whatever they are, until an update records them.
+        let unrecorded = if updates { Limits::new() } else { self.limits() };
         let committed = match fs::read(path) {
-            Ok(bytes) => Some(comparable(&bytes)),
+            Ok(bytes) => Some(comparable(&bytes, unrecorded)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => panic!("cannot read {}: {cause}", path.display()),
         };
-        let wanted = comparable(current.as_bytes());
+        let wanted = comparable(current.as_bytes(), unrecorded);
         if committed.as_ref() == Some(&wanted) {
             return;
         }
-        if env::var_os(UPDATE).is_none_or(|value| value.is_empty() || value == "0") {
+        if !updates {
             let state = committed.map_or("does not exist".to_owned(), |old| {
                 format!("is stale:\n{}", diff(&old, &wanted))
             });
@@ -57,9 +61,12 @@ impl Catalog {
 
 /// A manifest as this release would write it, so that only what it says counts. One that cannot be
 /// read is compared as text, which Git may have checked out with CRLF.
-fn comparable(manifest: &[u8]) -> String {
-    let as_text = || String::from_utf8_lossy(manifest).replace("\r\n", "\n");
-    upgrade_manifest(manifest).unwrap_or_else(|_| as_text())
+fn comparable(manifest: &[u8], limits_of_format_1: Limits) -> String {
+    let Ok(Manifest { format, prompts, limits }) = read_manifest_unchecked(manifest) else {
+        return String::from_utf8_lossy(manifest).replace("\r\n", "\n");
+    };
+    let limits = if format == 1 { limits_of_format_1 } else { limits };
+    write_manifest(prompts.iter().map(|prompt| &**prompt), limits)
 }
 
 /// The start of a unified diff.

@@ -20,6 +20,11 @@ impl DynamicPrompt {
         &self.0.name
     }
 
+    /// If this entry is a variant of a prompt, that variant: `claude` for `plan@claude`.
+    pub fn variant(&self) -> Option<&str> {
+        self.0.variant_name()
+    }
+
     /// The catalog heading.
     pub fn group(&self) -> Option<&str> {
         self.0.group.as_deref()

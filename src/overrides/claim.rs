@@ -70,13 +70,13 @@ pub fn claims(mut entries: Vec<Entry>, is_read_elsewhere: impl Fn(&Entry) -> boo
 }
 
 impl Claim {
-    pub fn judge<'c>(&self, catalog: &'c Catalog, limits: Limits) -> Ruling<'c> {
+    pub fn judge<'c>(&self, catalog: &'c Catalog) -> Ruling<'c> {
         match (self.placement, catalog.get(&self.name)) {
             (Placement::Subfolder, _) => Ruling::InSubfolder,
             (_, Err(error)) => Ruling::NoSuchPrompt(error),
             (Placement::OtherFile, Ok(_)) => Ruling::WrongExtension,
             (Placement::Template, Ok(prompt)) => {
-                Ruling::Overrides(prompt, self.check(prompt, limits))
+                Ruling::Overrides(prompt, self.check(prompt, catalog.limits()))
             }
         }
     }

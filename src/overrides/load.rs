@@ -1,11 +1,13 @@
 //! Checking what the sources hold, and keeping the last good override where one has gone bad.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::claim::{Claim, Refusal, Ruling, claims};
+use super::snapshot::{Override, Snapshot};
 use super::sources::{EXTENSIONS, Entry, Source};
 use super::{Layer, Notice, NoticeKind, Prompter};
-use crate::{Catalog, DynamicPrompt, DynamicTemplate, Limits};
+use crate::{Catalog, DynamicPrompt, DynamicTemplate};
 
 const IN_SUBFOLDER: &str = "this is not used, because it is in a subfolder; move it up, or add that \
                             subfolder as a source of its own";
@@ -22,9 +24,9 @@ pub(super) struct Loaded {
 
 impl Loaded {
     /// Reads the sources, with `self` as the last good state.
-    pub fn again(&self, sources: &[Source], catalog: &Catalog, limits: Limits) -> Self {
+    pub fn again(&self, sources: &[Source], catalog: &Catalog) -> Self {
         let mut next = Self { unwatched: self.unwatched.clone(), ..Self::default() };
-        let listings = Vec::from_iter(sources.iter().map(Source::entries));
+        let listings = Vec::from_iter(sources.iter().map(|source| source.entries(catalog)));
         let direct = listings.iter().flatten().flatten().filter(|entry| !entry.is_in_subfolder);
         let direct = BTreeSet::from_iter(direct.map(|entry| entry.location.clone()));
         for (position, (source, listing)) in sources.iter().zip(listings).enumerate() {
@@ -32,17 +34,13 @@ impl Loaded {
             match listing {
                 Ok(entries) => {
                     for claim in claims(entries, |entry| direct.contains(&entry.location)) {
-                        next.add(&claim, claim.judge(catalog, limits), (position, layer), self);
+                        next.add(&claim, claim.judge(catalog), (position, layer), self);
                     }
                     next.notices[first_notice..]
                         .sort_by(|a, b| (&a.prompt, &a.location).cmp(&(&b.prompt, &b.location)));
                 }
                 Err(cause) => {
-                    let folder = source.folder().map(|folder| folder.display().to_string());
-                    let message =
-                        format!("cannot list the folder: {cause}; check its path and permissions");
-                    let folder = folder.unwrap_or_default();
-                    next.notices.push(Notice::new(NoticeKind::Unreadable, layer, &folder, message));
+                    next.notices.push(source.unreadable(&cause));
                     let last_good = self.good.iter().filter(|(key, _)| key.0 == position);
                     next.good.extend(last_good.map(|(key, value)| (key.clone(), value.clone())));
                 }
@@ -82,9 +80,12 @@ impl Loaded {
         }));
     }
 
-    pub fn prompter(&self, catalog: &Catalog, limits: Limits) -> Prompter {
+    pub fn prompter(&self, catalog: &Catalog) -> Prompter {
         let notices = [&self.notices[..], &self.unwatched[..]].concat();
-        Prompter::new(catalog.clone(), limits, self.good.values().cloned(), notices)
+        let overrides = self.good.values().cloned();
+        let overrides =
+            overrides.map(|(layer, template)| Override { layer, revision: None, template });
+        Prompter(Arc::new(Snapshot::new(catalog.clone(), overrides, None, notices)))
     }
 
     /// Logs what is new since `before`, so that a reload which changes nothing says nothing.

@@ -2,10 +2,14 @@
 
 #[allow(missing_docs, reason = "only the hidden `__tooling` exports it")]
 pub(crate) mod claim;
+mod layer;
 mod load;
 mod notice;
+mod origin;
 mod prompter;
 mod shared;
+#[allow(missing_docs, reason = "only the hidden `__tooling` exports it")]
+pub(crate) mod snapshot;
 #[allow(missing_docs, reason = "only the hidden `__tooling` exports it")]
 pub(crate) mod sources;
 #[cfg(feature = "watch")]
@@ -15,18 +19,21 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
+pub use layer::Layer;
 use load::Loaded;
-pub use notice::{Layer, Notice, NoticeKind, OverridesError};
-pub use prompter::{Origin, Prompter};
+pub use notice::{Notice, NoticeKind, OverridesError};
+pub use origin::Origin;
+pub use prompter::Prompter;
 use shared::Shared;
-use sources::Source;
+use sources::{Custom, Source};
 
 use crate::{Catalog, Limits};
 
 /// An operator's replacements for the prompts of a [`Catalog`]. It is cheap to clone.
 ///
-/// The environment beats a folder, which beats an embedded pack, which beats the compiled default,
-/// whatever the order of the builder's calls. Of two sources of one kind, the later wins.
+/// From the highest, its layers are the environment, a folder, a custom source, an embedded pack
+/// and the compiled default, whatever the order of the builder's calls. Of two sources of one kind,
+/// the later wins.
 ///
 /// ```
 /// use typed_prompt::{Overrides, Prompt, catalog};
@@ -50,14 +57,13 @@ pub struct Overrides(Arc<Shared>);
 #[must_use]
 pub struct OverridesBuilder {
     catalog: Catalog,
-    limits: Limits,
     sources: Vec<Source>,
     #[cfg(feature = "watch")]
     watch: bool,
 }
 
 impl OverridesBuilder {
-    /// Adds a pack of files compiled into the program, such as variants for one model or language.
+    /// Adds a pack of files compiled into the program, such as a brand's own wording.
     /// They are named as in [`dir`](Self::dir).
     #[cfg(feature = "embed")]
     pub fn embedded(mut self, pack: &include_dir::Dir<'static>) -> Self {
@@ -75,15 +81,56 @@ impl OverridesBuilder {
         self
     }
 
-    /// Adds the environment variables `PREFIX_NAME`, each holding a body.
+    /// Adds the application's own source, such as its configuration service. `read` gives each
+    /// prompt's name and body, and notices call the source `label`.
+    ///
+    /// [`build`](Self::build) and each reload call `read`, so it must not call
+    /// [`Overrides::reload`] itself. If it fails in a reload, the last good overrides stay.
+    ///
+    /// ```
+    /// use std::collections::HashMap;
+    /// use typed_prompt::{Overrides, Prompt, catalog};
+    ///
+    /// #[derive(Prompt)]
+    /// #[prompt(source = "You are helpful.")]
+    /// struct Identity;
+    ///
+    /// fn fetch() -> std::io::Result<HashMap<String, String>> {
+    ///     Ok([("identity".into(), "You are brief.".into())].into())
+    /// }
+    ///
+    /// let overrides = Overrides::builder(catalog![Identity]).custom("settings", fetch).build()?;
+    /// assert_eq!(overrides.snapshot().render(&Identity)?, "You are brief.");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn custom<All, Name, Body, Error>(
+        mut self,
+        label: impl Into<String>,
+        read: impl Fn() -> Result<All, Error> + Send + Sync + 'static,
+    ) -> Self
+    where
+        All: IntoIterator<Item = (Name, Body)>,
+        Name: Into<String>,
+        Body: Into<Vec<u8>>,
+        Error: fmt::Display,
+    {
+        self.sources.push(Source::Custom(Custom::new(label.into(), move || {
+            let all = read().map_err(|cause| cause.to_string())?;
+            Ok(all.into_iter().map(|(name, body)| (name.into(), body.into())).collect())
+        })));
+        self
+    }
+
+    /// Adds the environment variables `PREFIX_NAME`, each holding a body. That of a variant is
+    /// `PREFIX_NAME__VARIANT`.
     pub fn env(mut self, prefix: impl Into<String>) -> Self {
         self.sources.push(Source::Environment(format!("{}_", prefix.into().trim_end_matches('_'))));
         self
     }
 
-    /// Sets the limits of every override, users' too.
+    /// Sets the limits of every override, users' too, as [`Catalog::with_limits`] does.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.limits = limits;
+        self.catalog = self.catalog.with_limits(limits);
         self
     }
 
@@ -100,16 +147,15 @@ impl OverridesBuilder {
     /// With all overrides that are invalid, unreadable or forbidden, or that share a prompt.
     pub fn build(mut self) -> Result<Overrides, OverridesError> {
         self.sources.sort_by_key(Source::layer);
-        let loaded = Loaded::default().again(&self.sources, &self.catalog, self.limits);
+        let loaded = Loaded::default().again(&self.sources, &self.catalog);
         if let Some(error) = OverridesError::of(&loaded.notices) {
             return Err(error);
         }
         loaded.trace_changes(&Loaded::default());
         let shared = Arc::new(Shared {
-            current: RwLock::new(loaded.prompter(&self.catalog, self.limits)),
+            current: RwLock::new(loaded.prompter(&self.catalog)),
             loaded: Mutex::new(loaded),
             catalog: self.catalog,
-            limits: self.limits,
             sources: self.sources,
             #[cfg(feature = "watch")]
             watching: std::sync::OnceLock::new(),
@@ -127,7 +173,6 @@ impl Overrides {
     pub fn builder(catalog: Catalog) -> OverridesBuilder {
         OverridesBuilder {
             catalog,
-            limits: Limits::new(),
             sources: Vec::new(),
             #[cfg(feature = "watch")]
             watch: true,
@@ -152,7 +197,7 @@ impl Overrides {
 
     /// The limits of every override.
     pub fn limits(&self) -> Limits {
-        self.0.limits
+        self.0.catalog.limits()
     }
 }
 

@@ -2,42 +2,8 @@
 
 use std::fmt;
 
+use super::Layer;
 use crate::Diagnostic;
-
-/// Where a prompt's body comes from. A later layer beats an earlier one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Layer {
-    /// The compiled template.
-    Default,
-    /// A pack compiled into the program.
-    Embedded,
-    /// A file in a folder.
-    Folder,
-    /// An environment variable.
-    Environment,
-    /// A user's stored row.
-    User,
-}
-
-impl Layer {
-    /// The stable name, such as `folder`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Default => "default",
-            Self::Embedded => "embedded",
-            Self::Folder => "folder",
-            Self::Environment => "environment",
-            Self::User => "user",
-        }
-    }
-}
-
-impl fmt::Display for Layer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
 
 /// The class of a [`Notice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +11,7 @@ impl fmt::Display for Layer {
 pub enum NoticeKind {
     /// The body does not pass the check.
     Invalid,
-    /// The file or folder cannot be read.
+    /// The file, folder or custom source cannot be read.
     Unreadable,
     /// The prompt's `overrides` attribute does not let this layer replace it.
     Forbidden,
@@ -54,10 +20,13 @@ pub enum NoticeKind {
     /// The file, variable or row names no prompt; or the file has another extension, or is in a
     /// subfolder.
     UnknownPrompt,
-    /// A user's override is in use, but the default has changed since it was edited.
+    /// A stored override is in use, but the default or published text that it was edited from has
+    /// changed since.
     Outdated,
     /// A folder cannot be watched, so changes in it wait for `reload()`.
     Unwatched,
+    /// No prompt has the variant that was asked for, so all use their plain text.
+    UnknownVariant,
 }
 
 impl NoticeKind {
@@ -71,6 +40,7 @@ impl NoticeKind {
             Self::UnknownPrompt => "unknown_prompt",
             Self::Outdated => "outdated",
             Self::Unwatched => "unwatched",
+            Self::UnknownVariant => "unknown_variant",
         }
     }
 
@@ -105,6 +75,7 @@ impl Notice {
     #[doc(hidden)]
     pub fn __for_row(
         kind: NoticeKind,
+        layer: Layer,
         prompt: &str,
         message: String,
         diagnostics: Vec<Diagnostic>,
@@ -112,7 +83,7 @@ impl Notice {
         Self {
             prompt: Some(prompt.to_owned()),
             diagnostics,
-            ..Self::new(kind, Layer::User, prompt, message)
+            ..Self::new(kind, layer, prompt, message)
         }
     }
 

@@ -2,132 +2,82 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use prompt_core::dynamic::Declaration;
-use prompt_core::interpret::replacements::Replacements;
-use prompt_core::interpret::validated::{Validated, check_budget};
+use prompt_core::base::diagnostic::quoted;
+use prompt_core::base::names::did_you_mean;
+use prompt_core::interpret::replacements::Replacement;
+use prompt_core::interpret::validated::check_budget;
 use prompt_core::runtime::{Layout, Scratch};
 use prompt_core::types::spec::Spec;
 use tracing::Level;
 use tracing::level_filters::LevelFilter;
 use tracing::span::EnteredSpan;
 
-use super::{Layer, Notice};
+use super::snapshot::{Override, Route, Snapshot, variant_index};
+use super::{Layer, Notice, NoticeKind, Origin};
 use crate::budget::fit;
 use crate::{
-    Budget, Catalog, Diagnostic, DiagnosticKind, DynamicPrompt, DynamicTemplate, FitError, Fitted,
-    Limits, Messages, Overridable, Prompt, RenderError,
+    Budget, Diagnostic, DiagnosticKind, DynamicPrompt, DynamicTemplate, FitError, Fitted, Messages,
+    Prompt, RenderError,
 };
 
 /// Renders prompts with the overrides of one moment. It never changes, takes no lock, and is cheap
 /// to clone.
 #[derive(Clone)]
-pub struct Prompter(Arc<Snapshot>);
-
-struct Snapshot {
-    catalog: Catalog,
-    limits: Limits,
-    /// The winning override of each prompt that has one, by the prompt's id.
-    winners: BTreeMap<u64, (Layer, DynamicTemplate)>,
-    replacements: Arc<Replacements>,
-    /// How each prompt of the catalog renders, sorted by its id.
-    routes: Vec<(u64, Route)>,
-    notices: Vec<Notice>,
-}
-
-struct Route {
-    own: Option<Arc<Validated>>,
-    has_nested_override: bool,
-    /// Worked out for the first span.
-    origin: OnceLock<Origin>,
-}
-
-/// Which text a [`Prompter`] uses for a prompt: a record to keep with a run.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Origin {
-    layer: Layer,
-    hash: String,
-}
-
-impl Origin {
-    /// Where the prompt's own body comes from.
-    pub fn layer(&self) -> Layer {
-        self.layer
-    }
-
-    /// 32 hexadecimal digits that follow from the body, its partials, and those of the prompts
-    /// nested in it. They are the same in every process and release. They are no signature.
-    pub fn hash(&self) -> &str {
-        &self.hash
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.layer, self.hash)
-    }
-}
-
-/// The prompts nested in `prompt` at any depth, each once, in a fixed order.
-fn nested_in(prompt: &Declaration) -> Vec<&Declaration> {
-    let (mut found, mut next) = (Vec::from_iter(prompt.nested.iter().map(|nested| &**nested)), 0);
-    while let Some(&outer) = found.get(next) {
-        for inner in &outer.nested {
-            if found.iter().all(|known| known.id != inner.id) {
-                found.push(inner);
-            }
-        }
-        next += 1;
-    }
-    found
-}
+pub struct Prompter(pub(super) Arc<Snapshot>);
 
 impl Prompter {
-    /// Of two overrides for one prompt, the later wins.
-    pub(super) fn new(
-        catalog: Catalog,
-        limits: Limits,
-        overrides: impl Iterator<Item = (Layer, DynamicTemplate)>,
-        notices: Vec<Notice>,
-    ) -> Self {
-        let mut winners = BTreeMap::new();
-        for (layer, template) in overrides {
-            winners.insert(template.prompt.0.id, (layer, template));
-        }
-        let own = |id: u64| winners.get(&id).map(|(_, template)| Arc::clone(&template.validated));
-        let mut routes = Vec::from_iter(catalog.iter().map(|prompt| {
-            let has_nested_override =
-                nested_in(&prompt.0).iter().any(|nested| winners.contains_key(&nested.id));
-            (
-                prompt.0.id,
-                Route { own: own(prompt.0.id), has_nested_override, origin: OnceLock::new() },
-            )
-        }));
-        routes.sort_unstable_by_key(|route| route.0);
-        let replacements =
-            Arc::new(winners.keys().filter_map(|&id| Some((id, own(id)?))).collect());
-        Self(Arc::new(Snapshot { catalog, limits, winners, replacements, routes, notices }))
-    }
-
-    /// This snapshot under one user's rows.
+    /// This snapshot under a store's rows, of which each entry of the catalog has at most one.
     #[doc(hidden)]
     #[must_use]
-    pub fn __with_user(&self, templates: Vec<DynamicTemplate>, notices: Vec<Notice>) -> Self {
-        if templates.is_empty() && notices.is_empty() {
+    pub fn __with_stored(&self, stored: Vec<Override>, notices: Vec<Notice>) -> Self {
+        if stored.is_empty() && notices.is_empty() {
             return self.clone();
         }
-        let allowed = templates
-            .into_iter()
-            .filter(|template| template.prompt.overridable() >= Overridable::User);
-        let overrides =
-            self.0.winners.values().cloned().chain(allowed.map(|template| (Layer::User, template)));
-        Self::new(
-            self.0.catalog.clone(),
-            self.0.limits,
-            overrides,
-            [self.0.notices.clone(), notices].concat(),
-        )
+        let Snapshot { catalog, winners, variant, .. } = &*self.0;
+        let (overrides, notices) =
+            (winners.values().cloned().chain(stored), [self.0.notices.clone(), notices]);
+        Self(Arc::new(Snapshot::new(catalog.clone(), overrides, variant.clone(), notices.concat())))
+    }
+
+    /// The same overrides, for this variant of each prompt that has it, nested ones too.
+    ///
+    /// The highest layer still wins, so an override of `plan` beats the compiled `plan@claude`.
+    /// Within a layer, the variant beats the plain text. If no prompt has the variant,
+    /// [`notices`](Self::notices) says so.
+    ///
+    /// ```
+    /// use typed_prompt::{Overrides, Prompt, catalog};
+    ///
+    /// #[derive(Prompt)]
+    /// #[prompt(source = "Be brief.", variant(name = "de", source = "Fasse dich kurz."))]
+    /// struct Style;
+    ///
+    /// let prompter = Overrides::builder(catalog![Style]).build()?.snapshot().with_variant("de");
+    /// assert_eq!(prompter.render(&Style)?, "Fasse dich kurz.");
+    /// assert_eq!(prompter.origin::<Style>().variant(), Some("de"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_variant(&self, variant: impl AsRef<str>) -> Self {
+        let (Snapshot { catalog, winners, notices, .. }, variant) = (&*self.0, variant.as_ref());
+        let mut notices = notices.clone();
+        notices.retain(|notice| notice.kind != NoticeKind::UnknownVariant);
+        if catalog.iter().all(|prompt| variant_index(&prompt.0, variant).is_none()) {
+            let help = did_you_mean(variant, catalog.iter().filter_map(DynamicPrompt::variant));
+            let help = help.as_deref().unwrap_or("declare it with `#[prompt(variant(..))]`");
+            let message =
+                format!("no prompt has this variant, so all use their plain text; {help}");
+            notices.push(Notice::new(
+                NoticeKind::UnknownVariant,
+                Layer::Default,
+                &quoted(variant),
+                message,
+            ));
+        }
+        let overrides = winners.values().cloned();
+        Self(Arc::new(Snapshot::new(catalog.clone(), overrides, Some(variant.to_owned()), notices)))
     }
 
     #[inline]
@@ -140,12 +90,13 @@ impl Prompter {
 
     #[inline]
     fn scratch(&self, route: &Route) -> Scratch {
-        match route {
-            Route { has_nested_override: true, .. } => {
-                Scratch::limited(&self.0.limits).replacing(Arc::clone(&self.0.replacements))
-            }
-            Route { own: Some(_), .. } => Scratch::limited(&self.0.limits),
-            Route { own: None, .. } => Scratch::unlimited(),
+        let scratch = match route.is_limited {
+            true => Scratch::limited(&self.0.catalog.limits()),
+            false => Scratch::unlimited(),
+        };
+        match route.has_nested_replacement {
+            true => scratch.replacing(Arc::clone(&self.0.replacements)),
+            false => scratch,
         }
     }
 
@@ -169,11 +120,13 @@ impl Prompter {
         let route = self.route::<P>()?;
         let _span = self.span::<P>(route);
         let (scratch, origin) = (self.scratch(route), out.len());
-        if let Some(own) = &route.own {
-            return own.render_into(prompt, out, &scratch);
-        }
-        crate::prompt::write(prompt, out, &scratch);
-        check_budget(P::__SPEC.name, out.len() - origin, &self.0.limits, &scratch)
+        let variant = match &route.own {
+            Some(Replacement::Override(own)) => return own.render_into(prompt, out, &scratch),
+            Some(Replacement::Variant(at)) => Some(*at),
+            None => None,
+        };
+        crate::prompt::write(prompt, variant, out, &scratch);
+        check_budget(P::__SPEC.name, out.len() - origin, &self.0.catalog.limits(), &scratch)
             .inspect_err(|_| out.truncate(origin))
     }
 
@@ -206,13 +159,15 @@ impl Prompter {
         scratch: &Scratch,
         finish: fn(Layout, String, &Scratch) -> T,
     ) -> Result<T, RenderError> {
-        if let Some(own) = &route.own {
-            return own.laid_out(prompt, scratch, finish);
-        }
-        let (layout, out) = crate::prompt::lay_out(prompt, scratch);
-        check_budget(P::__SPEC.name, out.len(), &self.0.limits, scratch)?;
+        let variant = match &route.own {
+            Some(Replacement::Override(own)) => return own.laid_out(prompt, scratch, finish),
+            Some(Replacement::Variant(at)) => Some(*at),
+            None => None,
+        };
+        let (layout, out) = crate::prompt::lay_out(prompt, variant, scratch);
+        check_budget(P::__SPEC.name, out.len(), &self.0.catalog.limits(), scratch)?;
         let finished = finish(layout, out, scratch);
-        check_budget(P::__SPEC.name, 0, &self.0.limits, scratch).map(|()| finished)
+        check_budget(P::__SPEC.name, 0, &self.0.catalog.limits(), scratch).map(|()| finished)
     }
 
     /// The span of a render. Without a subscriber that wants it, this is one comparison.
@@ -222,45 +177,27 @@ impl Prompter {
     }
 
     fn enter_span(&self, spec: &Spec<'_>, route: &Route) -> EnteredSpan {
-        let origin = || route.origin.get_or_init(|| self.origin_of(spec));
-        let name = spec.name;
-        tracing::info_span!(target: "typed_prompt", "render", name, layer = %origin().layer, hash = origin().hash())
-            .entered()
+        let origin = || route.origin.get_or_init(|| self.0.origin(spec));
+        let span = tracing::info_span!(
+            target: "typed_prompt",
+            "render",
+            name = spec.name,
+            layer = %origin().layer(),
+            hash = origin().hash(),
+            variant = origin().variant(),
+            revision = origin().revision(),
+        );
+        span.entered()
     }
 
     /// Which text is used for `P`. One that is not in the catalog has only its default.
     pub fn origin<P: Prompt>(&self) -> Origin {
-        self.origin_of(P::__SPEC)
+        self.0.origin(P::__SPEC)
     }
 
-    fn origin_of(&self, spec: &Spec<'_>) -> Origin {
-        let id = spec.root.id;
-        let listed = self
-            .0
-            .catalog
-            .iter()
-            .find(|prompt| prompt.0.id == id)
-            .map(|prompt| Arc::clone(&prompt.0));
-        let winners = if listed.is_some() { &self.0.winners } else { &BTreeMap::new() };
-        let prompt = listed.unwrap_or_else(|| prompt_core::dynamic::reflect(spec, &mut Vec::new()));
-        let mut texts = Vec::new();
-        for prompt in [&*prompt].into_iter().chain(nested_in(&prompt)) {
-            texts.push(
-                winners
-                    .get(&prompt.id)
-                    .map_or(prompt.body.as_str(), |(_, template)| template.source()),
-            );
-            texts.extend(prompt.partials.iter().map(|(_, text)| text.as_str()));
-        }
-        Origin {
-            layer: winners.get(&id).map_or(Layer::Default, |winner| winner.0),
-            hash: hash(&texts),
-        }
-    }
-
-    /// The override that is used for an entry of the catalog, if there is one, and its layer.
+    /// The highest override of an entry of the catalog, if there is one, and its layer.
     pub fn override_of(&self, prompt: &DynamicPrompt) -> Option<(Layer, &DynamicTemplate)> {
-        self.0.winners.get(&prompt.0.id).map(|(layer, template)| (*layer, template))
+        self.0.winners.get(&prompt.0.id).map(|winner| (winner.layer, &winner.template))
     }
 
     /// What `template` would make of JSON `data` if it were in use here: nested prompts have their
@@ -274,7 +211,7 @@ impl Prompter {
         template: &DynamicTemplate,
         data: &serde_json::Value,
     ) -> Result<Messages, crate::DynamicError> {
-        let scratch = template.validated.scratch().replacing(Arc::clone(&self.0.replacements));
+        let scratch = template.validated.scratch().replacing(self.replacements_in(template));
         Ok(template.validated.messages(&template.prompt.0.read_data(data)?, &scratch)?)
     }
 
@@ -290,25 +227,27 @@ impl Prompter {
         budget: &Budget,
     ) -> Result<Fitted, crate::DynamicError> {
         let (validated, data) = (&template.validated, template.prompt.0.read_data(data)?);
-        let scratch = || validated.scratch().replacing(Arc::clone(&self.0.replacements));
+        let replacements = self.replacements_in(template);
+        let scratch = || validated.scratch().replacing(Arc::clone(&replacements));
         let render =
             |scratch: &_| validated.laid_out(&data, scratch, Layout::into_text_and_messages);
         Ok(fit(budget, &scratch, &render)?)
+    }
+
+    /// Only a run for its variant uses a variant's template.
+    #[cfg(feature = "json")]
+    fn replacements_in(
+        &self,
+        template: &DynamicTemplate,
+    ) -> Arc<prompt_core::interpret::replacements::Replacements> {
+        let for_variant = template.prompt.variant().map(|variant| self.with_variant(variant));
+        Arc::clone(&for_variant.as_ref().unwrap_or(self).0.replacements)
     }
 
     /// All that was found and not simply used: bad edits, names of no prompt, outdated rows.
     pub fn notices(&self) -> &[Notice] {
         &self.0.notices
     }
-}
-
-/// 128-bit FNV-1a over the texts, each ended by a NUL, which no template has.
-fn hash(texts: &[&str]) -> String {
-    let bytes = texts.iter().flat_map(|text| text.bytes().chain([0]));
-    let hash = bytes.fold(0x6c62_272e_07bb_0142_62b8_2175_6295_c58d, |hash: u128, byte| {
-        (hash ^ u128::from(byte)).wrapping_mul((1 << 88) + 0x13b)
-    });
-    format!("{hash:032x}")
 }
 
 #[cold]
@@ -323,7 +262,7 @@ fn not_in_catalog(name: &str, type_name: &str) -> RenderError {
 impl fmt::Debug for Prompter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let layers =
-            self.0.winners.values().map(|(layer, template)| (template.prompt.name(), layer));
+            self.0.winners.values().map(|winner| (winner.template.prompt.name(), winner.layer));
         f.debug_struct("Prompter")
             .field("overrides", &BTreeMap::from_iter(layers))
             .finish_non_exhaustive()

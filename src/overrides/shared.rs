@@ -5,11 +5,10 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use super::Prompter;
 use super::load::Loaded;
 use super::sources::Source;
-use crate::{Catalog, Limits};
+use crate::Catalog;
 
 pub(super) struct Shared {
     pub catalog: Catalog,
-    pub limits: Limits,
     /// From the lowest layer to the highest.
     pub sources: Vec<Source>,
     /// Held for the whole of a reload, so that reloads publish in the order in which they read.
@@ -24,9 +23,9 @@ pub(super) struct Shared {
 impl Shared {
     pub fn reload(&self) -> Prompter {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = loaded.again(&self.sources, &self.catalog, self.limits);
+        let next = loaded.again(&self.sources, &self.catalog);
         next.trace_changes(&loaded);
-        let prompter = next.prompter(&self.catalog, self.limits);
+        let prompter = next.prompter(&self.catalog);
         *loaded = next;
         *self.current.write().unwrap_or_else(PoisonError::into_inner) = prompter.clone();
         prompter

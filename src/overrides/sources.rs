@@ -1,15 +1,17 @@
-//! Listing what a folder, a pack or the environment holds.
+//! Listing what a folder, a pack, the environment or a custom source holds.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Read};
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fmt, fs};
 
+use prompt_core::base::diagnostic::quoted;
 use prompt_core::base::source::most_encoded_bytes;
 
-use super::Layer;
-use crate::Limits;
+use super::{Layer, Notice, NoticeKind};
+use crate::{Catalog, Limits};
 
 pub const EXTENSIONS: [&str; 6] = ["tmpl", "md", "txt", "j2", "jinja", "jinja2"];
 
@@ -41,6 +43,38 @@ pub(super) enum Source {
     Folder(PathBuf),
     /// The prefix, with its `_`.
     Environment(String),
+    Custom(Custom),
+}
+
+/// Each prompt's name and body, or why they cannot be had.
+type Bodies = Result<Vec<(String, Vec<u8>)>, String>;
+
+pub(super) struct Custom {
+    label: String,
+    /// A reload changes nothing until it has read all sources, so a panic here leaves no half.
+    read: AssertUnwindSafe<Box<dyn Fn() -> Bodies + Send + Sync>>,
+}
+
+impl Custom {
+    pub fn new(label: String, read: impl Fn() -> Bodies + Send + Sync + 'static) -> Self {
+        Self { label, read: AssertUnwindSafe(Box::new(read)) }
+    }
+
+    fn entries(&self) -> io::Result<Vec<Entry>> {
+        let entry = |(name, body): (String, _)| Entry {
+            location: format!("<{}>/{}", self.label, quoted(&name)),
+            name: FileName::Template(name),
+            is_in_subfolder: false,
+            content: Content::Bytes(body),
+        };
+        Ok((self.read.0)().map_err(io::Error::other)?.into_iter().map(entry).collect())
+    }
+}
+
+impl fmt::Debug for Custom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.label.fmt(f)
+    }
 }
 
 /// A file or variable that may be an override.
@@ -105,6 +139,7 @@ impl Source {
             Self::Embedded(_) => Layer::Embedded,
             Self::Folder(_) => Layer::Folder,
             Self::Environment(_) => Layer::Environment,
+            Self::Custom(_) => Layer::Custom,
         }
     }
 
@@ -113,7 +148,7 @@ impl Source {
     }
 
     /// A folder that does not exist has no entries.
-    pub fn entries(&self) -> io::Result<Vec<Entry>> {
+    pub fn entries(&self, catalog: &Catalog) -> io::Result<Vec<Entry>> {
         match self {
             #[cfg(feature = "embed")]
             Self::Embedded(pack) => Ok(packed(pack, false)),
@@ -121,8 +156,24 @@ impl Source {
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
                 entries => entries,
             },
-            Self::Environment(prefix) => Ok(variables(prefix)),
+            Self::Environment(prefix) => Ok(variables(prefix, catalog)),
+            Self::Custom(custom) => custom.entries(),
         }
+    }
+
+    /// What to say when [`entries`](Self::entries) fails.
+    pub fn unreadable(&self, cause: &io::Error) -> Notice {
+        let (location, message) = match self {
+            Self::Custom(Custom { label, .. }) => (
+                format!("<{label}>"),
+                format!("cannot read this source: {cause}; mend it, and load it again"),
+            ),
+            _ => (
+                self.folder().map(|folder| folder.display().to_string()).unwrap_or_default(),
+                format!("cannot list the folder: {cause}; check its path and permissions"),
+            ),
+        };
+        Notice::new(NoticeKind::Unreadable, self.layer(), &location, message)
     }
 }
 
@@ -173,12 +224,17 @@ pub fn files(folder: &Path) -> io::Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn variables(prefix: &str) -> Vec<Entry> {
+fn variables(prefix: &str, catalog: &Catalog) -> Vec<Entry> {
+    // A shell cannot set a variable whose name has an `@`.
+    let entry_name = |name: &str| match name.rsplit_once("__") {
+        Some((prompt, variant)) if catalog.find(name).is_none() => format!("{prompt}@{variant}"),
+        _ => name.to_owned(),
+    };
     let entries = env::vars_os().filter_map(|(variable, value)| {
         let location = variable.to_string_lossy().into_owned();
         let (start, name) = location.split_at_checked(prefix.len())?;
         let name =
-            start.eq_ignore_ascii_case(prefix).then(|| FileName::Template(name.to_owned()))?;
+            start.eq_ignore_ascii_case(prefix).then(|| FileName::Template(entry_name(name)))?;
         let content = Content::Bytes(value.into_encoded_bytes());
         Some(Entry { location, name, is_in_subfolder: false, content })
     });

@@ -1,6 +1,9 @@
 //! Verdicts by content. A key holds all that its verdict depends on, so no entry is ever stale,
 //! and users with the same text share one template.
 
+use std::hash::Hash;
+use std::sync::Arc;
+
 use quick_cache::Weighter;
 use typed_prompt::{Diagnostic, DynamicPrompt, Limits};
 
@@ -11,23 +14,30 @@ use crate::status::{Status, Verdict};
 pub(crate) struct Key {
     prompt: u64,
     limits: Limits,
-    pub content: Content,
+    pub content: Arc<Content>,
 }
 
 impl Key {
-    pub fn new(prompt: &DynamicPrompt, limits: Limits, content: Content) -> Self {
+    pub fn new(prompt: &DynamicPrompt, limits: Limits, content: Arc<Content>) -> Self {
         Self { prompt: prompt.__identity(), limits, content }
     }
 }
 
-pub(crate) struct Cache(quick_cache::sync::Cache<Key, (Verdict, u64), Weighed>);
+/// A cache of values, each beside the bytes that it holds.
+pub(crate) type Bounded<K, V> = quick_cache::sync::Cache<K, (V, u64), Weighed>;
+
+pub(crate) fn bounded<K: Eq + Hash, V: Clone>(bytes: usize) -> Bounded<K, V> {
+    // The cache has a shard for every few items expected, and drops what outweighs a shard.
+    // Expecting few keeps room for the largest bodies.
+    let expected_items = (bytes >> 20).clamp(1, 1 << 16);
+    Bounded::with_weighter(expected_items, bytes as u64, Weighed)
+}
+
+pub(crate) struct Cache(Bounded<Key, Verdict>);
 
 impl Cache {
     pub fn new(bytes: usize) -> Self {
-        // The cache has a shard for every few items expected, and drops what outweighs a shard.
-        // Expecting few keeps room for the largest bodies.
-        let expected_items = (bytes >> 20).clamp(1, 1 << 16);
-        Self(quick_cache::sync::Cache::with_weighter(expected_items, bytes as u64, Weighed))
+        Self(bounded(bytes))
     }
 
     pub fn get(&self, key: &Key) -> Option<Verdict> {
@@ -40,12 +50,12 @@ impl Cache {
     }
 }
 
-/// Reads the weight kept beside each verdict: the cache asks for it often, and under a lock.
+/// Reads the weight kept beside each value: the cache asks for it often, and under a lock.
 #[derive(Clone)]
-struct Weighed;
+pub(crate) struct Weighed;
 
-impl Weighter<Key, (Verdict, u64)> for Weighed {
-    fn weight(&self, _: &Key, (_, bytes): &(Verdict, u64)) -> u64 {
+impl<K, V> Weighter<K, (V, u64)> for Weighed {
+    fn weight(&self, _: &K, (_, bytes): &(V, u64)) -> u64 {
         *bytes
     }
 }
@@ -63,7 +73,7 @@ fn held_bytes(key: &Key, verdict: &Verdict) -> usize {
         }
         (None, _) => 0,
     };
-    let Content { syntax, default_hash, body } = &key.content;
+    let Content { syntax, default_hash, body } = &*key.content;
     ENTRY + syntax.capacity() + default_hash.capacity() + body.capacity() + checked
 }
 
@@ -75,7 +85,7 @@ mod tests {
 
     fn key(body: String) -> Key {
         let content = Content { syntax: String::new(), default_hash: String::new(), body };
-        Key { prompt: 0, limits: Limits::new(), content }
+        Key { prompt: 0, limits: Limits::new(), content: content.into() }
     }
 
     fn verdict() -> Verdict {

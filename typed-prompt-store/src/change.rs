@@ -1,9 +1,10 @@
 //! What a change is aimed at, and on what condition.
 
+use crate::audience::{Audience, Ids};
 use crate::error::{Error, ErrorKind, Result};
 use crate::keys::{Slot, check_id};
 
-/// Whose override of which prompt to save, delete or roll back; by whom; and on what condition.
+/// Whose override of which prompt to save, publish, delete or roll back; by whom; and on what condition.
 ///
 /// ```
 /// # use typed_prompt_store::Change;
@@ -12,11 +13,12 @@ use crate::keys::{Slot, check_id};
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Change<'a> {
-    pub(crate) user: &'a str,
+    pub(crate) audience: Ids<'a>,
     pub(crate) prompt: &'a str,
     pub(crate) author: &'a str,
     pub(crate) keep_original_default: bool,
     base: Base,
+    pub(crate) expected_percent: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,30 @@ enum Base {
 impl<'a> Change<'a> {
     /// A change by the user themselves, which replaces whatever is there.
     pub fn new(user: &'a str, prompt: &'a str) -> Self {
-        Self { user, prompt, author: user, keep_original_default: false, base: Base::Any }
+        Self::by(Ids::user(user), prompt, user)
+    }
+
+    /// A change to the override of a user, of a team or of everyone. For a member of a team, prefer
+    /// this to [`new`](Self::new): the body then counts as edited from what the team has published.
+    pub fn of(audience: &'a Audience, prompt: &'a str, author: &'a str) -> Self {
+        Self::by(audience.ids(), prompt, author)
+    }
+
+    fn by(audience: Ids<'a>, prompt: &'a str, author: &'a str) -> Self {
+        Self {
+            audience,
+            prompt,
+            author,
+            keep_original_default: false,
+            base: Base::Any,
+            expected_percent: None,
+        }
+    }
+
+    /// Makes [`publish`](crate::Store::publish) fail with [`ErrorKind::Conflict`] unless the revision
+    /// is now published to this percentage; 0 if it is not published.
+    pub fn if_percent(self, percent: u8) -> Self {
+        Self { expected_percent: Some(percent), ..self }
     }
 
     /// Names who makes the change, for the history.
@@ -55,8 +80,8 @@ impl<'a> Change<'a> {
         Self { keep_original_default: true, ..self }
     }
 
-    pub(crate) fn slot(&self) -> Result<Slot<'a>> {
-        let slot = Slot::new(self.user, self.prompt)?;
+    pub(crate) fn slot(&self) -> Result<Slot> {
+        let slot = Slot::new(self.audience.owner()?, self.prompt)?;
         check_id("author", self.author)?;
         Ok(slot)
     }

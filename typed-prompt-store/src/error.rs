@@ -16,15 +16,15 @@ pub enum ErrorKind {
     Database,
     /// A newer version of this crate wrote the database.
     NewerFormat,
-    /// A read-only open found a database without the store's tables.
+    /// An open that may not create or migrate the store's tables found that it would have to.
     NotAStore,
     /// The store was opened with [`Store::open_read_only`](crate::Store::open_read_only).
     ReadOnly,
-    /// A user id, author or prompt name is empty, over 255 bytes, or has a control character.
+    /// A user id, team id, author or prompt name is empty, over 255 bytes, or has a control character.
     InvalidId,
     /// The catalog has no prompt of that name. [`Error::validation`] suggests the nearest.
     UnknownPrompt,
-    /// The prompt's `overrides` attribute does not let users replace it.
+    /// The prompt's `overrides` attribute does not let this layer replace it.
     Forbidden,
     /// The body failed the check or the dry run. [`Error::validation`] has every mistake.
     InvalidBody,
@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Conflict,
     /// The revision to restore does not exist, or is a deletion.
     NoSuchRevision,
+    /// The percentage is over 100, or the override to publish is one user's.
+    InvalidRollout,
 }
 
 /// A failed call. Neither `Display` nor `Debug` shows the password of a URL.
@@ -53,8 +55,8 @@ impl Error {
         Self { kind: ErrorKind::UnknownPrompt, message, validation: Some(error) }
     }
 
-    pub(crate) fn invalid_body(prompt: &str, error: ValidationError) -> Self {
-        let message = format!("the override of `{prompt}` was not saved:\n{error}");
+    pub(crate) fn invalid_body(prompt: &str, not_done: &str, error: ValidationError) -> Self {
+        let message = format!("the override of `{prompt}` was not {not_done}:\n{error}");
         Self { kind: ErrorKind::InvalidBody, message, validation: Some(error) }
     }
 

@@ -1,4 +1,4 @@
-//! The values that rows are found by. All three are part of the stored format.
+//! The values that rows are found by. They are part of the stored format.
 
 use sha2::{Digest, Sha256};
 use typed_prompt::__tooling::prompt_key;
@@ -23,25 +23,23 @@ pub(crate) fn check_id(what: &str, id: &str) -> Result<()> {
     Err(Error::new(ErrorKind::InvalidId, format!("the {what} {fault}; {fix}")))
 }
 
-/// One user's place for one prompt, which holds at most one row.
-pub(crate) struct Slot<'a> {
-    pub user: &'a str,
+/// One owner's place for one prompt, which holds at most one row.
+pub(crate) struct Slot {
+    pub owner: String,
     /// The name as a catalog compares it, so that a release may respell it and keep its rows.
     pub key: String,
 }
 
-impl<'a> Slot<'a> {
-    pub fn new(user: &'a str, prompt: &str) -> Result<Self> {
-        check_id("user id", user)?;
+impl Slot {
+    pub fn new(owner: String, prompt: &str) -> Result<Self> {
         check_id("prompt name", prompt)?;
-        Ok(Self { user, key: prompt_key(prompt) })
+        Ok(Self { owner, key: prompt_key(prompt) })
     }
+}
 
-    /// The number that writers of this slot lock. Slots that share one merely take turns.
-    pub fn lock(&self) -> i64 {
-        let hash = Sha256::new().chain_update(self.user).chain_update([0]).chain_update(&self.key);
-        hash.finalize().iter().take(8).fold(0, |lock, &byte| lock << 8 | i64::from(byte))
-    }
+/// The number that writers of an owner's rows lock. Owners that share one merely take turns.
+pub(crate) fn lock(owner: &str) -> i64 {
+    Sha256::digest(owner).iter().take(8).fold(0, |lock, &byte| lock << 8 | i64::from(byte))
 }
 
 /// SHA-256, in hexadecimal.

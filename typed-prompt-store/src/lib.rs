@@ -1,4 +1,5 @@
-//! Per-user overrides for [`typed_prompt`], with their history, in SQLite or PostgreSQL.
+//! Overrides for [`typed_prompt`] in SQLite or PostgreSQL, with their history: each user's own, and
+//! those that are [published](Store::publish) for a team or for everyone.
 //!
 //! ```
 //! use typed_prompt_store::{Change, Store};
@@ -27,31 +28,39 @@
 //!
 //! - **Bodies** may be hostile. Each is checked and dry-run before it is saved, and again before a
 //!   process first uses it.
-//! - **User ids** come from your sign-in. The store keeps users apart, but does not know who is
-//!   calling.
+//! - **User and team ids** come from your sign-in. The store keeps them apart, but does not know who
+//!   is calling, or who may publish.
 //!
 //! Every `async` function needs a Tokio runtime with time and I/O enabled. The feature `tls` adds
 //! TLS to PostgreSQL. The manual is `docs/store.md` in the repository.
 
+mod audience;
 mod cache;
 mod change;
 mod content;
 mod database;
+mod edit;
 mod error;
+mod forget;
 mod history;
 mod keys;
+mod layers;
 mod merge;
 mod prompter;
+mod publish;
 mod row;
 mod scan;
 mod status;
 mod store;
 mod write;
 
+pub use audience::Audience;
 pub use change::Change;
 pub use error::{Error, ErrorKind};
-pub use history::Revision;
+pub use history::{Publication, Revision};
 pub use merge::Merge;
+#[doc(hidden)]
+pub use merge::three_way as __three_way;
 pub use row::Row;
 pub use scan::Scan;
 pub use status::Status;

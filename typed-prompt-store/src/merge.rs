@@ -1,7 +1,7 @@
 //! Carrying a user's edits over to a changed default.
 
 use diffy::{ConflictStyle, MergeOptions};
-use typed_prompt::Catalog;
+use typed_prompt::{Catalog, DynamicPrompt};
 
 use crate::row::Row;
 
@@ -34,17 +34,28 @@ impl Row {
     /// `None` if there is nothing to merge: the default is the same, the row is an unedited copy,
     /// or the prompt is gone or has another syntax. An invalid row gets a merge too, which often
     /// mends it. If a text has over 5,000 lines, the whole is one conflict.
+    ///
+    /// It is also `None` for a row that was edited from a published text; see
+    /// [`merge_with`](Self::merge_with).
     pub fn merge(&self, catalog: &Catalog) -> Option<Merge> {
         let prompt = catalog.get(self.prompt()).ok()?;
-        let (original, ours, theirs) =
-            (self.original_default(), self.body(), prompt.default_body());
-        let all_differ = original != ours && original != theirs && ours != theirs;
-        (all_differ && self.syntax() == prompt.syntax().as_str())
+        (!self.content.is_edited_from_published()).then(|| self.merge_with(prompt, None))?
+    }
+
+    /// As [`merge`](Self::merge), with the text that the row's owner [inherits](crate::Store::inherited),
+    /// or with the default if there is none.
+    pub fn merge_with(&self, prompt: &DynamicPrompt, inherited: Option<&Self>) -> Option<Merge> {
+        let theirs = inherited.map_or(prompt.default_body(), |row| row.text(prompt));
+        let (original, ours) = (self.original_default(), self.body());
+        let is_behind = !self.is_copy() && original != theirs && ours != theirs;
+        (is_behind && self.syntax() == prompt.syntax().as_str())
             .then(|| three_way(original, ours, theirs))
     }
 }
 
-fn three_way(original: &str, ours: &str, theirs: &str) -> Merge {
+/// The studio merges unsaved text with it too.
+#[doc(hidden)]
+pub fn three_way(original: &str, ours: &str, theirs: &str) -> Merge {
     // The last newline is merged apart: editors add and drop it, which is no edit to that line.
     let [original_ends, ours_ends, theirs_ends] =
         [original, ours, theirs].map(|t| t.ends_with('\n'));

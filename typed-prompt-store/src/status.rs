@@ -1,6 +1,6 @@
-//! What a release makes of a stored row.
+//! Whether a stored override is still valid.
 
-use typed_prompt::{Catalog, DynamicPrompt, DynamicTemplate, Limits, Overridable, ValidationError};
+use typed_prompt::{Catalog, DynamicPrompt, DynamicTemplate, Limits, ValidationError};
 
 use crate::content::Content;
 use crate::keys::hash;
@@ -20,7 +20,7 @@ pub enum Status {
     Invalid(ValidationError),
     /// Not used: the prompt now has another syntax, in which the row's tags could pass for text.
     SyntaxChanged,
-    /// Not used: users may no longer override the prompt.
+    /// Not used: its layer may no longer override the prompt.
     Forbidden,
     /// Not used: the catalog has no prompt of that name.
     UnknownPrompt,
@@ -49,14 +49,14 @@ impl Status {
 impl Row {
     /// What [`Store::prompter`](crate::Store::prompter) would make of this row in a release with
     /// this catalog and these limits. It checks and dry-runs the body, on the calling thread.
+    ///
+    /// It reads no database, so it does not see that a published text has outdated the row.
     pub fn status(&self, catalog: &Catalog, limits: Limits) -> Status {
         let Ok(prompt) = catalog.get(self.prompt()) else { return Status::UnknownPrompt };
-        let content = Content {
-            syntax: self.syntax().to_owned(),
-            default_hash: self.default_hash.clone(),
-            body: self.body().to_owned(),
-        };
-        Verdict::of(prompt, &content, limits).status
+        if !self.layer().may_replace(prompt.overridable()) {
+            return Status::Forbidden;
+        }
+        Verdict::of(prompt, &self.content, limits).status
     }
 }
 
@@ -70,20 +70,20 @@ pub(crate) struct Verdict {
 impl Verdict {
     pub fn of(prompt: &DynamicPrompt, content: &Content, limits: Limits) -> Self {
         let skipped = |status| Self { status, template: None };
-        if prompt.overridable() != Overridable::User {
-            return skipped(Status::Forbidden);
-        }
         let default = prompt.default_body();
         let same_syntax = content.syntax == prompt.syntax().as_str();
         let (status, body) = if same_syntax && content.default_hash == hash(default) {
             (Status::Current, &*content.body)
-        } else if content.default_hash == hash(&content.body) {
+        } else if content.is_copy() {
             (Status::FollowsDefault, default)
         } else if !same_syntax {
             return skipped(Status::SyntaxChanged);
         } else if content.body == default {
             // The release made the same edit, so there is nothing to merge.
             (Status::Current, default)
+        } else if content.is_edited_from_published() {
+            // Whether that text is still published is for the caller to see.
+            (Status::Current, &*content.body)
         } else {
             (Status::Outdated, &*content.body)
         };

@@ -3,15 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::audience::Audience;
 use crate::cache::Cache;
-use crate::database::{Database, Param, number, text};
+use crate::database::{Access, Database, Param, number, text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::keys::{Slot, check_id};
+use crate::layers::Layers;
 use crate::row::{Row, SELECT_SLOT, select_rows};
 
 const DEFAULT_CACHE_BYTES: usize = 64 << 20;
 
-/// A database of per-user overrides. Clones share connections and a cache of templates.
+/// A database of the overrides of users, of teams and for everyone. Clones share connections and a cache of templates.
 ///
 /// Any call can fail with [`ErrorKind::Database`], and one that takes a user with
 /// [`ErrorKind::InvalidId`]. Prompt names match as in a catalog: ignoring ASCII case, `_` and `-`.
@@ -19,6 +21,7 @@ const DEFAULT_CACHE_BYTES: usize = 64 << 20;
 pub struct Store {
     pub(crate) database: Arc<Database>,
     pub(crate) cache: Arc<Cache>,
+    pub(crate) layers: Arc<Layers>,
 }
 
 impl Store {
@@ -30,7 +33,7 @@ impl Store {
     /// # Errors
     /// [`ErrorKind::InvalidUrl`], [`ErrorKind::NewerFormat`].
     pub async fn open(url: &str) -> Result<Self, Error> {
-        Database::open(url, false).await.map(Self::new)
+        Database::open(url, Access::Migrate).await.map(Self::new)
     }
 
     /// Opens an existing store, and never creates, migrates or changes one.
@@ -38,17 +41,31 @@ impl Store {
     /// # Errors
     /// As [`Store::open`], and [`ErrorKind::NotAStore`].
     pub async fn open_read_only(url: &str) -> Result<Self, Error> {
-        Database::open(url, true).await.map(Self::new)
+        Database::open(url, Access::ReadOnly).await.map(Self::new)
+    }
+
+    /// Opens a store that the application has created and migrated, for a tool that changes its rows.
+    /// A tool that migrated it would stop the release that is running from saving.
+    ///
+    /// # Errors
+    /// As [`Store::open_read_only`], which accepts older formats too.
+    pub async fn open_existing(url: &str) -> Result<Self, Error> {
+        Database::open(url, Access::Existing).await.map(Self::new)
     }
 
     fn new(database: Database) -> Self {
-        Self { database: Arc::new(database), cache: Arc::new(Cache::new(DEFAULT_CACHE_BYTES)) }
+        Self::cached(Arc::new(database), DEFAULT_CACHE_BYTES)
     }
 
-    /// Gives this handle, and its later clones, an empty cache of about `bytes` (default 64 MiB).
+    fn cached(database: Arc<Database>, bytes: usize) -> Self {
+        Self { database, cache: Arc::new(Cache::new(bytes)), layers: Arc::new(Layers::new(bytes)) }
+    }
+
+    /// Gives this handle, and its later clones, an empty cache of about `bytes` (default 64 MiB) for
+    /// checked templates, and one of that size for what is published.
     #[must_use]
     pub fn with_cache_bytes(self, bytes: usize) -> Self {
-        Self { cache: Arc::new(Cache::new(bytes)), ..self }
+        Self::cached(self.database, bytes)
     }
 
     /// Waits for running calls and closes the connections, for every clone.
@@ -58,8 +75,13 @@ impl Store {
 
     /// The user's row for a prompt.
     pub async fn get(&self, user: &str, prompt: &str) -> Result<Option<Row>, Error> {
-        let slot = Slot::new(user, prompt)?;
-        Ok(self.rows(SELECT_SLOT, &[text(user), text(&slot.key)]).await?.pop())
+        self.get_for(&Audience::user(user), prompt).await
+    }
+
+    /// The audience's own row for a prompt. For a team or everyone, that is the draft.
+    pub async fn get_for(&self, audience: &Audience, prompt: &str) -> Result<Option<Row>, Error> {
+        let slot = Slot::new(audience.ids().owner()?, prompt)?;
+        Ok(self.rows(SELECT_SLOT, &[text(&slot.owner), text(&slot.key)]).await?.pop())
     }
 
     /// The row with this [id](Row::id), if it is this user's.
@@ -71,13 +93,18 @@ impl Store {
 
     /// All the user's rows, used or not, in the order of their prompts' names.
     pub async fn list(&self, user: &str) -> Result<Vec<Row>, Error> {
-        check_id("user id", user)?;
-        self.rows(select_rows!("WHERE o.user_id = $1 ORDER BY o.prompt_key"), &[text(user)]).await
+        self.list_for(&Audience::user(user)).await
+    }
+
+    /// As [`list`](Self::list). For a team or everyone, the rows are the drafts.
+    pub async fn list_for(&self, audience: &Audience) -> Result<Vec<Row>, Error> {
+        let sql = select_rows!("WHERE o.user_id = $1 ORDER BY o.prompt_key");
+        self.rows(sql, &[text(&audience.ids().owner()?)]).await
     }
 
     /// The number of rows of all users.
     pub async fn count(&self) -> Result<u64, Error> {
-        let sql = "SELECT count(*) AS total FROM prompt_store_overrides";
+        let sql = "SELECT count(*) AS total FROM prompt_store_overrides WHERE user_id >= ' '";
         self.database.fetch(sql, &[]).await?.first().map_or(Ok(0), |record| record.number("total"))
     }
 

@@ -1,15 +1,15 @@
 //! Save, rollback and delete. Each is one transaction that adds one revision.
 
-use std::time::SystemTime;
+use typed_prompt::{Diagnostic, DynamicPrompt, DynamicTemplate, Layer, Overrides};
 
-use typed_prompt::{Diagnostic, DynamicPrompt, DynamicTemplate, Overridable, Overrides};
-
+use crate::audience::Ids;
 use crate::change::Change;
 use crate::content::Content;
-use crate::database::{Param, Transaction, number, text, time};
+use crate::database::number;
+use crate::edit::Edit;
 use crate::error::{Error, ErrorKind, Result};
-use crate::keys::{Slot, hash};
-use crate::row::{Row, SELECT_SLOT};
+use crate::keys::hash;
+use crate::row::Row;
 use crate::status::check;
 use crate::store::{Store, blocking};
 
@@ -37,10 +37,13 @@ struct Restored {
     revision: u64,
     /// `None` to count the body as edited from the present default.
     default_hash: Option<String>,
+    /// The share that it was last published to.
+    percent: u8,
 }
 
 impl Store {
-    /// Checks a body, renders it on sample data, and creates or updates the row.
+    /// Checks a body, renders it on sample data, and creates or updates the row. For a team or
+    /// everyone that is a draft, which no run uses until it is [published](Self::publish).
     ///
     /// # Errors
     /// [`ErrorKind::UnknownPrompt`], [`ErrorKind::Forbidden`], [`ErrorKind::InvalidBody`],
@@ -51,14 +54,16 @@ impl Store {
         change: Change<'_>,
         body: impl AsRef<[u8]>,
     ) -> Result<Saved, Error> {
-        let prompt = editable(overrides, change.prompt)?;
+        let prompt = editable(overrides, change)?;
         let template = checked(overrides, prompt, body.as_ref().to_vec()).await?;
-        self.put(change, prompt, &template, None).await
+        self.put(overrides, change, prompt, &template, None).await
     }
 
     /// Saves the body of an earlier revision as a new one, after checking it again.
     ///
     /// An edited body comes back with the default that it was edited from, so it may be outdated.
+    /// A shared one is published at once to the share that it last had; if that was none, it comes
+    /// back as the draft only.
     ///
     /// # Errors
     /// As [`Store::save`], and [`ErrorKind::NoSuchRevision`] and [`ErrorKind::SyntaxChanged`].
@@ -68,16 +73,17 @@ impl Store {
         change: Change<'_>,
         revision: u64,
     ) -> Result<Saved, Error> {
-        let prompt = editable(overrides, change.prompt)?;
+        let prompt = editable(overrides, change)?;
         let name = prompt.name();
         let refuse = |kind, fault: &str| {
             let message = format!("cannot restore revision {revision} of `{name}`: {fault}");
             Err(Error::new(kind, message))
         };
-        let found = self.history(change.user, name, revision.checked_add(1), 1).await?.pop();
+        let found = self.history_of(change.audience, name, revision.checked_add(1), 1).await?.pop();
         let Some(found) = found.filter(|found| found.number() == revision) else {
             return refuse(ErrorKind::NoSuchRevision, "there is none; pick one from the history");
         };
+        let percent = found.publications().last().map_or(0, |last| last.percent());
         let Some(Content { syntax, default_hash, body }) = found.content else {
             let fault = "it is a deletion; delete the override, or pick another revision";
             return refuse(ErrorKind::NoSuchRevision, fault);
@@ -91,10 +97,18 @@ impl Store {
         // As an unedited copy it would follow the present default, and not be the text asked for.
         let default_hash = (hash(&body) != default_hash).then_some(default_hash);
         let template = checked(overrides, prompt, body.into_bytes()).await?;
-        self.put(change, prompt, &template, Some(Restored { revision, default_hash })).await
+        self.put(
+            overrides,
+            change,
+            prompt,
+            &template,
+            Some(Restored { revision, default_hash, percent }),
+        )
+        .await
     }
 
-    /// Removes the row and keeps its history. Returns whether there was a row.
+    /// Removes the row, with all that is published of it, and keeps its history.
+    /// Returns whether there was a row.
     ///
     /// It takes no catalog, so that rows of prompts that are gone or locked can be removed too.
     ///
@@ -106,16 +120,27 @@ impl Store {
             return edit.transaction.commit().await.map(|()| false);
         };
         let revision = edit.add_revision(None, None).await?;
+        if change.audience.user.is_none() {
+            edit.withdraw_all().await?;
+        }
         let sql = "DELETE FROM prompt_store_overrides WHERE id = $1";
         edit.transaction.fetch(sql, &[number(row.id())]).await?;
         edit.transaction.commit().await?;
-        let Change { user, author, .. } = change;
-        tracing::info!(user, prompt = row.prompt(), revision, author, "deleted a prompt override");
+        let Change { audience: Ids { user, team }, author, .. } = change;
+        tracing::info!(
+            user,
+            team,
+            prompt = row.prompt(),
+            revision,
+            author,
+            "deleted a prompt override"
+        );
         Ok(true)
     }
 
     async fn put(
         &self,
+        overrides: &Overrides,
         change: Change<'_>,
         prompt: &DynamicPrompt,
         template: &DynamicTemplate,
@@ -123,42 +148,64 @@ impl Store {
     ) -> Result<Saved> {
         let (body, syntax) = (template.source(), prompt.syntax().as_str());
         let restored_from = restored.as_ref().map(|restored| restored.revision);
+        let percent = restored.as_ref().map_or(0, |restored| restored.percent);
+        let inherited = self.inherited_by(overrides, change.audience, Some(prompt.name())).await?;
+        // A copy of the default follows the default, whatever is published.
+        let published =
+            inherited.first().map(|row| row.text(prompt)).filter(|_| body != prompt.default_body());
+        let original = published.unwrap_or(prompt.default_body());
         let mut edit = Edit::begin(self, change).await?;
         let earlier_default = match (restored, &edit.current) {
             (Some(restored), _) => restored.default_hash,
             (None, Some(row)) if change.keep_original_default => {
                 // Neither an unedited copy nor a text in another syntax has anything to merge.
-                let original = row.original_default();
-                let mergeable = row.body() != original && body != original;
-                (mergeable && row.syntax() == syntax).then(|| row.default_hash.clone())
+                let mergeable = !row.is_copy() && hash(body) != row.content.default_hash;
+                (mergeable && row.syntax() == syntax).then(|| row.content.default_hash.clone())
             }
             (None, _) => None,
         };
         let default_hash = match earlier_default {
-            Some(hash) if body != prompt.default_body() => hash,
-            _ => edit.add_default(prompt.default_body()).await?,
+            Some(hash) if body != original => hash,
+            _ => edit.add_default(original, published.is_some()).await?,
         };
         let content = Content { syntax: syntax.to_owned(), default_hash, body: body.to_owned() };
         let revision = edit.add_revision(Some(&content), restored_from).await?;
         let row = edit.set_row(prompt.name(), revision, &content).await?;
+        if percent > 0 {
+            edit.set_share(&row, percent).await?;
+        }
         edit.transaction.commit().await?;
-        let (user, author, prompt) = (change.user, change.author, prompt.name());
-        tracing::info!(user, prompt, revision, author, restored_from, "saved a prompt override");
+        let (Ids { user, team }, author, prompt) = (change.audience, change.author, prompt.name());
+        tracing::info!(
+            user,
+            team,
+            prompt,
+            revision,
+            author,
+            restored_from,
+            "saved a prompt override"
+        );
         Ok(Saved { row, warnings: template.warnings().to_vec() })
     }
 }
 
-fn editable<'o>(overrides: &'o Overrides, name: &str) -> Result<&'o DynamicPrompt> {
-    let prompt = overrides.catalog().get(name).map_err(Error::unknown_prompt)?;
-    if prompt.overridable() != Overridable::User {
-        let message = format!(
-            "users may not override `{}`; the application can allow it with \
-             `#[prompt(overrides = \"user\")]`",
-            prompt.name()
-        );
-        return Err(Error::new(ErrorKind::Forbidden, message));
-    }
-    Ok(prompt)
+pub(crate) fn editable<'o>(
+    overrides: &'o Overrides,
+    change: Change<'_>,
+) -> Result<&'o DynamicPrompt> {
+    let prompt = overrides.catalog().get(change.prompt).map_err(Error::unknown_prompt)?;
+    let (who, attribute) = match change.audience.layer() {
+        layer if layer.may_replace(prompt.overridable()) => return Ok(prompt),
+        Layer::Everyone => ("publishers", "operator"),
+        Layer::Team => ("teams", "user"),
+        _ => ("users", "user"),
+    };
+    let message = format!(
+        "{who} may not override `{}`; the application can allow it with \
+         `#[prompt(overrides = \"{attribute}\")]`",
+        prompt.name()
+    );
+    Err(Error::new(ErrorKind::Forbidden, message))
 }
 
 async fn checked(
@@ -168,87 +215,5 @@ async fn checked(
 ) -> Result<DynamicTemplate> {
     let (owned, limits) = (prompt.clone(), overrides.limits());
     let result = blocking(move || check(&owned, &body, limits)).await?;
-    result.map_err(|error| Error::invalid_body(prompt.name(), error))
-}
-
-/// A locked slot whose row meets the change's condition.
-struct Edit<'a> {
-    transaction: Transaction<'a>,
-    slot: Slot<'a>,
-    author: &'a str,
-    now: SystemTime,
-    current: Option<Row>,
-}
-
-impl<'a> Edit<'a> {
-    async fn begin(store: &'a Store, change: Change<'a>) -> Result<Self> {
-        let slot = change.slot()?;
-        let mut transaction = store.database.begin(slot.lock()).await?;
-        let found = transaction.fetch(SELECT_SLOT, &[text(slot.user), text(&slot.key)]).await?;
-        let current = found.first().map(Row::read).transpose()?;
-        change.check_base(current.as_ref().map(Row::revision))?;
-        Ok(Self { transaction, slot, author: change.author, now: SystemTime::now(), current })
-    }
-
-    /// Keeps a default, once for all rows, and returns its hash.
-    async fn add_default(&mut self, body: &str) -> Result<String> {
-        let hash = hash(body);
-        let sql = "INSERT INTO prompt_store_defaults (hash, body) VALUES ($1, $2) \
-                   ON CONFLICT (hash) DO NOTHING";
-        self.transaction.fetch(sql, &[text(&hash), text(body)]).await?;
-        Ok(hash)
-    }
-
-    /// Numbers come from the history, which outlives the row, so none is given twice.
-    async fn add_revision(
-        &mut self,
-        content: Option<&Content>,
-        restored_from: Option<u64>,
-    ) -> Result<u64> {
-        let sql = "INSERT INTO prompt_store_revisions (user_id, prompt_key, revision, author, \
-                       created_at, restored_from, syntax, default_hash, body) \
-                   VALUES ($1, $2, 1 + (SELECT coalesce(max(revision), 0) \
-                       FROM prompt_store_revisions WHERE user_id = $1 AND prompt_key = $2), \
-                       $3, $4, $5, $6, $7, $8) \
-                   RETURNING revision";
-        let params = [
-            text(self.slot.user),
-            text(&self.slot.key),
-            text(self.author),
-            time(self.now),
-            restored_from.map_or(Param::Integer(None), number),
-            Param::Text(content.map(|content| &*content.syntax)),
-            Param::Text(content.map(|content| &*content.default_hash)),
-            Param::Text(content.map(|content| &*content.body)),
-        ];
-        self.transaction.fetch_one(sql, &params).await?.number("revision")
-    }
-
-    async fn set_row(&mut self, prompt: &str, revision: u64, content: &Content) -> Result<Row> {
-        let sql = match self.current {
-            Some(_) => {
-                "UPDATE prompt_store_overrides SET prompt = $3, revision = $4, author = $5, \
-                     updated_at = $6, syntax = $7, default_hash = $8, body = $9 \
-                 WHERE user_id = $1 AND prompt_key = $2"
-            }
-            None => {
-                "INSERT INTO prompt_store_overrides (user_id, prompt_key, prompt, revision, \
-                     author, created_at, updated_at, syntax, default_hash, body) \
-                 VALUES ($1, $2, $3, $4, $5, $6, $6, $7, $8, $9)"
-            }
-        };
-        let params = [
-            text(self.slot.user),
-            text(&self.slot.key),
-            text(prompt),
-            number(revision),
-            text(self.author),
-            time(self.now),
-            text(&content.syntax),
-            text(&content.default_hash),
-            text(&content.body),
-        ];
-        self.transaction.fetch(sql, &params).await?;
-        Row::read(&self.transaction.fetch_one(SELECT_SLOT, &params[..2]).await?)
-    }
+    result.map_err(|error| Error::invalid_body(prompt.name(), "saved", error))
 }

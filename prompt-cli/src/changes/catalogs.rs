@@ -13,6 +13,8 @@ pub fn between(old: &Catalog, new: &Catalog) -> Vec<Change> {
     for before in old.iter() {
         let mut changes = Changes { prompt: before.name(), all: &mut all };
         match new.get(before.name()) {
+            // All else about a variant is its prompt's, and is reported there.
+            Ok(after) if after.variant().is_some() => changes.texts(before, after),
             Ok(after) => {
                 changes.options(before, after);
                 changes.fields(&before.fields(), &after.fields());
@@ -28,6 +30,10 @@ pub fn between(old: &Catalog, new: &Catalog) -> Vec<Change> {
     for added in new.iter().filter(|prompt| old.get(prompt.name()).is_err()) {
         let mut changes = Changes { prompt: added.name(), all: &mut all };
         changes.add("prompt_added", false, "the prompt is new".into());
+    }
+    if old.limits() != new.limits() {
+        let mut changes = Changes { prompt: "*", all: &mut all };
+        changes.add("limits_changed", true, "the limits of overrides changed".into());
     }
     all.sort_by(|a, b| a.prompt.cmp(&b.prompt));
     all

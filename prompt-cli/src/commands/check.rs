@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use serde::Serialize;
-use typed_prompt::__tooling::Placement;
+use typed_prompt::__tooling::{Placement, read_template_file};
 use typed_prompt::{DynamicPrompt, Limits, Overridable};
 
 use crate::args::Check;
@@ -58,9 +58,7 @@ pub fn run(args: &Check) -> Result<Outcome> {
     for path in &args.paths {
         match !input::is_stdin(path) && path.is_dir() {
             true => checker.folder(path, &args.paths)?,
-            false => {
-                checker.file(path, || input::read(path, input::MAX_TEMPLATE_FILE_BYTES).map(Ok))?
-            }
+            false => checker.file(path, || prompts.read(path).map(Ok))?,
         }
     }
     // `--database` conflicts with the flags that choose prompts in any other way.
@@ -98,7 +96,8 @@ impl Checker<'_> {
                 }
                 (_, Placement::Template) => {
                     for file in claim.entries.iter().map(|entry| entry.path()) {
-                        self.file(file, || Ok(input::read_found_template(file)))?;
+                        let limits = self.prompts.limits();
+                        self.file(file, || Ok(read_template_file(file, &limits)))?;
                     }
                 }
                 (_, Placement::Subfolder) => {
@@ -121,7 +120,7 @@ impl Checker<'_> {
             Ok(prompt) => {
                 let subject = Subject::file(path, Some(prompt.name()));
                 match read()? {
-                    Ok(body) => validate(prompt, path, &subject, &body),
+                    Ok(body) => validate(prompt, path, &subject, &body, self.prompts.limits()),
                     Err(cause) => vec![folder::unreadable(&subject, &cause)],
                 }
             }
@@ -134,9 +133,14 @@ impl Checker<'_> {
     }
 }
 
-fn validate(prompt: &DynamicPrompt, path: &Path, subject: &Subject, body: &[u8]) -> Vec<Finding> {
-    let mut findings = match prompt.validate_as(&visible(&input::label(path)), body, Limits::new())
-    {
+fn validate(
+    prompt: &DynamicPrompt,
+    path: &Path,
+    subject: &Subject,
+    body: &[u8],
+    limits: Limits,
+) -> Vec<Finding> {
+    let mut findings = match prompt.validate_as(&visible(&input::label(path)), body, limits) {
         Ok(template) => Finding::all(subject, template.warnings()),
         Err(error) => Finding::all(subject, error.diagnostics()),
     };

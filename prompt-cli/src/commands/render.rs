@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use typed_prompt::__tooling::is_prompt_name;
-use typed_prompt::{Budget, DynamicError, DynamicPrompt, Limits, Messages, Tokenizer};
+use typed_prompt::__tooling::{is_prompt_name, split_variant};
+use typed_prompt::{Budget, DynamicError, DynamicPrompt, Messages, Tokenizer};
 
 use crate::args::{Provider, Render};
 use crate::failure::{Failure, Outcome, Result};
@@ -16,7 +16,7 @@ pub fn run(args: &Render) -> Result<Outcome> {
     let prompts = Prompts::load(&args.from)?;
     let (prompt, body) = choose(&prompts, &args.template)?;
     let template = prompt
-        .validate_as(&visible(&input::label(&args.template)), body, Limits::new())
+        .validate_as(&visible(&input::label(&args.template)), body, prompts.limits())
         .map_err(Failure::in_template)?;
     let (data, origin) = match &args.data {
         Some(path) => (data::read(path, args.data_format)?, input::label(path)),
@@ -61,7 +61,10 @@ fn to_json(messages: &Messages, provider: Option<Provider>) -> serde_json::Resul
 
 /// A name has no `.` or `/`, so what it means never depends on the files that happen to be here.
 fn choose<'p>(prompts: &'p Prompts, target: &Path) -> Result<(&'p DynamicPrompt, Vec<u8>)> {
-    let name = target.to_str().filter(|name| is_prompt_name(name));
+    let name = target.to_str().filter(|name| {
+        let (prompt, variant) = split_variant(name);
+        is_prompt_name(prompt) && variant.is_none_or(is_prompt_name)
+    });
     if let (Prompts::ByName(catalog), Some(name)) = (prompts, name) {
         let prompt = catalog.get(name).map_err(|error| {
             let advice = format!("for the file of that name, write `./{name}`; ");
@@ -70,7 +73,7 @@ fn choose<'p>(prompts: &'p Prompts, target: &Path) -> Result<(&'p DynamicPrompt,
         return Ok((prompt, prompt.default_body().into()));
     }
     prompts.require_name(target)?;
-    let body = input::read(target, input::MAX_TEMPLATE_FILE_BYTES)?;
+    let body = prompts.read(target)?;
     let prompt = prompts
         .for_file(target)
         .map_err(|error| Failure::unknown_prompt(&error, NAME_THE_PROMPT))?;

@@ -13,7 +13,7 @@ use prompt_sandbox::workbench::run::{Run, Running};
 use prompt_sandbox::workbench::set::{MAX_SET_BYTES, PromptSet};
 use prompt_sandbox::workbench::setup::Setup;
 use typed_prompt::{Overrides, Prompter, catalog};
-use typed_prompt_store::Store;
+use typed_prompt_store::{Audience, Store};
 
 use crate::args::Test;
 use crate::failure::{Failure, Outcome, Result};
@@ -108,7 +108,8 @@ async fn prompter(args: &Test, set: &PromptSet, overrides: &Overrides) -> Result
     }
     let url = studio::database_url(&args.studio)?;
     let store = Store::open_read_only(&url).await.map_err(Failure::explained)?;
-    let prompter = store.prompter(overrides, &args.user).await;
+    let audience = args.team.iter().fold(Audience::user(&args.user), Audience::team);
+    let prompter = store.prompter_for(overrides, audience).await;
     store.close().await;
     prompter.map_err(Failure::explained)
 }

@@ -1,9 +1,9 @@
-//! The rows of a store, which is only ever opened read-only.
+//! The rows of a store, which is never created or migrated here.
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::runtime::{Builder, Runtime};
-use typed_prompt::{Catalog, Limits, NoticeKind};
-use typed_prompt_store::{Row, Status, Store};
+use typed_prompt::{Catalog, Layer, NoticeKind};
+use typed_prompt_store::{Error, Row, Status, Store};
 
 use super::{Judgement, State};
 use crate::failure::{Failure, Result};
@@ -13,23 +13,35 @@ use crate::report::{Finding, Subject};
 const MIN_ROWS_FOR_PROGRESS: u64 = 500;
 
 pub struct Database {
-    store: Store,
+    pub store: Store,
     runtime: Runtime,
 }
 
 impl Database {
     pub fn open(url: &str) -> Result<Self> {
+        Self::new(Store::open_read_only(url))
+    }
+
+    pub fn open_to_change(url: &str) -> Result<Self> {
+        Self::new(Store::open_existing(url))
+    }
+
+    fn new(open: impl Future<Output = std::result::Result<Store, Error>>) -> Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build().map_err(|cause| {
             Failure::usage(
                 format!("cannot start the database client: {cause}"),
                 "check the limits on open files and threads",
             )
         })?;
-        let store = runtime.block_on(Store::open_read_only(url)).map_err(Failure::explained)?;
+        let store = runtime.block_on(open).map_err(Failure::explained)?;
         Ok(Self { store, runtime })
     }
 
-    /// Passes each row to `judge`, and what that finds to `report`, with the progress bar out of
+    pub fn wait<T>(&self, call: impl Future<Output = std::result::Result<T, Error>>) -> Result<T> {
+        self.runtime.block_on(call).map_err(Failure::explained)
+    }
+
+    /// Passes each row, the shared ones first, to `judge`, and what that finds to `report`, with the progress bar out of
     /// its way. Returns the number of rows.
     pub fn scan<T>(
         &self,
@@ -38,14 +50,17 @@ impl Database {
     ) -> Result<u64> {
         self.runtime.block_on(async {
             let progress = progress(self.store.count().await.map_err(Failure::explained)?);
-            let (mut scan, mut rows) = (self.store.scan(), 0);
-            while let Some(page) = scan.next_page().await.map_err(Failure::explained)? {
-                let found = Vec::from_iter(page.iter().filter_map(&judge));
-                if !found.is_empty() {
-                    progress.suspend(|| found.into_iter().try_for_each(&mut report))?;
+            let mut rows = 0;
+            for mut scan in [self.store.scan_shared(), self.store.scan()] {
+                while let Some(page) = scan.next_page().await.map_err(Failure::explained)? {
+                    let found = Vec::from_iter(page.iter().filter_map(&judge));
+                    if !found.is_empty() {
+                        progress.suspend(|| found.into_iter().try_for_each(&mut report))?;
+                    }
+                    rows += page.len() as u64;
+                    progress
+                        .inc(page.iter().filter(|row| row.layer() == Layer::User).count() as u64);
                 }
-                rows += page.len() as u64;
-                progress.set_position(rows);
             }
             Ok(rows)
         })
@@ -70,8 +85,8 @@ fn progress(rows: u64) -> ProgressBar {
 
 /// The store's own verdict on a row. A used row has a finding exactly if it is outdated.
 pub fn judge(row: &Row, catalog: &Catalog) -> Judgement {
-    let subject = Subject::row(row.user(), row.prompt());
-    let status = row.status(catalog, Limits::new());
+    let subject = Subject::row(row);
+    let status = row.status(catalog, catalog.limits());
     let state = if status.is_used() { State::Used } else { State::Refused };
     let one = |kind, message: &str, help: &str| vec![Finding::new(&subject, kind, message, help)];
     let findings = match (&status, catalog.get(row.prompt())) {
@@ -94,6 +109,11 @@ pub fn judge(row: &Row, catalog: &Catalog) -> Judgement {
             let message = format!("it is in the syntax `{old}`, and the prompt's is now `{new}`");
             one(status.as_str(), &message, "rewrite it, or delete it")
         }
+        (Status::Forbidden, _) if row.layer() == Layer::Everyone => one(
+            status.as_str(),
+            "this prompt cannot be overridden",
+            "delete it, or give the prompt `overrides = \"operator\"`",
+        ),
         (Status::Forbidden, _) => one(
             status.as_str(),
             "users may not override this prompt",

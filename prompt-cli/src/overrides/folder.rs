@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use typed_prompt::__tooling::{Claim, EXTENSIONS, Entry, Refusal, Ruling, claims, files};
-use typed_prompt::{Catalog, DynamicPrompt, DynamicTemplate, Limits, NoticeKind};
+use typed_prompt::{Catalog, DynamicPrompt, DynamicTemplate, NoticeKind};
 
 use super::{Judgement, State};
 use crate::failure::{Failure, Result};
@@ -43,7 +43,7 @@ pub fn judge(claim: &Claim, catalog: &Catalog) -> (Judgement, Option<DynamicTemp
     let pass_over = |why: &dyn Fn(&Subject) -> Finding| {
         (Judgement { state: State::PassedOver, findings: warn_of_each(claim, why) }, None)
     };
-    let (prompt, checked) = match claim.judge(catalog, Limits::new()) {
+    let (prompt, checked) = match claim.judge(catalog) {
         Ruling::NoSuchPrompt(error) => {
             let (answer, advice) = (&error.diagnostics()[0], "the file is not used; ");
             return pass_over(&|file| Finding::unknown_prompt(file, answer, advice));

@@ -11,7 +11,7 @@ pub enum State {
     Used,
     /// The application passes over it without harm: it is blank, or a file of no prompt.
     PassedOver,
-    /// It stops the application's start-up, or is a user's row that is skipped.
+    /// It stops the application's start-up, or is a stored row that is skipped.
     Refused,
 }
 

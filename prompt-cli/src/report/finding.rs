@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use serde::Serialize;
-use typed_prompt::{Diagnostic, NoticeKind};
+use typed_prompt::{Diagnostic, Layer, NoticeKind};
+use typed_prompt_store::Row;
 
 use super::{Entry, github};
 use crate::input;
@@ -26,21 +27,57 @@ pub enum Verdict {
     Outdated,
 }
 
-/// Which override it is: a file, or a user's row.
+/// Which override it is: a file, or a stored row.
 #[derive(Clone, Default, Serialize)]
 pub struct Subject {
     file: Option<String>,
     user: Option<String>,
     prompt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shared: Option<Shared>,
+}
+
+/// A draft or a published text.
+#[derive(Clone, Serialize)]
+struct Shared {
+    /// `None` for everyone.
+    team: Option<String>,
+    revision: u64,
+    /// 0 for a draft.
+    percent: u8,
 }
 
 impl Subject {
     pub fn file(path: &Path, prompt: Option<&str>) -> Self {
-        Self { file: Some(input::label(path)), user: None, prompt: prompt.map(str::to_owned) }
+        Self {
+            file: Some(input::label(path)),
+            prompt: prompt.map(str::to_owned),
+            ..Self::default()
+        }
     }
 
-    pub fn row(user: &str, prompt: &str) -> Self {
-        Self { file: None, user: Some(user.to_owned()), prompt: Some(prompt.to_owned()) }
+    pub fn row(row: &Row) -> Self {
+        let shared = (row.layer() != Layer::User).then(|| Shared {
+            team: row.team().map(str::to_owned),
+            revision: row.revision(),
+            percent: row.percent().unwrap_or(0),
+        });
+        let user = shared.is_none().then(|| row.user().to_owned());
+        Self { file: None, user, prompt: Some(row.prompt().to_owned()), shared }
+    }
+
+    /// How a message about a row begins.
+    fn lead(&self) -> String {
+        let prompt = self.prompt.as_deref().unwrap_or_default();
+        let Some(Shared { team, revision, percent }) = &self.shared else {
+            let user = self.user.as_ref();
+            return user
+                .map_or(String::new(), |user| format!("user `{user}`, prompt `{prompt}`: "));
+        };
+        let whose = team.as_ref().map_or("everyone".to_owned(), |team| format!("team `{team}`"));
+        let state =
+            if *percent == 0 { "a draft".to_owned() } else { format!("published to {percent}%") };
+        format!("{whose}, prompt `{prompt}`, revision {revision} ({state}): ")
     }
 }
 
@@ -104,6 +141,10 @@ impl Finding {
         Self { severity: Severity::Warning, ..self }
     }
 
+    pub fn into_error(self) -> Self {
+        Self { severity: Severity::Error, ..self }
+    }
+
     /// In a diff, only what the change breaks is an error.
     pub fn with_verdict(self, verdict: Verdict) -> Self {
         let severity = if verdict == Verdict::Broken { Severity::Error } else { Severity::Warning };
@@ -125,11 +166,7 @@ impl Finding {
             Some(Verdict::Outdated) => "outdated: ",
             None => "",
         };
-        let row = match (&self.subject.user, &self.subject.prompt) {
-            (Some(user), Some(prompt)) => format!("user `{user}`, prompt `{prompt}`: "),
-            _ => String::new(),
-        };
-        format!("{verdict}{row}{}", self.message)
+        format!("{verdict}{}{}", self.subject.lead(), self.message)
     }
 }
 

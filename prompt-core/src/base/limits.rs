@@ -1,5 +1,8 @@
 //! What a template may cost.
 
+/// Of one prompt. Each is checked and compiled in full.
+pub const MAX_VARIANTS: usize = 64;
+
 /// Bounds on an override: on its text when it is validated, and on each render.
 ///
 /// The derive applies the default body size and nesting. Compiled prompts have no output or step

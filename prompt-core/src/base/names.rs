@@ -119,6 +119,14 @@ pub fn is_prompt_name(name: &str) -> bool {
     name.starts_with(starts_name) && name.chars().all(|c| continues_name(c) || c == '-')
 }
 
+/// Stands between the names of a prompt and of its variant, as in `plan@claude`.
+pub const VARIANT_SIGN: char = '@';
+
+/// The name of a prompt, and that of the variant if `name` has one.
+pub fn split_variant(name: &str) -> (&str, Option<&str>) {
+    name.split_once(VARIANT_SIGN).map_or((name, None), |(prompt, variant)| (prompt, Some(variant)))
+}
+
 /// `contains` for const code.
 pub(crate) const fn is_among(name: &str, names: &[&str]) -> bool {
     position_among(name, names) < names.len()

@@ -1,5 +1,7 @@
 //! What the build guarantees of derived types, checked for types that were read from a file.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 use super::data::Reader;
@@ -83,7 +85,8 @@ pub(super) fn drop_invalid_defaults(declaration: &mut Declaration) {
     let fields = declaration.types.all_definitions().flat_map(|definition| &definition.fields);
     let is_valid = Vec::from_iter(fields.map(|field| reader.has_valid_default(field)));
     drop(reader);
-    let Types { definitions, unions, .. } = &mut declaration.types;
+    let types = Arc::get_mut(&mut declaration.types).expect("a schema's prompt has no variants");
+    let Types { definitions, unions, .. } = types;
     let variants = unions.iter_mut().flat_map(|union| &mut union.variants);
     let definitions = definitions.iter_mut().chain(variants.map(|variant| &mut variant.definition));
     for (field, is_valid) in definitions.flat_map(|one| &mut one.fields).zip(is_valid) {

@@ -10,6 +10,7 @@ use super::model::Types;
 use super::shapes::{Holds, shapes};
 use crate::base::diagnostic::ValidationError;
 use crate::base::limits::Limits;
+use crate::base::names::{VARIANT_SIGN, split_variant};
 use crate::base::options::{Options, Syntax};
 use crate::interpret::validate::validate;
 use crate::interpret::validated::Validated;
@@ -38,10 +39,13 @@ pub struct Declaration {
     pub partials: Vec<(String, String)>,
     /// The prompts that its fields hold, or that its functions return.
     pub nested: Vec<Arc<Declaration>>,
+    /// Its variants, each a declaration of its own that is named like `plan@claude`.
+    pub variants: Vec<Arc<Declaration>>,
     /// The JSON Schema of its reply.
     #[cfg(feature = "json")]
     pub reply: Option<serde_json::Value>,
-    pub(super) types: Types,
+    /// Its variants share them.
+    pub(super) types: Arc<Types>,
     /// Runs the functions. Only a catalog that is made from Rust types has it.
     pub(super) dispatch: Option<Dispatch>,
     /// What the default sends. A manifest's is known once that is checked.
@@ -59,7 +63,7 @@ pub struct Declaration {
 
 impl Declaration {
     /// A prompt with these types and no default body.
-    pub(super) fn new(name: &str, types: Types, nested: Vec<Arc<Self>>) -> Self {
+    pub(super) fn new(name: &str, types: impl Into<Arc<Types>>, nested: Vec<Arc<Self>>) -> Self {
         // The ids of derived prompts have their top bit set, so these never meet them.
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let new = Self {
@@ -71,9 +75,10 @@ impl Declaration {
             body: String::new(),
             partials: Vec::new(),
             nested,
+            variants: Vec::new(),
             #[cfg(feature = "json")]
             reply: None,
-            types,
+            types: types.into(),
             dispatch: None,
             footprint: OnceLock::new(),
             holds: Holds::default(),
@@ -90,6 +95,37 @@ impl Declaration {
         let fields = root.get().fields;
         let shrinkable = (0..fields.len()).filter_map(|at| Shrinkable::of(fields, at)).collect();
         Self { holds: Holds { untrusted, volatile, cache_mark: false }, shrinkable, ..new }
+    }
+
+    /// This prompt with another template.
+    pub(super) fn variant(
+        &self,
+        name: &str,
+        body: String,
+        partials: Vec<(String, String)>,
+    ) -> Self {
+        let name = format!("{}{VARIANT_SIGN}{name}", self.name);
+        Self {
+            group: self.group.clone(),
+            options: self.options,
+            overrides: self.overrides,
+            body,
+            partials,
+            #[cfg(feature = "json")]
+            reply: self.reply.clone(),
+            dispatch: self.dispatch,
+            ..Self::new(&name, Arc::clone(&self.types), self.nested.clone())
+        }
+    }
+
+    /// The name of the variant that this is, if it is one.
+    pub fn variant_name(&self) -> Option<&str> {
+        split_variant(&self.name).1
+    }
+
+    /// This prompt, and then its variants.
+    pub fn and_variants(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
+        [self].into_iter().chain(&self.variants)
     }
 
     /// The doc comment.
@@ -149,7 +185,8 @@ impl Declaration {
 
     /// Called before a render, because the check needs more stack than a render leaves free.
     pub(super) fn check_nested_defaults(&self) {
-        self.nested.iter().for_each(|nested| drop(nested.default_template()));
+        let all = self.nested.iter().flat_map(Self::and_variants);
+        all.for_each(|nested| drop(nested.default_template()));
     }
 
     /// Whether its default, or that of a prompt inside it, has a `cache` tag. A manifest's defaults
@@ -157,7 +194,7 @@ impl Declaration {
     fn has_cache_mark(&self) -> bool {
         *self.has_cache_mark.get_or_init(|| {
             self.footprint.get().is_some_and(|default| default.cache_marks > 0)
-                || self.nested.iter().any(|nested| nested.has_cache_mark())
+                || self.nested.iter().chain(&self.variants).any(|other| other.has_cache_mark())
         })
     }
 }

@@ -43,6 +43,11 @@ impl<'j> Node<'j, '_> {
         Ok(self.optional("true or false", Json::as_bool)?.unwrap_or_default())
     }
 
+    pub fn integer<T: TryFrom<u64>>(&self, least: u64) -> Result<T> {
+        let read = |json: &Json| json.as_u64().filter(|&found| found >= least)?.try_into().ok();
+        self.expect(&format!("an integer from {least} up"), read)
+    }
+
     /// The first of `known` is the default.
     pub fn one_of<T: Copy>(&self, known: &[T], name: fn(T) -> &'static str) -> Result<T> {
         let wanted = Vec::from_iter(known.iter().map(|&known| name(known))).join(" or ");

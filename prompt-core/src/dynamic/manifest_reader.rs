@@ -8,11 +8,11 @@ use serde_json::Value as Json;
 use super::coherence::{check_types, settle_fields};
 use super::declaration::Declaration;
 use super::manifest_node::{Node, REWRITE};
-use super::manifest_writer::{FORMAT, form_name, in_json_name, write_manifest};
+use super::manifest_writer::{FORMAT, form_name, in_json_name};
 use super::mistakes::{DataError, Path, Result, parse};
 use super::model::{Definition, Field, Function, Keys, Type, Types, Union, Variant, intern};
 use crate::base::diagnostic::quoted;
-use crate::base::limits::size_in_words;
+use crate::base::limits::{Limits, MAX_VARIANTS, size_in_words};
 use crate::base::names::{is_prompt_name, prompt_key};
 use crate::base::options::{Options, Syntax};
 use crate::types::shape::{Form, InJson, Keep, Required, Shrink, Spread};
@@ -25,15 +25,25 @@ const MAX_DEPTH: usize = 16;
 /// How much larger than the file its defaults may be together, with partials and macros expanded.
 const MAX_EXPANSION: usize = 16 << 20;
 
-/// The prompts of a manifest, each with its default body checked.
+/// What a manifest holds.
+pub struct Manifest {
+    /// The version that it was written in.
+    pub format: u64,
+    /// Each comes after those nested in it.
+    pub prompts: Vec<Arc<Declaration>>,
+    /// Those of the application's overrides.
+    pub limits: Limits,
+}
+
+/// Reads a manifest, and checks each default body.
 ///
 /// # Errors
 /// If it is damaged, too large, or of a newer format.
-pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
-    let (read, prompts) = (read_unchecked(bytes)?, Path::ROOT.key("prompts"));
+pub fn read_manifest(bytes: &[u8]) -> Result<Manifest> {
+    let (read, prompts) = (read_manifest_unchecked(bytes)?, Path::ROOT.key("prompts"));
     let mut checked = 0;
     // The check needs much stack, so it waits until the recursion of reading is over.
-    for prompt in &read {
+    for prompt in read.prompts.iter().flat_map(Declaration::and_variants) {
         let default = prompt.default_template().map_err(|error| {
             let first = &error.diagnostics()[0];
             let (line, cause) = (first.line(), first.message());
@@ -53,16 +63,11 @@ pub fn read_manifest(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
     Ok(read)
 }
 
-/// A manifest of any format as this release would write it.
+/// Reads a manifest without checking its defaults.
 ///
 /// # Errors
-/// If it is damaged, too large, or of a newer format. Its defaults are not checked.
-pub fn upgrade_manifest(bytes: &[u8]) -> Result<String> {
-    Ok(write_manifest(read_unchecked(bytes)?.iter().map(|prompt| &**prompt)))
-}
-
-/// Each prompt comes after those nested in it.
-fn read_unchecked(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
+/// If it is damaged, too large, or of a newer format.
+pub fn read_manifest_unchecked(bytes: &[u8]) -> Result<Manifest> {
     let manifest = Node(&parse("manifest", bytes, MAX_BYTES)?, Path::ROOT);
     let Some(format @ 1..) = manifest.0["format"].as_u64() else {
         let help = "pass the `prompts.lock.json` that the application wrote";
@@ -87,7 +92,34 @@ fn read_unchecked(bytes: &[u8]) -> Result<Vec<Arc<Declaration>>> {
         }
         reader.prompt(name, 0, &prompts.1)?;
     }
-    Ok(reader.read)
+    let limits = manifest.0.get("limits").map(|_| limits(&manifest.key("limits"))).transpose()?;
+    Ok(Manifest { format, prompts: reader.read, limits: limits.unwrap_or_default() })
+}
+
+fn limits(node: &Node<'_, '_>) -> Result<Limits> {
+    Ok(Limits::new()
+        .body_bytes(node.key("body_bytes").integer(0)?)
+        .nesting(node.key("nesting").integer(0)?)
+        .output_bytes(node.key("output_bytes").integer(0)?)
+        .steps(node.key("steps").integer(0)?))
+}
+
+fn partials(node: &Node<'_, '_>) -> Result<Vec<(String, String)>> {
+    let all = node.key("partials");
+    all.keys()?.map(|name| Ok((name.clone(), all.key(name).template()?))).collect()
+}
+
+fn variants(prompt: &Declaration, all: &Node<'_, '_>) -> Result<Vec<Arc<Declaration>>> {
+    let mut taken = HashSet::default();
+    let variant = |name: &String| {
+        if !is_prompt_name(name) || !taken.insert(prompt_key(name)) || taken.len() > MAX_VARIANTS {
+            let message = format!("expected up to {MAX_VARIANTS} variants with distinct names");
+            return Err(all.1.error(message, REWRITE));
+        }
+        let node = all.key(name);
+        Ok(Arc::new(prompt.variant(name, node.key("default").template()?, partials(&node)?)))
+    };
+    all.keys()?.map(variant).collect()
 }
 
 fn not_a_prompt(name: &str, path: &Path<'_>) -> DataError {
@@ -126,7 +158,7 @@ impl<'j> Reader<'j> {
         } else if known.is_some() {
             return Ok(());
         }
-        let (options, partials) = (node.key("options"), node.key("partials"));
+        let options = node.key("options");
         node.key("types").expect("a list of types", |types| types.get(0))?;
         let mut entry = Entry { reader: self, json: node.0, nested: Vec::new(), depth, height: 0 };
         let mut types = Types {
@@ -143,8 +175,7 @@ impl<'j> Reader<'j> {
         let Entry { nested, height, .. } = entry;
         let syntaxes = &[Syntax::Angle, Syntax::Go, Syntax::Jinja];
         let layers = &[Overridable::User, Overridable::Operator, Overridable::None];
-        let partial = |name: &String| Ok((name.clone(), partials.key(name).template()?));
-        let declaration = Arc::new(Declaration {
+        let plain = Declaration {
             group: node.key("group").optional_text()?,
             options: Options {
                 syntax: node.key("syntax").one_of(syntaxes, Syntax::as_str)?,
@@ -153,10 +184,12 @@ impl<'j> Reader<'j> {
             },
             overrides: options.key("overrides").one_of(layers, Overridable::as_str)?,
             body: node.key("default").template()?,
-            partials: partials.keys()?.map(partial).collect::<Result<_>>()?,
+            partials: partials(&node)?,
             reply,
             ..Declaration::new(name, types, nested)
-        });
+        };
+        let variants = variants(&plain, &node.key("variants"))?;
+        let declaration = Arc::new(Declaration { variants, ..plain });
         let fields = declaration.types.definitions[0].fields.iter();
         if fields.filter(|field| field.shrink.is_some()).count() != declaration.shrinkable.len() {
             return Err(node.1.error("a field has `shrink`, but a type that cannot", REWRITE));
@@ -168,19 +201,15 @@ impl<'j> Reader<'j> {
 }
 
 fn shrink(node: &Node<'_, '_>) -> Result<Shrink> {
-    fn number<T: TryFrom<u64>>(node: Node<'_, '_>, least: u64) -> Result<T> {
-        let read = |json: &Json| json.as_u64().filter(|&found| found >= least)?.try_into().ok();
-        node.expect(&format!("an integer from {least} up"), read)
-    }
     let keep = |json: &Json| match json {
         Json::Null => Some(None),
         _ => Keep::NAMED.iter().find(|named| *json == named.0).map(|named| Some(named.1)),
     };
     Ok(Shrink {
         keep: node.key("keep").expect("first or last or ends or task", keep)?,
-        order: number(node.key("order"), 0)?,
-        min: number(node.key("min"), 0)?,
-        step: number(node.key("step"), 1)?,
+        order: node.key("order").integer(0)?,
+        min: node.key("min").integer(0)?,
+        step: node.key("step").integer(1)?,
     })
 }
 

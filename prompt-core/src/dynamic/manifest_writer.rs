@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::declaration::Declaration;
 use super::model::{Definition, Field, Function, Keys, Type, Union, Variant};
+use crate::base::limits::Limits;
 use crate::base::options::Syntax;
 use crate::types::shape::{Form, InJson, Keep, Required, Shrink, Spread};
 use crate::types::spec::Overridable;
@@ -11,9 +12,17 @@ use crate::types::spec::Overridable;
 pub(super) const FORMAT: u64 = 2;
 
 /// The manifest of these prompts. Keys are sorted, whatever serde_json's features are.
-pub fn write_manifest<'d>(prompts: impl Iterator<Item = &'d Declaration>) -> String {
-    let prompts = Map::from_iter(prompts.map(|prompt| (prompt.name.clone(), prompt.entry())));
-    let mut manifest = json!({ "format": FORMAT, "prompts": prompts });
+pub fn write_manifest<'d>(
+    prompts: impl Iterator<Item = &'d Declaration>,
+    limits: Limits,
+) -> String {
+    let plain = prompts.filter(|prompt| prompt.variant_name().is_none());
+    let prompts = Map::from_iter(plain.map(|prompt| (prompt.name.clone(), prompt.entry())));
+    let Limits { body_bytes, nesting, output_bytes, steps } = limits;
+    let limits = (limits != Limits::new()).then(|| {
+        json!({ "body_bytes": body_bytes, "nesting": nesting, "output_bytes": output_bytes, "steps": steps })
+    });
+    let mut manifest = with(json!({ "format": FORMAT, "prompts": prompts }), "limits", limits);
     manifest.sort_all_objects();
     format!("{manifest:#}\n")
 }
@@ -75,18 +84,27 @@ impl Declaration {
             "trim": self.options.trim,
             "trim_blocks": self.options.trim_blocks,
         });
-        let partials = self.partials.iter().map(|(name, text)| (name, lines(text)));
+        let variants = self.variants.iter().map(|variant| {
+            let entry =
+                json!({ "default": lines(&variant.body), "partials": variant.partials_entry() });
+            (variant.variant_name().unwrap_or_default(), sparse(entry))
+        });
         let entry = json!({
             "description": self.description(),
             "syntax": (syntax != Syntax::Angle).then(|| syntax.as_str()),
             "options": sparse(options),
             "default": lines(&self.body),
-            "partials": Json::from_iter(partials),
+            "partials": self.partials_entry(),
+            "variants": Json::from_iter(variants),
             "types": Json::from_iter(types.definitions.iter().map(|one| self.definition_entry(one))),
             "enums": Json::from_iter(types.unions.iter().map(|one| self.union_entry(one))),
             "functions": Json::from_iter(types.functions.iter().map(|one| self.function_entry(one))),
         });
         with(with(sparse(entry), "group", self.group.as_deref()), "reply", self.reply.clone())
+    }
+
+    fn partials_entry(&self) -> Json {
+        self.partials.iter().map(|(name, text)| (name, lines(text))).collect()
     }
 
     fn definition_entry(&self, Definition { name, description, fields, .. }: &Definition) -> Json {

@@ -32,7 +32,7 @@ mod words;
 #[cfg(feature = "json")]
 pub use self::{
     data::Fields,
-    manifest_reader::{read_manifest, upgrade_manifest},
+    manifest_reader::{Manifest, read_manifest, read_manifest_unchecked},
     manifest_writer::write_manifest,
     mistakes::{DataError, DataMistake},
 };

@@ -34,20 +34,31 @@ fn reflect_inside(
         reflector.types.settle_reply_format(Some(format));
         serde_json::from_str(&schema).ok()
     });
-    let partials = spec.partials.iter().map(|&(name, text)| (name.to_owned(), text.to_owned()));
-    let declaration = Arc::new(Declaration {
+    let partials = |all: &[(&str, &str)]| {
+        all.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect()
+    };
+    let plain = Declaration {
         id: spec.root.id,
         group: spec.group.map(str::to_owned),
         options: spec.options,
         overrides: spec.overrides,
         body: spec.body.to_owned(),
-        partials: partials.collect(),
+        partials: partials(spec.partials),
         dispatch: spec.code.and_then(|code| <dyn Any>::downcast_ref(code).copied()),
         footprint: spec.footprint.owned().into(),
         #[cfg(feature = "json")]
         reply,
         ..Declaration::new(spec.name, reflector.types, reflector.nested)
+    };
+    let variants = spec.variants.iter().zip(1..).map(|(variant, number)| {
+        Arc::new(Declaration {
+            // Like the prompt's own id, it is the same in every catalog and has its top bit set.
+            id: plain.id ^ (0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(number) >> 1),
+            footprint: variant.footprint.owned().into(),
+            ..plain.variant(variant.name, variant.body.to_owned(), partials(variant.partials))
+        })
     });
+    let declaration = Arc::new(Declaration { variants: variants.collect(), ..plain });
     known.push(Arc::clone(&declaration));
     declaration
 }

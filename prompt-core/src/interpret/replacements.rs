@@ -1,4 +1,4 @@
-//! The overrides that nested prompts use during a render.
+//! What nested prompts use in place of their defaults during a render.
 
 use std::sync::Arc;
 
@@ -7,17 +7,34 @@ use foldhash::HashMap;
 use crate::interpret::validated::Validated;
 use crate::runtime::Scratch;
 
-/// Overrides, by the id of their prompt.
-pub struct Replacements(HashMap<u64, Arc<Validated>>);
+/// What stands in for a prompt's default.
+#[derive(Clone)]
+pub enum Replacement {
+    /// An override of the prompt, or of one of its variants.
+    Override(Arc<Validated>),
+    /// The compiled variant at this index.
+    Variant(usize),
+}
 
-impl FromIterator<(u64, Arc<Validated>)> for Replacements {
-    fn from_iter<I: IntoIterator<Item = (u64, Arc<Validated>)>>(entries: I) -> Self {
+/// Replacements, by the id of their prompt.
+pub struct Replacements(HashMap<u64, Replacement>);
+
+impl FromIterator<(u64, Replacement)> for Replacements {
+    fn from_iter<I: IntoIterator<Item = (u64, Replacement)>>(entries: I) -> Self {
         Self(HashMap::from_iter(entries))
     }
 }
 
+impl Replacements {
+    /// The one for the prompt with this id.
+    #[inline]
+    pub fn get(&self, id: u64) -> Option<&Replacement> {
+        self.0.get(&id)
+    }
+}
+
 impl Scratch {
-    /// Makes nested prompts use their overrides.
+    /// Makes nested prompts use their replacements.
     #[inline]
     #[must_use]
     pub fn replacing(mut self, replacements: Arc<Replacements>) -> Self {
@@ -25,10 +42,9 @@ impl Scratch {
         self
     }
 
-    /// The override of the nested prompt with this id.
+    /// The replacement for the nested prompt with this id.
     #[inline]
-    pub fn replacement(&self, id: u64) -> Option<&Validated> {
-        let replacements: &Replacements = self.nesting.overrides.as_deref()?.downcast_ref()?;
-        replacements.0.get(&id).map(|validated| &**validated)
+    pub fn replacement(&self, id: u64) -> Option<&Replacement> {
+        self.nesting.overrides.as_deref()?.downcast_ref::<Replacements>()?.get(id)
     }
 }

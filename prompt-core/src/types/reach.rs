@@ -155,7 +155,7 @@ impl<'s> Search<'_, '_, 's> {
 
     const fn visit_fields(&mut self, link: Link<'s>) -> bool {
         if let (Goal::Inside(_, Sought::CacheMark), Some(prompt)) = (self.goal, link.get().prompt)
-            && prompt.footprint.cache_marks > 0
+            && prompt.has_cache_mark()
         {
             return true;
         }

@@ -378,6 +378,20 @@ pub struct Spec<'s> {
     pub code: Option<Code<'s>>,
     /// Gives the JSON Schema of its reply as text, and the value of its field `reply_format`.
     pub reply: Option<fn() -> (String, &'static str)>,
+    /// Its other compiled templates.
+    pub variants: &'s [PromptVariant<'s>],
+}
+
+/// Another compiled template of a prompt, such as one for a certain model. Its fields are as those
+/// of the same names in [`Spec`].
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct PromptVariant<'s> {
+    /// Without the prompt's name.
+    pub name: &'s str,
+    pub body: &'s str,
+    pub partials: &'s [(&'s str, &'s str)],
+    pub footprint: Footprint<&'s [FieldUse]>,
 }
 
 impl Spec<'_> {
@@ -397,7 +411,17 @@ impl Spec<'_> {
         functions: &[],
         code: None,
         reply: None,
+        variants: &[],
     };
+
+    /// Whether any of its compiled templates has a `cache` tag.
+    pub(super) const fn has_cache_mark(&self) -> bool {
+        let (mut marks, mut variants) = (self.footprint.cache_marks, self.variants);
+        while let [variant, rest @ ..] = variants {
+            (marks, variants) = (marks + variant.footprint.cache_marks, rest);
+        }
+        marks > 0
+    }
 }
 
 /// The code of an application's functions, with its type erased.

@@ -21,6 +21,8 @@ pub enum Place {
     Functions,
     /// Inside `shrink(..)`.
     Shrink,
+    /// Inside `variant(..)`.
+    PromptVariant,
 }
 
 /// What follows a key, with a sample of it.
@@ -50,19 +52,21 @@ const KEYS: &[Key] = {
         Key { name, takes, places, goes_on }
     }
     const PROMPT: Places = (&[Prompt], "a struct that derives `Prompt`");
+    const TEMPLATE: Places = (&[Prompt, PromptVariant], PROMPT.1);
     const TYPE: Places = (&[Prompt, Data, Enum], "the type");
     const FIELD: Places = (&[PromptField, DataField, UnnamedField], "a field");
     const OWN_FIELD: Places = (&[PromptField, PromptComputed], "one of a `Prompt`'s own fields");
     const SHRINK: Places = (&[Shrink], "a field, inside `shrink(..)`");
     &[
-        key("path",         Value("\"prompts/plan.tmpl\""), PROMPT),
-        key("source",       Value("\"Hello, <<.Name>>\""),  PROMPT),
-        key("name",         Value("\"plan\""),              PROMPT),
+        key("path",         Value("\"prompts/plan.tmpl\""), TEMPLATE),
+        key("source",       Value("\"Hello, <<.Name>>\""),  TEMPLATE),
+        key("name",         Value("\"plan\""),              TEMPLATE),
         key("group",        Value("\"Agents\""),            PROMPT),
         key("syntax",       Value("\"go\""),                PROMPT),
         key("trim_blocks",  Nothing,                        PROMPT),
         key("trim",         Nothing,                        PROMPT),
         key("overrides",    Value("\"operator\""),          PROMPT),
+        key("variant",      List("name = \"claude\", path = \"plan.claude.tmpl\""), PROMPT),
         key("functions",    Value("Helpers"),               PROMPT),
         key("reply",        Value("Verdict"),               PROMPT),
         key("native_reply", Nothing,                        PROMPT),

@@ -55,7 +55,7 @@ impl Settings {
             return errors.at(whole, "expected the name of a setting", help);
         };
         let Some(key) = Key::find(written, place, errors) else { return };
-        if self.has(key.name) {
+        if self.has(key.name) && key.name != "variant" {
             return errors.at(written, format!("`{}` is given twice", key.name), "remove one");
         }
         let value = match (key.takes, Rest::of(rest)) {
@@ -66,8 +66,10 @@ impl Settings {
             | (Takes::List(_) | Takes::OptionalList(_), Rest::List(value)) => Ok(value),
             (Takes::Nothing, _) => Err("takes no value"),
             (Takes::Value(_) | Takes::OptionalValue(_), _) => Err("needs a value"),
-            (Takes::List(_), _) => Err("takes names in parentheses"),
-            (Takes::OptionalList(_), _) => Err("takes its settings in parentheses"),
+            (Takes::List(_), _) if key.name == "computed" => Err("takes names in parentheses"),
+            (Takes::List(_) | Takes::OptionalList(_), _) => {
+                Err("takes its settings in parentheses")
+            }
         };
         let report = |fault| errors.at(whole, format!("`{}` {fault}", key.name), key.usage());
         let value = value.map_err(report).unwrap_or_default();
@@ -89,6 +91,12 @@ impl Settings {
 
     pub fn tokens(&self, name: &str) -> Option<&TokenStream> {
         self.find(name).map(|setting| &setting.value).filter(|value| !value.is_empty())
+    }
+
+    /// Each use of a key that may be repeated, with its tokens.
+    pub fn each(&self, name: &str) -> impl Iterator<Item = (&Ident, &TokenStream)> {
+        let named = self.0.iter().filter(move |setting| setting.key.name == name);
+        named.map(|setting| (&setting.written, &setting.value))
     }
 
     pub fn string(&self, name: &str, errors: &mut Errors) -> Option<LitStr> {

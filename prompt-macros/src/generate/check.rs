@@ -18,10 +18,12 @@ const USE_OR_REMOVE: &str = "use it or remove it; or mark it `#[prompt(allow_unu
     for overrides, or `#[prompt(skip)]` to hide it";
 
 /// Reports what needs no types, and returns the items that check the rest. They define
-/// `__RESOLVED`, which the render code reads.
+/// `__RESOLVED`, which the render code reads. A field `may_go_unused` if that is another
+/// template's to report.
 pub fn check(
     input: &DeriveInput,
     fields: &[Field<'_>],
+    may_go_unused: impl Fn(usize) -> bool,
     declaration: &Declaration,
     body: &Body,
     analysis: &Analysis<'_>,
@@ -36,7 +38,10 @@ pub fn check(
 
     let mut if_clean = TokenStream::new();
     for (unused, may_be_misspelled) in analysis.unused.iter().zip(analysis.may_be_misspelled()) {
-        match unused_error(unused, &fields[unused.field], declaration, body, analysis) {
+        let field = &fields[unused.field];
+        let is_allowed =
+            declaration.allow_unused || field.allow_unused || may_go_unused(unused.field);
+        match unused_error(unused, field, is_allowed, body, analysis) {
             Some((span, message)) if may_be_misspelled => {
                 let fail = quote_spanned!(located_at(span)=> __tp::fail(#message));
                 if_clean.extend(quote!(const _: () = if __VERDICT.clean { #fail };));
@@ -73,7 +78,7 @@ pub fn check(
 fn unused_error(
     unused: &UnusedField,
     field: &Field<'_>,
-    declaration: &Declaration,
+    is_allowed: bool,
     body: &Body,
     analysis: &Analysis<'_>,
 ) -> Option<(Span, String)> {
@@ -85,7 +90,7 @@ fn unused_error(
         format!("`{}` is never used in {}", field.name, body.label),
         analysis.text_meant_for(unused).as_deref().unwrap_or(USE_OR_REMOVE),
     );
-    (!declaration.allow_unused && !field.allow_unused).then_some((span, message))
+    (!is_allowed).then_some((span, message))
 }
 
 /// The expression for a prompt's footprint.

@@ -42,8 +42,8 @@ pub fn prompt(input: &DeriveInput) -> TokenStream {
         }
         None => stub(input, &record_impl(input, &[], None, TokenStream::new())),
     };
-    let (tracked, warning) =
-        (declaration.files.read.iter().map(|path| track(path)), serde_warning(&serde));
+    let read = declaration.templates.iter().flat_map(|template| &template.files.read);
+    let (tracked, warning) = (read.map(|path| track(path)), serde_warning(&serde));
     enclose(input, &declaration.crate_path, &quote!(#items #warning #(#tracked)*), errors)
 }
 
@@ -129,7 +129,8 @@ fn implement(
         #shrinkable
     };
     let record = record_impl(input, fields, declaration.functions.as_ref(), shrunk);
-    let Some(body) = &declaration.body else {
+    let bodies = declaration.templates.iter().map(|template| template.body.clone());
+    let Some(bodies) = bodies.collect::<Option<Vec<_>>>() else {
         let rest = stub(input, &record);
         return quote!(#description #rest);
     };
@@ -138,25 +139,32 @@ fn implement(
         spread: field.spread,
         ..shape::Field::new(&field.name, &field.key, Shape::Unknown)
     }));
-    let file = File { name: "", label: &body.label, text: &body.text };
-    let template = Input {
-        body: file,
-        options: declaration.options,
-        limits: Limits::new(),
-        fields: &untyped,
-        has_functions: declaration.functions.is_some(),
-    };
+    let (options, has_functions) = (declaration.options, declaration.functions.is_some());
     let arena = Arena::default();
-    let analysis = analyze(&arena, &template, &mut declaration.files);
+    let analyses = bodies.iter().zip(&mut declaration.templates).map(|(body, template)| {
+        let body = File { name: "", label: &body.label, text: &body.text };
+        let input = Input { body, options, limits: Limits::new(), fields: &untyped, has_functions };
+        analyze(&arena, &input, &mut template.files)
+    });
+    let analyses = Vec::from_iter(analyses);
 
-    let check = check::check(input, fields, declaration, body, &analysis, errors);
-    let write = (errors.count() == 0).then(|| render::body(&analysis.program));
+    // A field is unused if no template uses it, and the default's check then reports it.
+    let is_used =
+        |field| analyses.iter().any(|one| one.unused.iter().all(|unused| unused.field != field));
+    let checks =
+        Vec::from_iter(bodies.iter().zip(&analyses).enumerate().map(|(at, (body, analysis))| {
+            let may_go_unused = |field| at > 0 || (analyses.len() > 1 && is_used(field));
+            check::check(input, fields, may_go_unused, declaration, body, analysis, errors)
+        }));
+    let (check, default) = (&checks[0], &analyses[0].program);
+    let is_sound = errors.count() == 0;
     let prompt = prompt_impl(
         input,
-        &spec(declaration, &analysis),
-        analysis.program.structure,
-        write.as_ref(),
-        render::first_capacity(&analysis.program),
+        &spec(declaration, &analyses),
+        default.structure,
+        is_sound.then(|| render::body(default, None)).as_ref(),
+        render::first_capacity(default),
+        variants(&analyses[1..], &checks[1..], is_sound),
     );
     let value = quote!(__tp::nested(self, __scratch));
     let data =
@@ -164,23 +172,52 @@ fn implement(
     quote!(#description #record #data #check #prompt)
 }
 
-fn spec(declaration: &Declaration, analysis: &Analysis<'_>) -> TokenStream {
+/// The items of `Prompt` for its variants. Each one's constants are in a block of their own.
+fn variants(
+    analyses: &[Analysis<'_>],
+    checks: &[TokenStream],
+    is_sound: bool,
+) -> Option<TokenStream> {
+    let structures = analyses.iter().map(|analysis| variant_name(analysis.program.structure));
+    let arms = analyses.iter().zip(checks).enumerate().map(|(at, (analysis, check))| {
+        let write = is_sound.then(|| render::body(&analysis.program, Some(at)));
+        quote!(#at => { #check #write })
+    });
+    (!analyses.is_empty()).then(|| quote! {
+        const __VARIANT_STRUCTURES: &'static [__tp::Structure] = &[#(__tp::Structure::#structures),*];
+
+        fn __write_variant<'__v>(&'__v self, __at: ::core::primitive::usize, __out: &mut __tp::String, __layout: &mut __tp::Layout, __scratch: &'__v __tp::Scratch) {
+            match __at { #(#arms)* _ => {} }
+        }
+    })
+}
+
+/// The fields that a `Spec` and a `PromptVariant` both have.
+fn texts(analysis: &Analysis<'_>) -> TokenStream {
+    let (body, footprint) = (analysis.files[0].text, check::footprint(&analysis.footprint));
+    let partials = analysis.files[1..].iter().map(|File { name, text, .. }| quote!((#name, #text)));
+    quote!(body: #body, partials: &[#(#partials),*], footprint: #footprint)
+}
+
+fn spec(declaration: &Declaration, analyses: &[Analysis<'_>]) -> TokenStream {
     let Declaration { name, group, options, overrides, .. } = declaration;
     let (syntax, trim_blocks, trim) =
         (variant_name(options.syntax), options.trim_blocks, options.trim);
     let (group, overrides) = (option(group.as_ref()), variant_name(overrides));
-    let (body, footprint) = (analysis.files[0].text, check::footprint(&analysis.footprint));
-    let partials = analysis.files[1..].iter().map(|File { name, text, .. }| quote!((#name, #text)));
+    let default = texts(&analyses[0]);
+    let variants = declaration.templates.iter().zip(analyses).skip(1).map(|(variant, analysis)| {
+        let (name, texts) = (&variant.name, texts(analysis));
+        quote!(__tp::PromptVariant { name: #name, #texts })
+    });
     quote! {
         __tp::Spec {
             name: #name,
             group: #group,
             options: __tp::Options { syntax: __tp::Syntax::#syntax, trim_blocks: #trim_blocks, trim: #trim },
             overrides: __tp::Overridable::#overrides,
-            body: #body,
-            partials: &[#(#partials),*],
+            #default,
+            variants: &[#(#variants),*],
             root: __LINK,
-            footprint: #footprint,
             functions: __FUNCTIONS,
             code: __CODE,
             reply: __REPLY,
@@ -194,6 +231,7 @@ fn prompt_impl(
     structure: Structure,
     write: Option<&TokenStream>,
     capacity: usize,
+    variants: Option<TokenStream>,
 ) -> TokenStream {
     let (ident, (parameters, arguments, bounds)) = (&input.ident, input.generics.split_for_impl());
     let structure = variant_name(structure);
@@ -215,6 +253,8 @@ fn prompt_impl(
             fn __write<'__v>(&'__v self, __out: &mut __tp::String, __layout: &mut __tp::Layout, __scratch: &'__v __tp::Scratch) {
                 #write
             }
+
+            #variants
         }
     }
 }
@@ -222,6 +262,6 @@ fn prompt_impl(
 /// Impls that ask nothing of the type, so that code which uses it adds no errors.
 fn stub(input: &DeriveInput, record: &TokenStream) -> TokenStream {
     let data = record::stub_data_impl(input);
-    let prompt = prompt_impl(input, &quote!(__tp::Spec::BLANK), Structure::Plain, None, 0);
+    let prompt = prompt_impl(input, &quote!(__tp::Spec::BLANK), Structure::Plain, None, 0, None);
     quote!(#record #data #prompt)
 }

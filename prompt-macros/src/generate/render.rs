@@ -8,7 +8,7 @@ use prompt_core::runtime::Structure;
 use quote::quote;
 use syn::Lifetime;
 
-use super::tokens::variant_name;
+use super::tokens::{option, variant_name};
 
 /// Longer chains are written flat, because the compiler recurses on `else if` and `&&`.
 const MAX_CHAIN: usize = 8;
@@ -17,12 +17,13 @@ const MAX_CHAIN: usize = 8;
 /// gigabytes. Such a template is still checked by the build, but then interpreted.
 const MAX_OPERATIONS: usize = 10_000;
 
-/// The body of `__write`.
-pub fn body(program: &Program) -> TokenStream {
+/// The body of `__write`, or of the variant at this index in `__write_variant`.
+pub fn body(program: &Program, variant: Option<usize>) -> TokenStream {
     if program.operations > MAX_OPERATIONS {
+        let variant = option(variant);
         return quote! {
             static __PROGRAM: __tp::Interpreted = __tp::Interpreted::new();
-            __PROGRAM.write(self, __out, __layout, __scratch);
+            __PROGRAM.write(self, #variant, __out, __layout, __scratch);
         };
     }
     let has_structure = program.structure != Structure::Plain;

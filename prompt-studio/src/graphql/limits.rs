@@ -14,12 +14,18 @@ const MAX_DEPTH: usize = 20;
 const MAX_COST: usize = 1000;
 
 /// The fields that run a template, reach the database or copy whole templates.
-const COSTLY: [&str; 6] = [
+const COSTLY: [&str; 12] = [
     "settingsPrompts",
     "validatePrompt",
     "createPrompt",
     "updatePrompt",
     "deletePrompt",
+    "sharedPrompts",
+    "sharedPromptHistory",
+    "saveSharedPrompt",
+    "publishPrompt",
+    "rollBackSharedPrompt",
+    "deleteSharedPrompt",
     "template",
 ];
 const COSTLY_FIELD: usize = 100;

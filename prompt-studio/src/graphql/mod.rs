@@ -1,8 +1,10 @@
 //! The GraphQL route.
 
+mod arguments;
 mod limits;
 mod resolve;
 mod schema;
+mod shared;
 
 use std::sync::{Arc, OnceLock};
 
@@ -13,7 +15,6 @@ use axum::routing::post;
 use axum::{Json, Router};
 use serde::Deserialize;
 
-use crate::Privilege;
 use crate::error::{Error, Result};
 use crate::guard::{JsonBody, SignedIn};
 use crate::service::Service;
@@ -44,9 +45,7 @@ async fn execute(
     request: axum::extract::Request,
 ) -> Result<Json<Response>> {
     // Introspection alone would show the catalog's names.
-    if !caller.has(Privilege::View) && !caller.has(Privilege::Edit) {
-        return Err(Error::lacks(Privilege::View));
-    }
+    caller.require_any()?;
     let JsonBody::<Operation>(operation) = JsonBody::from_request(request, &()).await?;
     let service = &endpoint.service;
     let schema = endpoint.schema.get_or_init(|| schema::build(service.catalog()));

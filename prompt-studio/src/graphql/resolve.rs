@@ -7,10 +7,12 @@ use async_graphql::{ErrorExtensions, Value};
 use serde_json::{Value as Json, json};
 use typed_prompt::DynamicPrompt;
 
+use super::arguments::{Arguments, enum_value};
+use super::shared;
 use crate::Caller;
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::service::model::{Summary, Validation};
-use crate::service::{Draft, Editor, Service, Viewer};
+use crate::service::{Draft, Editor, Service, Target, Viewer};
 
 /// What a request's resolvers share.
 pub struct Call {
@@ -25,24 +27,11 @@ pub enum Root {
     Create,
     Update,
     Delete,
+    Shared(shared::Root),
 }
 
 pub async fn root(root: Root, context: &ResolverContext<'_>) -> async_graphql::Result<Value> {
-    let argument = |name: &str| match context.args.get(name).map(|found| found.as_value()) {
-        Some(Value::String(text)) => Ok(text.clone()),
-        Some(Value::Enum(name)) => Ok(name.to_string()),
-        // An `ID` may be written as a number.
-        Some(Value::Number(id)) if name == "promptId" => Ok(id.to_string()),
-        _ => {
-            Err(Error::bad_request(format!("`{name}` is missing or is not text; give it a value")))
-        }
-    };
-    let revision = || {
-        let given = context.args.get("revision").filter(|found| !found.is_null());
-        let message = "`revision` is below 0; take it from `settingsPrompts`";
-        given.map(|found| found.u64().map_err(|_| Error::bad_request(message))).transpose()
-    };
-    match answer(root, context.data()?, argument, revision).await {
+    match answer(root, context.data()?, &Arguments(&context.args)).await {
         Ok(answer) => Ok(Value::from_json(answer)?),
         Err(error) => {
             let code = async_graphql::to_value(error.problem.code)?;
@@ -58,49 +47,44 @@ pub async fn root(root: Root, context: &ResolverContext<'_>) -> async_graphql::R
 async fn answer(
     root: Root,
     Call { service, caller }: &Call,
-    argument: impl Fn(&str) -> Result<String>,
-    revision: impl Fn() -> Result<Option<u64>>,
+    arguments: &Arguments<'_>,
 ) -> Result<Json> {
-    let prompt_name = || {
-        let value = argument("type")?;
-        let mut names = service.catalog().iter().map(DynamicPrompt::name);
-        let found = names.find(|name| enum_value(name) == value);
-        found.ok_or_else(|| Error::new(Code::UnknownType, "`type` is no `PromptType`; pick one"))
-    };
-    let template = || argument("template").map(Draft::from);
+    let prompt_name = || arguments.prompt(service.catalog());
+    let template = || arguments.text("template").map(Draft::from);
     Ok(match root {
         Root::Settings => {
-            let summaries = Viewer::new(service, caller)?.list().await?;
+            let summaries = Viewer::new(service, caller, Target::Own)?.list().await?;
             let own = summaries.iter().filter(|summary| summary.id.is_some());
             json!({
-                "default": Vec::from_iter(service.catalog().iter().map(default_prompt)),
+                "default": Vec::from_iter(service.catalog().iter().zip(&summaries).map(default_prompt)),
                 "userDefined": Vec::from_iter(own.map(user_prompt)),
             })
         }
         Root::Validate => {
-            let editor = Editor::new(service, caller)?;
+            let editor = Editor::new(service, caller, Target::Own)?;
             validation(&editor.validate(prompt_name()?, template()?).await?)
         }
         Root::Create => {
-            let (editor, absent) = (Editor::new(service, caller)?, Some(vec![0]));
+            let (editor, absent) = (Editor::new(service, caller, Target::Own)?, Some(vec![0]));
             user_prompt(&editor.save(prompt_name()?, template()?, absent).await?.summary)
         }
         Root::Update => {
-            let editor = Editor::new(service, caller)?;
-            let (name, found) = editor.find(&argument("promptId")?).await?;
-            let base = Some(vec![revision()?.unwrap_or(found)]);
+            let editor = Editor::new(service, caller, Target::Own)?;
+            let (name, found) = editor.find(&arguments.text("promptId")?).await?;
+            let base = Some(vec![arguments.optional_number("revision")?.unwrap_or(found)]);
             user_prompt(&editor.save(&name, template()?, base).await?.summary)
         }
         Root::Delete => {
-            let editor = Editor::new(service, caller)?;
-            let (name, found) = editor.find(&argument("promptId")?).await?;
+            let editor = Editor::new(service, caller, Target::Own)?;
+            let (name, found) = editor.find(&arguments.text("promptId")?).await?;
             editor.reset(&name, Some(vec![found])).await?;
             json!("success")
         }
+        Root::Shared(root) => shared::answer(root, service, caller, arguments).await?,
     })
 }
 
-fn default_prompt(prompt: &DynamicPrompt) -> Json {
+fn default_prompt((prompt, summary): (&DynamicPrompt, &Summary)) -> Json {
     let fields = prompt.fields();
     let top_level =
         fields.iter().map(|field| field.path()).filter(|path| !path.contains(['.', '[']));
@@ -108,6 +92,7 @@ fn default_prompt(prompt: &DynamicPrompt) -> Json {
         "type": enum_value(prompt.name()),
         "group": prompt.group(),
         "template": prompt.default_body(),
+        "layer": summary.layer,
         "variables": Vec::from_iter(top_level),
     })
 }
@@ -118,6 +103,7 @@ fn user_prompt(summary: &Summary) -> Json {
         "type": enum_value(&summary.name),
         "template": summary.prompt,
         "revision": summary.revision,
+        "status": summary.status,
         "createdAt": summary.created_at,
         "updatedAt": summary.updated_at,
     })
@@ -133,16 +119,4 @@ fn validation(verdict: &Validation) -> Json {
         "details": first.map(|first| &first.help),
         "diagnostics": verdict.diagnostics,
     })
-}
-
-/// A catalog name as a legal enum value. Catalogs ignore `_` and `-`, so names stay distinct.
-pub fn enum_value(name: &str) -> String {
-    let spelled = |c: char| match c {
-        '-' => "_".to_owned(),
-        _ if c.is_ascii() => c.to_string(),
-        _ => format!("_u{:04X}", u32::from(c)),
-    };
-    let name = String::from_iter(name.chars().map(spelled));
-    let is_reserved = name.starts_with("__") || matches!(&*name, "true" | "false" | "null");
-    if is_reserved { format!("_{}", name.trim_start_matches('_')) } else { name }
 }

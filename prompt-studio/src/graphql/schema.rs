@@ -6,7 +6,9 @@ use async_graphql::dynamic::{
 };
 use typed_prompt::{Catalog, DiagnosticKind};
 
-use super::resolve::{self, Root, enum_value};
+use super::arguments::enum_value;
+use super::resolve::{self, Root};
+use super::shared::Root as Shared;
 
 const ERROR_TYPES: [DiagnosticKind; 8] = [
     DiagnosticKind::EmptyTemplate,
@@ -49,12 +51,19 @@ pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
                 .description("Removes one of the caller's overrides."),
         );
     let config = [("default", "[DefaultPrompt!]!"), ("userDefined", "[UserPrompt!]!")];
-    let default = [prompt_type, ("group", "String"), template, ("variables", "[String!]!")];
+    let default = [
+        prompt_type,
+        ("group", "String"),
+        template,
+        ("layer", "String!"),
+        ("variables", "[String!]!"),
+    ];
     let user = [
         ("id", "ID!"),
         prompt_type,
         template,
         ("revision", "Int!"),
+        ("status", "String!"),
         ("createdAt", "Time!"),
         ("updatedAt", "Time!"),
     ];
@@ -76,9 +85,11 @@ pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
         ("message", "String!"),
         ("help", "String"),
     ];
-    Schema::build("Query", Some("Mutation"), None)
-        .register(query)
-        .register(mutation)
+    let shared = add_shared(query, mutation).into_iter();
+    shared
+        .fold(Schema::build("Query", Some("Mutation"), None), |schema, object| {
+            schema.register(object)
+        })
         .register(Enum::new("PromptType").items(catalog.iter().map(|one| enum_value(one.name()))))
         .register(Enum::new("ResultType").items(["success", "error"]))
         .register(
@@ -91,6 +102,79 @@ pub fn build(catalog: &Catalog) -> Result<Schema, SchemaError> {
         .register(record("PromptValidationResult", &validation))
         .register(record("Diagnostic", &diagnostic))
         .finish()
+}
+
+/// Adds the root fields for shared overrides, and gives both roots with the types that they need.
+fn add_shared(query: Object, mutation: Object) -> [Object; 6] {
+    let (prompt_type, template) = (("type", "PromptType!"), ("template", "String!"));
+    let (revision, base) = (("revision", "Int!"), ("revision", "Int"));
+    let (status, author, percent) =
+        (("status", "String!"), ("author", "String!"), ("percent", "Int!"));
+    let field = |name, kind, arguments: &[_], result, does: &str| {
+        root(name, Root::Shared(kind), &[arguments, &[("team", "String")]].concat(), result)
+            .description(format!("{does} It is about `team`, or without that about everyone."))
+    };
+    let change =
+        |name, kind, arguments: &[_], does| field(name, kind, arguments, "SharedPrompt!", does);
+    let query = query
+        .field(field(
+            "sharedPrompts",
+            Shared::List,
+            &[],
+            "[SharedPrompt!]!",
+            "The drafts, and what is live.",
+        ))
+        .field(field(
+            "sharedPromptHistory",
+            Shared::History,
+            &[prompt_type, ("before", "Int")],
+            "[SharedRevision!]!",
+            "Up to 50 revisions, newest first.",
+        ));
+    let mutation = mutation
+        .field(change(
+            "saveSharedPrompt",
+            Shared::Save,
+            &[prompt_type, template, base],
+            "Checks and saves a draft.",
+        ))
+        .field(change(
+            "publishPrompt",
+            Shared::Publish,
+            &[prompt_type, revision, percent],
+            "Sets a revision's share of the users.",
+        ))
+        .field(change(
+            "rollBackSharedPrompt",
+            Shared::RollBack,
+            &[prompt_type, ("to", "Int!"), base],
+            "Restores a revision as it was last published.",
+        ))
+        .field(change(
+            "deleteSharedPrompt",
+            Shared::Delete,
+            &[prompt_type, base],
+            "Removes the draft and all that is live.",
+        ));
+    let history = [
+        revision,
+        author,
+        ("createdAt", "Time!"),
+        ("template", "String"),
+        ("restoredFrom", "Int"),
+        ("publications", "[Publication!]!"),
+    ];
+    [
+        query,
+        mutation,
+        record(
+            "SharedPrompt",
+            &[prompt_type, status, template, base, ("published", "[PublishedPrompt!]!")],
+        ),
+        record("PublishedPrompt", &[revision, template, status, ("publication", "Publication!")]),
+        record("Publication", &[percent, author, ("publishedAt", "Time!")]),
+        record("SharedRevision", &history),
+    ]
 }
 
 /// Reads a type in GraphQL's own notation.

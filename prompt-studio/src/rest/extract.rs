@@ -9,13 +9,37 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::guard::SignedIn;
-use crate::service::{Base, Editor, Service, Viewer};
+use crate::service::{Base, Editor, Service, Target, Viewer};
+
+/// Marks the routes under `/shared`.
+#[derive(Clone, Copy)]
+pub enum Shared {
+    Everyone,
+    Team,
+}
+
+async fn target(parts: &mut Parts) -> Result<Target> {
+    Ok(match parts.extensions.get() {
+        None => Target::Own,
+        Some(Shared::Everyone) => Target::Everyone,
+        Some(Shared::Team) => Target::Team(path_parameter(parts, "team").await?),
+    })
+}
+
+/// The last parameter of that name: the application's prefix may have its own, which come first.
+pub async fn path_parameter(parts: &mut Parts, wanted: &str) -> Result<String> {
+    let all = Path::<Vec<(String, String)>>::from_request_parts(parts, &()).await;
+    let found = all.ok().and_then(|Path(all)| all.into_iter().rfind(|(name, _)| name == wanted));
+    let message = "the path is not UTF-8; take names and ids from the lists";
+    found.map(|(_, value)| value).ok_or_else(|| Error::bad_request(message))
+}
 
 impl FromRequestParts<Arc<Service>> for Viewer {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self> {
-        Viewer::new(service, &SignedIn::from_request_parts(parts, service).await?.0)
+        let SignedIn(caller) = SignedIn::from_request_parts(parts, service).await?;
+        Viewer::new(service, &caller, target(parts).await?)
     }
 }
 
@@ -23,7 +47,8 @@ impl FromRequestParts<Arc<Service>> for Editor {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self> {
-        Editor::new(service, &SignedIn::from_request_parts(parts, service).await?.0)
+        let SignedIn(caller) = SignedIn::from_request_parts(parts, service).await?;
+        Editor::new(service, &caller, target(parts).await?)
     }
 }
 
@@ -33,12 +58,8 @@ pub struct Name(pub String);
 impl<S: Send + Sync> FromRequestParts<S> for Name {
     type Rejection = Error;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        // The application's prefix may have parameters of its own, which come first.
-        let found = Path::<Vec<(String, String)>>::from_request_parts(parts, state).await;
-        let name = found.ok().and_then(|Path(mut all)| all.pop());
-        let message = "the path is not UTF-8; use a `type` from `GET /prompts/`";
-        name.map(|(_, name)| Self(name)).ok_or_else(|| Error::bad_request(message))
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        path_parameter(parts, "type").await.map(Self)
     }
 }
 

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get, post};
-use axum::{Json, Router};
-use extract::{IfMatch, Name, Parameters};
+use axum::{Extension, Json, Router};
+use extract::{IfMatch, Name, Parameters, Shared};
 use list::{ListQuery, Listing};
 use prompt_sandbox::keys::UniqueKeys;
 use serde::{Deserialize, Serialize};
@@ -29,10 +29,22 @@ use crate::service::model::{Detail, Orphan, Preview, Revision, Validation};
 use crate::service::{self, Editor, Service, Viewer};
 
 const MAX_REVISIONS: usize = 100;
+const EVERYONE: &str = "/shared/everyone";
+const TEAM: &str = "/shared/teams/{team}";
 
 pub fn routes(service: Arc<Service>, has_sandbox: bool) -> Router {
-    Router::new()
+    let shared =
+        |kind| prompts().route("/prompts/{type}/publish", post(publish)).layer(Extension(kind));
+    prompts()
         .route("/me", get(move |caller| me(caller, has_sandbox)))
+        .nest(EVERYONE, shared(Shared::Everyone))
+        .nest(TEAM, shared(Shared::Team))
+        .with_state(service)
+}
+
+/// What the caller's own overrides and the shared ones have in common.
+fn prompts() -> Router<Arc<Service>> {
+    Router::new()
         .route("/prompts", get(list_prompts))
         .route("/prompts/", get(list_prompts))
         .route("/prompts/{type}", get(get_prompt).put(save_prompt).delete(reset_prompt))
@@ -44,7 +56,6 @@ pub fn routes(service: Arc<Service>, has_sandbox: bool) -> Router {
         .route("/orphans", get(list_orphans))
         .route("/orphans/", get(list_orphans))
         .route("/orphans/{type}", delete(delete_orphan))
-        .with_state(service)
 }
 
 impl IntoResponse for Detail {
@@ -60,6 +71,10 @@ struct Me {
     id: String,
     can_view: bool,
     can_edit: bool,
+    team: Option<String>,
+    /// For everyone.
+    can_publish: bool,
+    can_publish_team: bool,
     /// Whether the server has the sandbox's routes.
     sandbox: bool,
 }
@@ -69,7 +84,7 @@ struct Me {
 #[serde(deny_unknown_fields)]
 struct Draft {
     prompt: String,
-    /// The default that it was edited from. Without this, a save counts as edited from the present
+    /// The `base` that it was edited from. Without this, a save counts as edited from the present
     /// one, and so declines any merge.
     edited_from: Option<String>,
     /// Whether it began as a merge with conflicts, so that leftover markers are refused.
@@ -109,6 +124,18 @@ struct Rollback {
     revision: u64,
 }
 
+/// The revision to publish, and to how many.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Rollout {
+    /// The draft's, or one that is published.
+    revision: u64,
+    /// 100 by default, which finishes a rollout; 0 undoes one.
+    percent: Option<u64>,
+    /// The percentage that the revision must have now, with 0 for none; 412 otherwise.
+    from_percent: Option<u8>,
+}
+
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
@@ -135,7 +162,17 @@ struct Orphans {
 #[utoipa::path(get, path = "/me", responses((status = 200, description = "The caller", body = Me)))]
 async fn me(SignedIn(caller): SignedIn, sandbox: bool) -> Json<Me> {
     let (can_view, can_edit) = (caller.has(Privilege::View), caller.has(Privilege::Edit));
-    Json(Me { id: caller.id, can_view, can_edit, sandbox })
+    let can_publish = caller.has(Privilege::Publish);
+    let can_publish_team = caller.has(Privilege::PublishTeam) && caller.team.is_some();
+    Json(Me {
+        id: caller.id,
+        can_view,
+        can_edit,
+        team: caller.team,
+        can_publish,
+        can_publish_team,
+        sandbox,
+    })
 }
 
 /// List the prompts.
@@ -255,6 +292,18 @@ async fn roll_back(
     JsonBody(rollback): JsonBody<Rollback>,
 ) -> Result<Detail> {
     editor.rollback(&name, rollback.revision, base).await
+}
+
+/// Publish a revision to a share of the users; the others keep what they had.
+#[utoipa::path(post, path = "/prompts/{type}/publish", params(Name, IfMatch),
+    request_body = Rollout, responses(describe::Tagged))]
+async fn publish(
+    editor: Editor,
+    Name(name): Name,
+    IfMatch(base): IfMatch,
+    JsonBody(Rollout { revision, percent, from_percent }): JsonBody<Rollout>,
+) -> Result<Detail> {
+    editor.publish(&name, revision, percent.unwrap_or(100), from_percent, base).await
 }
 
 /// List the caller's overrides of prompts that have left the catalog.

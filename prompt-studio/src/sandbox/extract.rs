@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path};
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use prompt_sandbox::workbench::Sandbox;
 use prompt_sandbox::workbench::disk::Home;
 use prompt_sandbox::workbench::setup::Setup;
+use typed_prompt_store::Audience;
 
 use crate::Privilege;
 use crate::error::{Error, Problem, Result};
 use crate::guard::SignedIn;
-use crate::service::{self, Service};
+use crate::rest::extract::path_parameter;
+use crate::service::{self, Service, Target};
 
 type Shared = (Arc<Service>, Sandbox);
 
@@ -21,6 +23,7 @@ pub struct Scope<const EDITS: bool> {
     pub service: Arc<Service>,
     pub sandbox: Sandbox,
     pub user: String,
+    pub audience: Audience,
     pub home: Home,
 }
 
@@ -33,9 +36,10 @@ impl<const EDITS: bool> FromRequestParts<Shared> for Scope<EDITS> {
     async fn from_request_parts(parts: &mut Parts, shared: &Shared) -> Result<Self> {
         let SignedIn(caller) = SignedIn::from_request_parts(parts, shared).await?;
         let privilege = if EDITS { Privilege::Edit } else { Privilege::View };
-        let service::Scope { service, user } = shared.0.scope(&caller, privilege)?;
+        let service::Scope { service, user, audience } =
+            shared.0.scope(&caller, Target::Own, privilege)?;
         let sandbox = shared.1.clone();
-        Ok(Self { home: Setup::of(&sandbox).home(&user)?, user, service, sandbox })
+        Ok(Self { home: Setup::of(&sandbox).home(&user)?, user, audience, service, sandbox })
     }
 }
 
@@ -48,14 +52,6 @@ impl<const EDITS: bool> Scope<EDITS> {
         let scope = self.clone();
         self.service.queue.compute(&self.user, move || Ok(work(&scope)?)).await
     }
-}
-
-/// The last parameter of that name: the application's prefix may have its own, which come first.
-pub async fn path_parameter(parts: &mut Parts, wanted: &str) -> Result<String> {
-    let all = Path::<Vec<(String, String)>>::from_request_parts(parts, &()).await;
-    let found = all.ok().and_then(|Path(all)| all.into_iter().rfind(|(name, _)| name == wanted));
-    let message = "the path is not UTF-8; take names and ids from the lists";
-    found.map(|(_, value)| value).ok_or_else(|| Error::bad_request(message))
 }
 
 /// The `{id}` of the path.

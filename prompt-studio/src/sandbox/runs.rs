@@ -127,9 +127,9 @@ pub(super) async fn run_test(
     let set = PromptSet::from_members(request.set).map_err(refused)?;
     let run = Run::new(&editor.sandbox, &editor.user, &set, Some(editor.home.clone()))?;
     let run = run.parsing(&set, &editor.service.overrides).comparing(request.variant);
-    let Editor { service, user, .. } = &editor;
+    let Editor { service, audience, .. } = &editor;
     let prompter = match set.catalog_prompt {
-        Some(_) => service.store.prompter(&service.overrides, user).await?,
+        Some(_) => service.store.prompter_for(&service.overrides, audience).await?,
         None => service.overrides.snapshot(),
     };
     let variant = request.variant.unwrap_or_default();

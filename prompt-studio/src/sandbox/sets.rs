@@ -18,11 +18,11 @@ use utoipa::openapi::path::{Parameter, ParameterIn};
 use utoipa::openapi::{self, RefOr, Required};
 use utoipa::{IntoParams, IntoResponses, ToSchema};
 
-use super::extract::{Editor, Id, Viewer, path_parameter};
+use super::extract::{Editor, Id, Viewer};
 use crate::error::{Error, Result};
 use crate::guard::JsonBody;
 use crate::rest::describe::{json, text};
-use crate::rest::extract::{Parameters, if_match_tags};
+use crate::rest::extract::{Parameters, if_match_tags, path_parameter};
 
 /// The `{name}` of the path.
 pub(super) struct Name(SetName);

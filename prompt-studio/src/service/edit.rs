@@ -1,17 +1,17 @@
-//! Checking, previewing and changing one user's overrides.
+//! Checking, previewing and changing one audience's overrides.
 
 use std::sync::Arc;
 
 use prompt_sandbox::check::{verdict, within_limits};
 use serde_json::Value;
 use typed_prompt::DynamicPrompt;
-use typed_prompt_store::{Change, Row, Saved};
+use typed_prompt_store::{Change, ErrorKind, Row, Saved};
 
 use super::model::{Detail, Diagnostic, Message, Preview, Validation};
 use super::queue::blocking;
+use super::standing::Standing;
 use super::tokens::{self, Tokens};
-use super::view::{is_locked, merge};
-use super::{Scope, Service, markers};
+use super::{Scope, Service, Target, markers};
 use crate::error::{Code, Error, Problem, Result};
 use crate::{Caller, Privilege};
 
@@ -25,7 +25,7 @@ pub type Base = Option<Vec<u64>>;
 #[derive(Default)]
 pub struct Draft {
     pub body: String,
-    /// The default that it was edited from; `None` for the present one.
+    /// The base that it was edited from; `None` for the present one.
     pub edited_from: Option<String>,
     /// Whether it began as a merge with conflicts.
     pub had_conflicts: bool,
@@ -38,12 +38,12 @@ impl From<String> for Draft {
 }
 
 impl Editor {
-    pub fn new(service: &Arc<Service>, caller: &Caller) -> Result<Self> {
-        service.scope(caller, Privilege::Edit).map(Self)
+    pub fn new(service: &Arc<Service>, caller: &Caller, target: Target) -> Result<Self> {
+        service.scope(caller, target, Privilege::Edit).map(Self)
     }
 
     pub async fn validate(&self, name: &str, draft: Draft) -> Result<Validation> {
-        let Scope { service, user } = &self.0;
+        let Scope { service, user, .. } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
         let errors = self.leftover_markers(&prompt, &draft).await?;
         let work = move || Ok(verdict(&prompt, &draft.body, limits, errors));
@@ -57,7 +57,7 @@ impl Editor {
         data: Option<Value>,
         budget: Option<usize>,
     ) -> Result<Preview> {
-        let Scope { service, user } = &self.0;
+        let Scope { service, user, .. } = &self.0;
         let (prompt, limits) = (service.prompt(name)?.clone(), service.overrides.limits());
         let prompter = self.0.prompter().await?;
         let preview = move || {
@@ -94,14 +94,18 @@ impl Editor {
         let (scope, prompt) = (self.0.clone(), prompt.clone());
         let work = async move {
             let (service, mut change) = (&scope.service, scope.change(prompt.name(), base).await?);
-            if let Some(earlier) = edited_from.filter(|default| default != prompt.default_body()) {
-                let row = service.store.get(&scope.user, prompt.name()).await?;
-                let row = row.filter(|row| stays_outdated(row, &prompt, &earlier, &body));
-                row.ok_or_else(|| default_changed(&prompt))?;
-                change = change.keep_original_default();
+            if let Some(earlier) = edited_from {
+                let standing = scope.standing(&prompt).await?;
+                if earlier != standing.base() {
+                    let row = standing
+                        .row
+                        .filter(|(row, _)| stays_outdated(row, &prompt, &earlier, &body));
+                    row.ok_or_else(|| base_changed(&prompt))?;
+                    change = change.keep_original_default();
+                }
             }
             let saved = service.store.save(&service.overrides, change, body).await?;
-            Ok(scope.saved(&prompt, saved).await)
+            scope.saved(&prompt, saved).await
         };
         self.0.service.changes.run(&self.0.user, work).await
     }
@@ -115,22 +119,52 @@ impl Editor {
         let work = async move {
             let (service, change) = (&scope.service, scope.change(prompt.name(), base).await?);
             let saved = service.store.rollback(&service.overrides, change, revision).await?;
-            Ok(scope.saved(&prompt, saved).await)
+            scope.saved(&prompt, saved).await
+        };
+        self.0.service.changes.run(&self.0.user, work).await
+    }
+
+    /// `from` is the percentage that the caller expects the revision to have.
+    pub async fn publish(
+        &self,
+        name: &str,
+        revision: u64,
+        percent: u64,
+        from: Option<u8>,
+        base: Base,
+    ) -> Result<Detail> {
+        let (scope, prompt) = (self.0.clone(), self.0.service.prompt(name)?.clone());
+        let message = format!("`percent` is {percent}; use 0 to 100");
+        let percent = u8::try_from(percent).ok().filter(|&percent| percent <= 100);
+        let percent = percent.ok_or_else(|| Error::bad_request(message))?;
+        let work = async move {
+            let (service, change) = (&scope.service, scope.change(prompt.name(), base).await?);
+            let change = from.into_iter().fold(change, Change::if_percent);
+            match service.store.publish(&service.overrides, change, revision, percent).await {
+                // A locked prompt has no draft to publish, and the lock is the better reason.
+                Err(error) if error.kind() == ErrorKind::Conflict && scope.is_locked(&prompt) => {
+                    Err(Error::locked(prompt.name(), scope.audience.layer()))
+                }
+                Err(error) => Err(error.into()),
+                Ok(_) => scope.changed(scope.standing(&prompt).await?).await,
+            }
         };
         self.0.service.changes.run(&self.0.user, work).await
     }
 
     /// An override from before its prompt was locked can be removed too.
     pub async fn reset(&self, name: &str, base: Base) -> Result<Detail> {
-        let Scope { service, user } = &self.0;
+        let Scope { service, user, audience } = &self.0;
         let prompt = service.prompt(name)?;
-        if is_locked(prompt) && service.store.get(user, prompt.name()).await?.is_none() {
-            return Err(Error::locked(prompt.name()));
+        if self.0.is_locked(prompt)
+            && service.store.get_for(audience, prompt.name()).await?.is_none()
+        {
+            return Err(Error::locked(prompt.name(), audience.layer()));
         }
         let (scope, prompt) = (self.0.clone(), prompt.clone());
         let work = async move {
             scope.service.store.delete(scope.change(prompt.name(), base).await?).await?;
-            Ok(scope.detail(&prompt, None, None))
+            scope.changed(scope.standing_with(&prompt, None).await?).await
         };
         service.changes.run(user, work).await
     }
@@ -162,7 +196,11 @@ impl Editor {
 
     fn editable(&self, name: &str) -> Result<&DynamicPrompt> {
         let prompt = self.0.service.prompt(name)?;
-        if is_locked(prompt) { Err(Error::locked(prompt.name())) } else { Ok(prompt) }
+        if self.0.is_locked(prompt) {
+            Err(Error::locked(prompt.name(), self.0.audience.layer()))
+        } else {
+            Ok(prompt)
+        }
     }
 
     /// Markers count only after a merge with conflicts, or while one is on offer.
@@ -171,20 +209,18 @@ impl Editor {
         prompt: &DynamicPrompt,
         draft: &Draft,
     ) -> Result<Vec<Diagnostic>> {
-        let Scope { service, user } = &self.0;
+        let Scope { service, user, .. } = &self.0;
         if !markers::any_in(&draft.body) {
             return Ok(Vec::new());
         }
-        let row = service.store.get(user, prompt.name()).await?;
+        let standing = self.0.standing(prompt).await?;
         let (body, had_conflicts) = (draft.body.clone(), draft.had_conflicts);
-        let (prompt, catalog) = (prompt.clone(), service.catalog().clone());
         let work = move || {
-            let offered = || row.as_ref().and_then(|row| row.merge(&catalog));
-            if !had_conflicts && !offered().is_some_and(|merge| merge.has_conflicts()) {
+            if !had_conflicts && !standing.merge().is_some_and(|merge| merge.has_conflicts) {
                 return Ok(Vec::new());
             }
-            let ours = row.as_ref().map_or("", Row::body);
-            Ok(markers::left_over(&body, [ours, prompt.default_body()]))
+            let ours = standing.row.as_ref().map_or("", |(row, _)| row.body());
+            Ok(markers::left_over(&body, [ours, standing.base()]))
         };
         service.queue.compute(user, work).await
     }
@@ -198,10 +234,10 @@ fn stays_outdated(row: &Row, prompt: &DynamicPrompt, earlier: &str, body: &str) 
         && ![row.body(), body].contains(&earlier)
 }
 
-fn default_changed(prompt: &DynamicPrompt) -> Error {
+fn base_changed(prompt: &DynamicPrompt) -> Error {
     let message = format!(
-        "the default of `{}` has changed since this text was edited from it; merge the new one, \
-         or decline it by leaving out `edited_from`",
+        "the default or published text of `{}` has changed since this text was edited from it; \
+         merge the new one, or decline it by leaving out `edited_from`",
         prompt.name()
     );
     Error::new(Code::Conflict, message)
@@ -209,12 +245,12 @@ fn default_changed(prompt: &DynamicPrompt) -> Error {
 
 impl Scope {
     async fn change<'a>(&'a self, name: &'a str, base: Base) -> Result<Change<'a>> {
-        let change = Change::new(&self.user, name);
+        let change = Change::of(&self.audience, name, &self.user);
         let expected = match base.as_deref() {
             None => return Ok(change),
             Some(&[only]) => only,
             Some(several) => {
-                let row = self.service.store.get(&self.user, name).await?;
+                let row = self.service.store.get_for(&self.audience, name).await?;
                 let current = row.map_or(0, |row| row.revision());
                 if !several.contains(&current) {
                     let message =
@@ -228,14 +264,18 @@ impl Scope {
     }
 
     /// From the row as the change left it: a second read could hand out a later writer's ETag.
-    async fn saved(&self, prompt: &DynamicPrompt, saved: Saved) -> Detail {
+    async fn saved(&self, prompt: &DynamicPrompt, saved: Saved) -> Result<Detail> {
         let diagnostics = Diagnostic::warnings(saved.warnings());
-        let mut detail = Detail { diagnostics, ..self.detail(prompt, Some(saved.row()), None) };
-        if saved.row().original_default() != prompt.default_body() {
+        let standing = self.standing_with(prompt, Some(saved.row().clone())).await?;
+        Ok(Detail { diagnostics, ..self.changed(standing).await? })
+    }
+
+    async fn changed(&self, standing: Standing) -> Result<Detail> {
+        let mut detail = self.detail(&standing).await?;
+        if standing.row_to_merge().is_some() {
             // Within this job's turn: a full queue must not fail a change that is committed.
-            let catalog = self.service.catalog().clone();
-            detail.merge = blocking(move || Ok(merge(saved.row(), &catalog))).await.ok().flatten();
+            detail.merge = blocking(move || Ok(standing.merge())).await?;
         }
-        detail
+        Ok(detail)
     }
 }

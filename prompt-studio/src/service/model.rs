@@ -53,7 +53,7 @@ impl Status {
     }
 }
 
-/// A prompt as it stands for the caller.
+/// A prompt as it stands for the caller. Under `/shared`, the override is the draft.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Summary {
     /// The catalog name.
@@ -64,7 +64,8 @@ pub struct Summary {
     /// `angle`, `go` or `jinja`.
     pub syntax: &'static str,
     pub status: Status,
-    /// Where the text in use comes from: `default`, `embedded`, `folder`, `environment` or `user`.
+    /// Where the text in use comes from: `default`, `embedded`, `custom`, `folder`, `environment`,
+    /// `everyone`, `team` or `user`.
     pub layer: &'static str,
     /// The text to edit: the caller's override, even if it is broken, or else the text in use.
     pub prompt: String,
@@ -72,9 +73,40 @@ pub struct Summary {
     pub revision: Option<u64>,
     pub created_at: Option<Time>,
     pub updated_at: Option<Time>,
+    /// Under `/shared`: what is live, from the least percentage. A user gets the first that includes
+    /// them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub published: Option<Vec<Published>>,
     /// The row's id, by which GraphQL names it.
     #[serde(skip)]
     pub id: Option<u64>,
+}
+
+/// A revision that users have.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Published {
+    pub revision: u64,
+    pub prompt: String,
+    /// `custom`, `outdated`, or else `broken` or `locked`, in which case runs skip it.
+    pub status: Status,
+    #[serde(flatten)]
+    pub publication: Publication,
+}
+
+/// One time that a revision's share of users was set.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Publication {
+    /// 0 if it was withdrawn.
+    pub percent: u8,
+    pub author: String,
+    pub published_at: Time,
+}
+
+/// What runs get if there is no override.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Fallback {
+    pub layer: &'static str,
+    pub prompt: String,
 }
 
 /// A prompt with all that an editor needs.
@@ -84,6 +116,11 @@ pub struct Detail {
     pub summary: Summary,
     /// The compiled template.
     pub default: String,
+    /// What a save counts as edited from: the published text that it replaces, or else `default`.
+    pub base: String,
+    pub fallback: Fallback,
+    /// For a variant: the higher layer whose override of the plain prompt is used instead.
+    pub hidden_by: Option<&'static str>,
     pub fields: Vec<Field>,
     pub functions: Vec<Function>,
     pub partials: Vec<Partial>,
@@ -140,13 +177,13 @@ pub struct Partial {
     pub body: String,
 }
 
-/// The caller's edits, carried over to a default that has changed. It is not saved.
+/// The caller's edits, carried over to a `base` that has changed. It is not saved.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Merge {
     pub prompt: String,
     /// Whether the text has Git's conflict markers.
     pub has_conflicts: bool,
-    /// The earlier default that the caller's override was edited from.
+    /// The earlier `base` that the caller's override was edited from.
     pub edited_from: String,
 }
 
@@ -190,4 +227,7 @@ pub struct Revision {
     pub prompt: Option<String>,
     /// The revision that a rollback restored.
     pub restored_from: Option<u64>,
+    /// Under `/shared`: each time that it was published or withdrawn, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub publications: Vec<Publication>,
 }

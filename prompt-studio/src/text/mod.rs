@@ -2,16 +2,14 @@
 
 mod diff;
 mod markdown;
-mod merge;
 
 use std::sync::Arc;
 
 use axum::extract::State;
 use axum::routing::post;
 use axum::{Json, Router};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::Privilege;
 use crate::error::Result;
 use crate::guard::{JsonBody, SignedIn};
 use crate::service::Service;
@@ -37,6 +35,12 @@ struct Versions {
     theirs: String,
 }
 
+#[derive(Serialize)]
+struct Merged {
+    prompt: String,
+    has_conflicts: bool,
+}
+
 #[derive(Deserialize)]
 struct Text {
     text: String,
@@ -54,8 +58,12 @@ async fn combine(
     State(service): State<Arc<Service>>,
     caller: SignedIn,
     JsonBody(Versions { original, ours, theirs }): JsonBody<Versions>,
-) -> Result<Json<merge::Merged>> {
-    compute(&service, caller, move || merge::three_way(&original, &ours, &theirs)).await
+) -> Result<Json<Merged>> {
+    let work = move || {
+        let merge = typed_prompt_store::__three_way(&original, &ours, &theirs);
+        Merged { prompt: merge.body().to_owned(), has_conflicts: merge.has_conflicts() }
+    };
+    compute(&service, caller, work).await
 }
 
 async fn format(
@@ -66,13 +74,12 @@ async fn format(
     compute(&service, caller, move || markdown::parse(&text)).await
 }
 
-/// Either privilege will do, since the work reads nothing but the request.
+/// Any privilege will do, since the work reads nothing but the request.
 async fn compute<T: Send + 'static>(
     service: &Arc<Service>,
     SignedIn(caller): SignedIn,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<Json<T>> {
-    let privilege = if caller.has(Privilege::Edit) { Privilege::Edit } else { Privilege::View };
-    let scope = service.scope(&caller, privilege)?;
-    service.queue.compute(&scope.user, move || Ok(Json(work()))).await
+    caller.require_any()?;
+    service.queue.compute(&caller.id, move || Ok(Json(work()))).await
 }

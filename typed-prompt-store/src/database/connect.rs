@@ -9,7 +9,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection, SqlitePool};
 
 use super::url::Target;
-use super::{Database, Pools, failure};
+use super::{Access, Database, Pools, failure};
 use crate::error::Result;
 
 /// How long a call waits for a connection, or for another writer.
@@ -18,28 +18,29 @@ const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 10;
 
 impl Database {
-    pub async fn open(url: &str, read_only: bool) -> Result<Self> {
+    pub async fn open(url: &str, access: Access) -> Result<Self> {
         let target = Target::parse(url)?;
         let label = target.label();
         let pools = match target {
-            Target::SqliteFile(options) => Ok(sqlite_file(options, read_only)),
+            Target::SqliteFile(options) => Ok(sqlite_file(options, access)),
             Target::SqliteMemory(options) => sqlite_memory(options).await,
             Target::Postgres(options) => postgres(options).await,
         };
         let pools = pools.map_err(|error| failure(&label, error))?;
-        let database = Self { pools, label, read_only };
+        let database = Self { pools, label, access, is_current: false.into() };
         if let Err(error) = database.prepare().await {
             database.close().await;
             return Err(error);
         }
-        tracing::debug!(database = database.label, read_only, "opened the prompt store");
+        tracing::debug!(database = database.label, ?access, "opened the prompt store");
         Ok(database)
     }
 
     async fn prepare(&self) -> Result<()> {
         // First, so that a database that is refused is left as it was.
         let format = self.format().await?;
-        if let (Pools::Sqlite { writer, .. }, false) = (&self.pools, self.read_only) {
+        self.accept(format)?;
+        if let (Pools::Sqlite { writer, .. }, Access::Migrate) = (&self.pools, self.access) {
             use_write_ahead_log(writer).await.map_err(|error| failure(&self.label, error))?;
         }
         self.migrate(format).await
@@ -56,10 +57,10 @@ fn sqlite_pool(options: SqliteConnectOptions, connections: u32) -> SqlitePool {
         .connect_lazy_with(options)
 }
 
-fn sqlite_file(options: SqliteConnectOptions, read_only: bool) -> Pools {
-    let options = match read_only {
-        true => options.read_only(true).create_if_missing(false),
-        false => options.create_if_missing(true),
+fn sqlite_file(options: SqliteConnectOptions, access: Access) -> Pools {
+    let options = match access {
+        Access::ReadOnly => options.read_only(true).create_if_missing(false),
+        _ => options.create_if_missing(access == Access::Migrate),
     };
     let readers = sqlite_pool(options.clone(), SQLITE_READERS);
     Pools::Sqlite { readers, writer: sqlite_pool(options, 1), _keep_alive: None }

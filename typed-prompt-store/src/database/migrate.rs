@@ -3,9 +3,11 @@
 //! sqlx's migrator is not used: it takes no lock on SQLite, and its table would collide with that
 //! of an application that shares the database.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use sqlx::Executor;
 
-use super::{Database, Open, Pools, Record, Transaction, damaged, failure, number};
+use super::{Access, Database, Open, Pools, Record, Transaction, damaged, failure, number};
 use crate::error::{Error, ErrorKind, Result};
 
 struct Migration {
@@ -14,10 +16,16 @@ struct Migration {
 }
 
 /// Step `n` leads from format `n` to `n + 1`. A released step never changes.
-const MIGRATIONS: &[Migration] = &[Migration {
-    sqlite: include_str!("../../migrations/1.sqlite.sql"),
-    postgres: include_str!("../../migrations/1.postgres.sql"),
-}];
+const MIGRATIONS: &[Migration] = &[
+    Migration {
+        sqlite: include_str!("../../migrations/1.sqlite.sql"),
+        postgres: include_str!("../../migrations/1.postgres.sql"),
+    },
+    Migration {
+        sqlite: include_str!("../../migrations/2.sqlite.sql"),
+        postgres: include_str!("../../migrations/2.postgres.sql"),
+    },
+];
 
 const FORMAT: u64 = MIGRATIONS.len() as u64;
 const MIGRATION_LOCK: i64 = i64::from_be_bytes(*b"promptdb");
@@ -42,16 +50,30 @@ impl Database {
         self.known_format(&self.fetch(READ_FORMAT, &[]).await?)
     }
 
-    pub(super) async fn migrate(&self, found: u64) -> Result<()> {
-        if found == FORMAT {
-            return Ok(());
+    /// False while a store that is open read-only has format 1, which has no tables for that.
+    pub async fn can_publish(&self) -> Result<bool> {
+        if !self.is_current.load(Relaxed) && self.format().await? == FORMAT {
+            self.is_current.store(true, Relaxed);
         }
-        if self.read_only {
-            let message = format!(
-                "{} holds no prompt store; check the URL, or let the application create one first",
-                self.label
-            );
-            return Err(Error::new(ErrorKind::NotAStore, message));
+        Ok(self.is_current.load(Relaxed))
+    }
+
+    /// Refuses a format that this kind of access can neither use nor migrate.
+    pub(super) fn accept(&self, found: u64) -> Result<()> {
+        let fault = match (self.access, found) {
+            (Access::Migrate, _) | (Access::ReadOnly, 1..) | (_, FORMAT) => return Ok(()),
+            (_, 0) => {
+                "holds no prompt store; check the URL, or let the application create one first"
+            }
+            _ => "has an older format; deploy the application first, which migrates it",
+        };
+        Err(Error::new(ErrorKind::NotAStore, format!("{} {fault}", self.label)))
+    }
+
+    pub(super) async fn migrate(&self, found: u64) -> Result<()> {
+        self.is_current.store(found == FORMAT || self.access == Access::Migrate, Relaxed);
+        if found == FORMAT || self.access != Access::Migrate {
+            return Ok(());
         }
         let mut transaction = self.begin_in_any_format(MIGRATION_LOCK).await?;
         // Another process may have migrated while this one waited for the lock.

@@ -6,6 +6,7 @@ mod url;
 
 use std::fmt::Display;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use sqlx::postgres::PgRow;
@@ -18,7 +19,17 @@ pub(crate) struct Database {
     pools: Pools,
     /// What messages call it. Never holds a password.
     pub label: String,
-    read_only: bool,
+    access: Access,
+    /// Whether it is known to have the present format.
+    is_current: AtomicBool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Access {
+    ReadOnly,
+    /// Changes rows, but creates and migrates nothing.
+    Existing,
+    Migrate,
 }
 
 enum Pools {
@@ -54,14 +65,19 @@ pub(crate) fn time(value: SystemTime) -> Param<'static> {
     number(u64::try_from(micros).unwrap_or(u64::MAX))
 }
 
-// A macro, because the bounds of a generic function would be longer than both copies.
-macro_rules! fetch {
-    ($executor:expr, $sql:expr, $params:expr, $variant:ident, $label:expr) => {{
-        let query = $params.iter().fold(sqlx::query($sql), |query, param| match *param {
+// Macros, because the bounds of a generic function would be longer than both copies.
+macro_rules! query {
+    ($sql:expr, $params:expr) => {
+        $params.iter().fold(sqlx::query($sql), |query, param| match *param {
             Param::Text(value) => query.bind(value),
             Param::Integer(value) => query.bind(value),
-        });
-        let label = $label;
+        })
+    };
+}
+
+macro_rules! fetch {
+    ($executor:expr, $sql:expr, $params:expr, $variant:ident, $label:expr) => {{
+        let (query, label) = (query!($sql, $params), $label);
         let rows = query.fetch_all($executor).await.map_err(|error| failure(label, error))?;
         Ok(rows.into_iter().map(|row| Record { columns: Columns::$variant(row), label }).collect())
     }};
@@ -85,7 +101,7 @@ impl Database {
 
     async fn begin_in_any_format(&self, lock: i64) -> Result<Transaction<'_>> {
         let label = &*self.label;
-        if self.read_only {
+        if self.access == Access::ReadOnly {
             let message = format!("{label} is open read-only; use `Store::open` to change it");
             return Err(Error::new(ErrorKind::ReadOnly, message));
         }
@@ -141,6 +157,19 @@ impl<'d> Transaction<'d> {
         }
     }
 
+    /// Returns how many rows the statement changed.
+    pub async fn execute(&mut self, sql: &'static str, params: &[Param<'_>]) -> Result<u64> {
+        match &mut self.open {
+            Open::Sqlite(open) => {
+                query!(sql, params).execute(&mut **open).await.map(|done| done.rows_affected())
+            }
+            Open::Postgres(open) => {
+                query!(sql, params).execute(&mut **open).await.map(|done| done.rows_affected())
+            }
+        }
+        .map_err(|error| failure(self.label, error))
+    }
+
     /// Runs a statement that yields exactly one record.
     pub async fn fetch_one(
         &mut self,
@@ -191,6 +220,10 @@ impl Record<'_> {
 
     pub fn optional_number(&self, column: &str) -> Result<Option<u64>> {
         self.get::<Option<i64>>(column)?.map(|_| self.number(column)).transpose()
+    }
+
+    pub fn percent(&self) -> Result<Option<u8>> {
+        Ok(self.optional_number("percent")?.map(|percent| percent.min(100) as u8))
     }
 
     pub fn time(&self, column: &str) -> Result<SystemTime> {

@@ -15,6 +15,7 @@ use crate::{input, terminal};
 
 const MAX_BYTES: usize = 1 << 20;
 const SHORT_TOKEN: usize = 16;
+const ID_RULE: &str = "use a whole number, or 1 to 255 bytes of text without control characters";
 const SHAPE: &str =
     r#"write [{"id": "…", "token": "…", "privileges": ["settings.prompts.admin"]}]"#;
 
@@ -34,7 +35,8 @@ impl Users {
             Failure::usage(format!("cannot make a token: {cause}"), "give one in `--users FILE`")
         })?;
         let token = format!("{:032x}", u128::from_be_bytes(bytes));
-        Ok((Self(vec![(digest(&token), Caller::new(LOCAL_USER, [Privilege::Admin]))]), token))
+        let caller = Caller::new(LOCAL_USER, [Privilege::Admin, Privilege::Publish]);
+        Ok((Self(vec![(digest(&token), caller)]), token))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -86,18 +88,12 @@ impl Users {
 /// An entry's token and caller, or its fault and the fix.
 fn user(entry: &Value) -> std::result::Result<(&str, Caller), (&'static str, &'static str)> {
     let fields = entry.as_object().ok_or(("it is not an object", SHAPE))?;
-    if fields.keys().any(|key| !matches!(&**key, "id" | "token" | "privileges")) {
-        return Err(("it has a key other than `id`, `token` and `privileges`", SHAPE));
+    if fields.keys().any(|key| !matches!(&**key, "id" | "token" | "privileges" | "team")) {
+        return Err(("it has a key other than `id`, `token`, `privileges` and `team`", SHAPE));
     }
-    let id = match &entry["id"] {
-        Value::String(id) => id.clone(),
-        Value::Number(id) if !id.is_f64() => id.to_string(),
-        _ => String::new(),
-    };
-    if !(1..=255).contains(&id.len()) || id.contains(char::is_control) {
-        let help = "use a whole number, or 1 to 255 bytes of text without control characters";
-        return Err(("`id` is missing or unusable", help));
-    }
+    let id = id_in(&entry["id"]).ok_or(("`id` is missing or unusable", ID_RULE))?;
+    let team = Some(&entry["team"]).filter(|team| !team.is_null());
+    let team = team.map(|team| id_in(team).ok_or(("`team` is unusable", ID_RULE))).transpose()?;
     let fits_a_header =
         |token: &&str| !token.is_empty() && token.bytes().all(|b| b.is_ascii_graphic());
     let token = entry["token"].as_str().filter(fits_a_header).ok_or((
@@ -109,7 +105,17 @@ fn user(entry: &Value) -> std::result::Result<(&str, Caller), (&'static str, &'s
     });
     let privileges = privileges.ok_or((
         "`privileges` is not a list of known privileges",
-        "list any of `settings.prompts.view`, `settings.prompts.edit` and `settings.prompts.admin`",
+        "list any of `settings.prompts.view`, `settings.prompts.edit`, `settings.prompts.admin`, \
+         `settings.prompts.publish` and `settings.prompts.publish_team`",
     ))?;
-    Ok((token, Caller::new(id, privileges)))
+    Ok((token, team.into_iter().fold(Caller::new(id, privileges), Caller::team)))
+}
+
+fn id_in(json: &Value) -> Option<String> {
+    let id = match json {
+        Value::String(id) => id.clone(),
+        Value::Number(id) if !id.is_f64() => id.to_string(),
+        _ => return None,
+    };
+    ((1..=255).contains(&id.len()) && !id.contains(char::is_control)).then_some(id)
 }

@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use crate::base::names::fold;
 use crate::dynamic::declaration::Declaration;
 use crate::dynamic::model::{Definition, Field, Keys, Type, Types, Union};
+use crate::interpret::replacements::Replacement;
 use crate::runtime::data::{PromptData, Untrusted};
 use crate::runtime::message::{Media, Messages};
 use crate::runtime::{Map, Placement, Record, Scratch, ShrinkableField, Shrunk, Value, Variant};
@@ -153,9 +154,11 @@ impl PromptData for Data<'_> {
             // A nested default was checked by the build, or when its manifest was read.
             Self::Prompt(..) => scratch.once_nested(self, |data, scratch| {
                 let Self::Prompt(prompt, fields) = data else { return Value::Absent };
-                let template = scratch
-                    .replacement(prompt.id)
-                    .or_else(|| Some(prompt.default_template().ok()?));
+                let template = match scratch.replacement(prompt.id) {
+                    Some(Replacement::Override(template)) => Ok(template),
+                    Some(Replacement::Variant(at)) => prompt.variants[*at].default_template(),
+                    None => prompt.default_template(),
+                };
                 template.map_or(Value::Absent, |template| template.nested(fields, scratch))
             }),
         }
