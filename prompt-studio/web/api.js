@@ -1,4 +1,5 @@
-/** @import { Branch, Contents, Detail, Diagnostic, Message, Mistake, Revision, Run, Template, Tokens, User } from './types.js' */
+/** @import { Branch, Contents, Detail, Diagnostic, Message, Mistake, Revision, Run, Target, Template, Tokens, User } from './types.js' */
+import { OWN } from './targets.js';
 import { capitalized } from './text.js';
 import { currentToken } from './token.js';
 
@@ -77,39 +78,45 @@ export async function call(method, path, { base, ...options } = {}) {
 }
 
 /** @param {string} type */
-const pathOf = (type) => `prompts/${encodeURIComponent(type)}`;
+const pathOf = (type, target = OWN) => `${target.path}prompts/${encodeURIComponent(type)}`;
 
 /** @type {(signal: AbortSignal) => Promise<User>} */
 export const me = (signal) => call('GET', 'me', { signal });
 
-/** @type {(signal: AbortSignal) => Promise<Contents>} */
-export async function list(signal) {
-  const read = (/** @type {string} */ path) => call('GET', path, { signal });
+/** @type {(signal: AbortSignal, target: Target) => Promise<Contents>} */
+export async function list(signal, target) {
+  const read = (/** @type {string} */ path) => call('GET', target.path + path, { signal });
   const [{ prompts }, { orphans }] = await Promise.all([read('prompts/'), read('orphans/')]);
   return { prompts, orphans };
 }
 
-/** @type {(type: string, base: number) => Promise<unknown>} */
-export const removeOrphan = (type, base) =>
-  send('DELETE', `orphans/${encodeURIComponent(type)}`, { headers: { 'If-Match': `"${base}"` } });
+/** @type {(type: string, base: number, target: Target) => Promise<unknown>} */
+export const removeOrphan = (type, base, target) =>
+  send('DELETE', `${target.path}orphans/${encodeURIComponent(type)}`, {
+    headers: { 'If-Match': `"${base}"` },
+  });
 
-/** @type {(type: string) => Promise<Detail>} */
-export const get = (type) => call('GET', pathOf(type));
+/** @type {(type: string, target?: Target) => Promise<Detail>} */
+export const get = (type, target) => call('GET', pathOf(type, target));
 
-/** @type {(type: string, template: Template, base: number) => Promise<Detail>} */
-export const save = (type, template, base) =>
-  call('PUT', pathOf(type), { json: JSON.stringify(template), base });
+/** @type {(type: string, template: Template, base: number, target?: Target) => Promise<Detail>} */
+export const save = (type, template, base, target) =>
+  call('PUT', pathOf(type, target), { json: JSON.stringify(template), base });
 
-/** @type {(type: string, base: number) => Promise<Detail>} */
-export const reset = (type, base) => call('DELETE', pathOf(type), { base });
+/** @type {(type: string, base: number, target?: Target) => Promise<Detail>} */
+export const reset = (type, base, target) => call('DELETE', pathOf(type, target), { base });
 
-/** @type {(type: string, revision: number, base: number) => Promise<Detail>} */
-export const rollback = (type, revision, base) =>
-  call('POST', `${pathOf(type)}/rollback`, { json: JSON.stringify({ revision }), base });
+/** @type {(type: string, revision: number, base: number, target?: Target) => Promise<Detail>} */
+export const rollback = (type, revision, base, target) =>
+  call('POST', `${pathOf(type, target)}/rollback`, { json: JSON.stringify({ revision }), base });
 
-/** @type {(type: string, template: Template, signal: AbortSignal) => Promise<{diagnostics: Diagnostic[]}>} */
-export const validate = (type, template, signal) =>
-  call('POST', `${pathOf(type)}/validate`, { json: JSON.stringify(template), signal });
+/** @type {(type: string, rollout: {revision: number, percent: number, from_percent: number}, target: Target) => Promise<Detail>} */
+export const publish = (type, rollout, target) =>
+  call('POST', `${pathOf(type, target)}/publish`, { json: JSON.stringify(rollout) });
+
+/** @type {(type: string, template: Template, signal: AbortSignal, target?: Target) => Promise<{diagnostics: Diagnostic[]}>} */
+export const validate = (type, template, signal, target) =>
+  call('POST', `${pathOf(type, target)}/validate`, { json: JSON.stringify(template), signal });
 
 /**
  * @param {string} type
@@ -117,11 +124,12 @@ export const validate = (type, template, signal) =>
  * @param {string | null} data Valid JSON. It is sent as typed, since parsing rounds large integers.
  * @param {number | null} budget
  * @param {AbortSignal} signal
+ * @param {Target} [target]
  * @returns {Promise<{messages: Message[], tokens: Tokens}>}
  */
-export function preview(type, prompt, data, budget, signal) {
+export function preview(type, prompt, data, budget, signal, target) {
   const json = `{"prompt":${JSON.stringify(prompt)},"budget":${budget},"data":${data}}`;
-  return call('POST', `${pathOf(type)}/preview`, { json, signal });
+  return call('POST', `${pathOf(type, target)}/preview`, { json, signal });
 }
 
 /**
@@ -129,11 +137,12 @@ export function preview(type, prompt, data, budget, signal) {
  * @param {number} limit
  * @param {number | undefined} before
  * @param {AbortSignal} signal
+ * @param {Target} [target]
  * @returns {Promise<{revisions: Revision[]}>}
  */
-export function history(type, limit, before, signal) {
+export function history(type, limit, before, signal, target) {
   const query = `limit=${limit}${before === undefined ? '' : `&before=${before}`}`;
-  return call('GET', `${pathOf(type)}/history?${query}`, { signal });
+  return call('GET', `${pathOf(type, target)}/history?${query}`, { signal });
 }
 
 /** @type {(before: string, after: string) => Promise<Run[]>} */

@@ -4,6 +4,7 @@ import { ownDrafts } from './draft-slot.js';
 import { gate, signIn } from './gate.js';
 import { Latest } from './latest.js';
 import { Studio } from './studio.js';
+import { targetsOf } from './targets.js';
 import { applyTheme } from './theme.js';
 import { adoptLinkToken, currentToken, setToken } from './token.js';
 
@@ -30,15 +31,19 @@ function restartWith(token) {
 /** @param {AbortSignal} signal */
 async function load(signal) {
   const user = await api.me(signal);
-  return { user, contents: user.can_view && (await api.list(signal)) };
+  const lists = targetsOf(user).map(async (target) => ({
+    target,
+    contents: await api.list(signal, target),
+  }));
+  return { user, catalogs: await Promise.all(lists) };
 }
 
 function start() {
   const signOut = currentToken() ? () => restartWith(null) : null;
   requests.run(load, {
-    done: ({ user, contents }) => {
+    done: ({ user, catalogs }) => {
       const text = 'To see prompts you need the privilege `settings.prompts.view`.';
-      if (contents) show(new Studio(user, contents, signOut));
+      if (catalogs.length > 0) show(new Studio(user, catalogs, signOut));
       else show(gate('No access', text, signOut && button('Sign out', signOut)));
     },
     failed: ({ message }) =>

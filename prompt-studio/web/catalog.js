@@ -1,4 +1,4 @@
-/** @import { Contents, Entry, Orphan, User } from './types.js' */
+/** @import { Contents, Entry, Orphan, Target, User } from './types.js' */
 import * as api from './api.js';
 import { button, empty, fill, h } from './dom.js';
 import { draftedSubjects } from './draft-slot.js';
@@ -33,7 +33,6 @@ export class Catalog {
   #current;
   #requests = new Latest();
   #refreshes = new Latest();
-  sidebar = new Sidebar();
   #groupBar = h('div', { class: 'group-bar' });
   #stage = h('div', { class: 'stage' });
   element = h('main', {}, this.#groupBar, this.#stage);
@@ -44,10 +43,14 @@ export class Catalog {
 
   /**
    * @param {User} user
+   * @param {Target} target
    * @param {Contents} contents
    */
-  constructor(user, contents) {
-    this.#user = user;
+  constructor(user, target, contents) {
+    // The privilege to publish is also that to edit what is published.
+    this.#user = target.users ? { ...user, can_edit: true } : user;
+    this.target = target;
+    this.sidebar = new Sidebar(target);
     this.#list(contents);
   }
 
@@ -64,13 +67,13 @@ export class Catalog {
 
   /** Catches up with a new release, and with saves elsewhere. A failure leaves all as it is. */
   refresh() {
-    const type = routedType();
+    const type = routedType(this.target);
     const kindOfScreen = () => {
       const status = this.#prompts.find((prompt) => prompt.type === type)?.status;
       const orphan = this.#orphans.find((one) => one.type === type);
       return status === 'removed' ? `removed ${orphan?.revision}` : status && 'present';
     };
-    this.#refreshes.run(api.list, {
+    this.#refreshes.run((signal) => api.list(signal, this.target), {
       done: (contents) => {
         const before = kindOfScreen();
         this.#list(contents);
@@ -83,7 +86,7 @@ export class Catalog {
 
   /** Shows the prompt that the address names, or else the first. */
   route() {
-    const type = routedType() ?? this.#prompts[0]?.type;
+    const type = routedType(this.target) ?? this.#prompts[0]?.type;
     const prompt = this.#prompts.find((other) => other.type === type);
     this.leave();
     this.sidebar.select(type);
@@ -97,7 +100,7 @@ export class Catalog {
       );
       return;
     }
-    history.replaceState(null, '', linkTo(type));
+    history.replaceState(null, '', linkTo(type, this.target));
     document.title = `${type} · Prompt Studio`;
     this.#showGroup(prompt);
     if (prompt.status === 'removed') return this.#showRemoved(type);
@@ -125,10 +128,10 @@ export class Catalog {
       });
       return known;
     }
-    const detail = await api.get(type);
+    const detail = await api.get(type, this.target);
     const raced = this.drafts.get(type);
     if (raced) return raced;
-    const draft = new Draft(this.#user, detail);
+    const draft = new Draft(this.#user, this.target, detail);
     draft.addEventListener('change', () => this.#follow(draft));
     this.#follow(draft);
     this.drafts.set(type, draft);
@@ -137,7 +140,7 @@ export class Catalog {
 
   /** @param {Contents} contents */
   #list({ prompts, orphans }) {
-    const drafted = draftedSubjects('draft', this.#user.id);
+    const drafted = draftedSubjects(this.target.drafts, this.#user.id);
     const gone = new Set([...orphans.map(({ type }) => type), ...drafted]);
     for (const { type } of prompts) gone.delete(type);
     const groups = grouped(prompts);
@@ -152,7 +155,7 @@ export class Catalog {
     if (outline() !== before) {
       this.#current = undefined;
       this.sidebar.list(groups);
-      this.sidebar.select(routedType() ?? '');
+      this.sidebar.select(routedType(this.target) ?? '');
     }
     for (const prompt of this.#prompts) {
       this.sidebar.show(prompt, this.drafts.get(prompt.type)?.dirty ?? drafted.has(prompt.type));
@@ -179,7 +182,8 @@ export class Catalog {
   #showRemoved(type) {
     this.drafts.delete(type);
     const orphan = this.#orphans.find((one) => one.type === type);
-    this.#shown = { screen: new RemovedScreen(this.#user, type, orphan, () => this.refresh()) };
+    const screen = new RemovedScreen(this.#user, this.target, type, orphan, () => this.refresh());
+    this.#shown = { screen };
     fill(this.#stage, this.#shown.screen.element);
   }
 
@@ -190,7 +194,7 @@ export class Catalog {
       const members = this.#prompts.filter((other) => other.group === group);
       const types = group === null ? [type] : members.map((other) => other.type);
       const tabs = new Tabs('Prompts of this group', types, this.#stage, (chosen) => {
-        location.hash = linkTo(chosen);
+        location.hash = linkTo(chosen, this.target);
       });
       this.#current = { group, tabs };
       fill(this.#groupBar, h('span', { class: 'group' }, group ?? 'Ungrouped'), tabs.element);

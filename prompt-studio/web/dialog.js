@@ -9,7 +9,7 @@ import { button, fill, h, prose, uniqueId } from './dom.js';
  * @param {(close: (agreed: boolean) => void) => Child} controls
  * @returns {Promise<boolean>} Whether the user agreed.
  */
-function show(title, text, controls) {
+export function show(title, text, controls) {
   const [titleId, textId] = [uniqueId(), uniqueId()];
   /** @type {HTMLDialogElement} */
   const dialog = h(

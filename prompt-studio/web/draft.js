@@ -1,5 +1,5 @@
 /** @import { Slot } from './storage.js' */
-/** @import { Detail, User } from './types.js' */
+/** @import { Detail, Target, User } from './types.js' */
 import * as api from './api.js';
 import { DraftSlot } from './draft-slot.js';
 import { withLineFeeds } from './text.js';
@@ -17,11 +17,16 @@ export class Draft extends EventTarget {
   #writes = 0;
   #reads = 0;
   #writer = new Writer(
-    () => api.get(this.detail.type),
+    () => api.get(this.detail.type, this.target),
     (detail, isOwn) => {
       this.#adopt(detail, !this.dirty);
       if (isOwn) this.#rebase();
     },
+  );
+  /** Publishing saves no text, so unsaved text keeps its base whatever the answer. */
+  #publisher = new Writer(
+    () => api.get(this.detail.type, this.target),
+    (detail) => this.#adopt(detail, !this.dirty),
   );
   /** Whether the text began as a merge with conflicts. */
   hadConflicts = false;
@@ -32,19 +37,21 @@ export class Draft extends EventTarget {
 
   /**
    * @param {User} user
+   * @param {Target} target
    * @param {Detail} detail
    */
-  constructor(user, detail) {
+  constructor(user, target, detail) {
     super();
     this.user = user;
+    this.target = target;
     this.detail = detail;
     this.saved = withLineFeeds(detail.prompt);
     this.text = this.saved;
     /** The revision that the text started from. */
     this.base = this.revision;
-    /** The default that the text was edited from. */
+    /** The default, or published text, that the text was edited from. */
     this.origin = this.savedOrigin;
-    this.slot = new DraftSlot('draft', user.id, detail.type);
+    this.slot = new DraftSlot(target.drafts, user.id, detail.type);
     if (this.readOnly) this.slot.setAside();
     else Object.assign(this, parseDraft(this.slot.take()));
     this.#changed();
@@ -56,7 +63,7 @@ export class Draft extends EventTarget {
 
   /** The default that the saved version was edited from. */
   get savedOrigin() {
-    return this.detail.merge?.edited_from ?? this.detail.default;
+    return this.detail.merge?.edited_from ?? this.detail.base;
   }
 
   get readOnly() {
@@ -73,7 +80,7 @@ export class Draft extends EventTarget {
 
   /** Whether there is a new default that the text has neither merged nor declined. */
   get behind() {
-    return this.origin !== this.detail.default;
+    return this.origin !== this.detail.base;
   }
 
   /** @param {string} text */
@@ -91,7 +98,7 @@ export class Draft extends EventTarget {
   /** Reads the server's version again. Unsaved text stays. */
   async refresh() {
     const [read, writes] = [++this.#reads, this.#writes];
-    const detail = await api.get(this.detail.type);
+    const detail = await api.get(this.detail.type, this.target);
     if (read !== this.#reads || writes !== this.#writes || this.busy) return;
     this.#writer.observe(detail);
     this.#changed();
@@ -100,12 +107,12 @@ export class Draft extends EventTarget {
   /** Merges the new default into the text, unsaved. */
   async merge() {
     const { text, origin, detail } = this;
-    const merged = await api.merge(withLineFeeds(origin), text, withLineFeeds(detail.default));
+    const merged = await api.merge(withLineFeeds(origin), text, withLineFeeds(detail.base));
     if (this.text !== text || this.busy) {
       const message = 'The text was edited or saved meanwhile. Merge it again.';
       throw new api.ApiError({ code: 'bad_request', message });
     }
-    this.origin = detail.default;
+    this.origin = detail.base;
     this.hadConflicts ||= merged.has_conflicts;
     this.edit(merged.prompt);
   }
@@ -115,7 +122,7 @@ export class Draft extends EventTarget {
     const { text, hadConflicts } = this;
     const body = { prompt: text, edited_from: origin, had_conflicts: hadConflicts };
     return this.#write(
-      () => api.save(this.detail.type, body, this.base),
+      () => api.save(this.detail.type, body, this.base, this.target),
       isSaveOf(text, this.base),
     );
   }
@@ -128,7 +135,7 @@ export class Draft extends EventTarget {
 
   reset() {
     return this.#write(
-      () => api.reset(this.detail.type, this.revision),
+      () => api.reset(this.detail.type, this.revision, this.target),
       (found) => found.revision === null,
     );
   }
@@ -136,8 +143,26 @@ export class Draft extends EventTarget {
   /** @type {(revision: number, text: string) => Promise<void>} */
   rollBack(revision, text) {
     return this.#write(
-      () => api.rollback(this.detail.type, revision, this.revision),
+      () => api.rollback(this.detail.type, revision, this.revision, this.target),
       isSaveOf(withLineFeeds(text), this.revision),
+    );
+  }
+
+  /** @param {number} revision The percentage of users that it is published to. */
+  percentOf(revision, { published = [] } = this.detail) {
+    return published.find((one) => one.revision === revision)?.percent ?? 0;
+  }
+
+  /**
+   * Fails if someone else has changed the revision's share. Unsaved text stays.
+   * @type {(revision: number, percent: number) => Promise<void>}
+   */
+  publish(revision, percent) {
+    const rollout = { revision, percent, from_percent: this.percentOf(revision) };
+    return this.#write(
+      () => api.publish(this.detail.type, rollout, this.target),
+      (found) => this.percentOf(revision, found) === percent,
+      { savesText: false },
     );
   }
 
@@ -145,14 +170,15 @@ export class Draft extends EventTarget {
    * @param {() => Promise<Detail>} send
    * @param {(found: Detail) => boolean} isResult
    */
-  async #write(send, isResult) {
+  async #write(send, isResult, { savesText = true } = {}) {
     const before = this.text;
     this.busy = true;
     this.#changed();
     try {
+      const detail = await (savesText ? this.#writer : this.#publisher).write(send, isResult);
       // What is typed while the request is under way is newer than its answer.
-      this.#adopt(await this.#writer.write(send, isResult), this.text === before);
-      this.#rebase();
+      this.#adopt(detail, savesText ? this.text === before : !this.dirty);
+      if (savesText) this.#rebase();
     } finally {
       this.#writes++;
       this.busy = false;

@@ -1,4 +1,4 @@
-/** @import { Revision } from './types.js' */
+/** @import { Publication, Revision } from './types.js' */
 /** @import { Draft } from './draft.js' */
 import * as api from './api.js';
 import { diffView } from './diff-view.js';
@@ -8,7 +8,7 @@ import { timeView } from './time.js';
 
 const PAGE = 20;
 
-/** The user's revisions of a prompt, newest first. */
+/** The revisions of an override, newest first. */
 export class History {
   #draft;
   #rollBack;
@@ -17,7 +17,7 @@ export class History {
 
   /**
    * @param {Draft} draft
-   * @param {(revision: number, text: string) => unknown} rollBack
+   * @param {(revision: Revision) => unknown} rollBack
    */
   constructor(draft, rollBack) {
     this.#draft = draft;
@@ -26,9 +26,10 @@ export class History {
 
   /** @param {Revision[]} [newer] Those that are shown already. */
   load(newer = []) {
-    const { type } = this.#draft.detail;
+    const { detail, target } = this.#draft;
+    const before = newer.at(-1)?.revision;
     // One more than a page tells whether there is another.
-    this.#requests.run((signal) => api.history(type, PAGE + 1, newer.at(-1)?.revision, signal), {
+    this.#requests.run((signal) => api.history(detail.type, PAGE + 1, before, signal, target), {
       done: ({ revisions }) => {
         const all = [...newer, ...revisions.slice(0, PAGE)];
         const current = all.at(0)?.prompt === null ? 0 : (all.at(0)?.revision ?? 0);
@@ -57,7 +58,9 @@ export class History {
    * @param {Revision} entry
    * @param {Revision} latest
    */
-  #entry({ revision, author, created_at, prompt, restored_from }, latest) {
+  #entry(entry, latest) {
+    const { revision, author, created_at, prompt, restored_from, publications = [] } = entry;
+    const { target } = this.#draft;
     const newest = revision === latest.revision;
     const saved = restored_from === null ? 'Saved' : `Rolled back to ${restored_from}`;
     const date = timeView(new Date(created_at));
@@ -70,24 +73,39 @@ export class History {
         {},
         h('strong', {}, `Revision ${revision}`),
         h('small', {}, `${prompt === null ? 'Reset' : saved} by ${author} · `, date),
+        publications.map(publicationView),
       ),
       changes,
     );
     details.addEventListener('toggle', () => {
       const { detail } = this.#draft;
-      const now = { label: 'Current', text: latest.prompt ?? detail.default };
-      const then = { label: `Revision ${revision}`, text: prompt ?? detail.default };
+      const now = { label: 'Current', text: latest.prompt ?? detail.base };
+      const then = { label: `Revision ${revision}`, text: prompt ?? detail.base };
       if (newest) fill(changes, details.open && h('pre', {}, then.text));
       else fill(changes, details.open && diffView(now, then));
     });
-    const attributes = { class: 'button small', 'aria-label': `Roll back to revision ${revision}` };
-    const canRollBack = !newest && prompt !== null && !this.#draft.readOnly;
+    const percent = this.#draft.percentOf(revision);
+    const action = target.users && !lastShare(entry) ? 'Restore' : 'Roll back';
+    const label = `${action} ${action === 'Restore' ? '' : 'to '}revision ${revision}`;
+    const attributes = { class: 'button small', 'aria-label': label };
+    const canRollBack = !newest && !percent && prompt !== null && !this.#draft.readOnly;
+    const own = newest && (target.users ? prompt !== null && 'draft' : 'current');
+    const standing = percent ? 'live' : own;
     return h(
       'div',
       { class: 'card revision' },
       details,
-      newest && h('span', { class: 'badge custom' }, 'current'),
-      canRollBack && button('Roll back', () => this.#rollBack(revision, prompt), attributes),
+      standing && h('span', { class: `badge ${target.users ? standing : 'custom'}` }, standing),
+      canRollBack && button(action, () => this.#rollBack(entry), attributes),
     );
   }
+}
+
+/** @param {Revision} revision The percentage that a rollback publishes it to. */
+export const lastShare = ({ publications }) => publications?.at(-1)?.percent ?? 0;
+
+/** @param {Publication} publication */
+function publicationView({ percent, author, published_at }) {
+  const event = percent === 0 ? 'Withdrawn' : `Published to ${percent}%`;
+  return h('small', {}, `${event} by ${author} · `, timeView(new Date(published_at)));
 }

@@ -1,10 +1,11 @@
-/** @import { Field } from './types.js' */
+/** @import { Field, Revision } from './types.js' */
 /** @import { Draft } from './draft.js' */
 import { DiffPanel, diffView } from './diff-view.js';
 import { fill, h } from './dom.js';
 import { fieldsPanel } from './fields.js';
 import { History } from './history.js';
 import { Preview } from './preview.js';
+import { isPublished, LAYERS } from './standing.js';
 import { Tabs } from './tabs.js';
 
 /** Outlives one inspector, so that moving to another prompt keeps the panel. */
@@ -18,17 +19,19 @@ export class Inspector {
   #panels;
   #tabs;
   #panel = h('div', { class: 'panel', tabindex: 0 });
-  #diff = new DiffPanel(this.#panel, () => [
-    h('p', { class: 'hint' }, 'The text in the editor, against the default.'),
-    diffView(
-      { label: 'Default', text: this.#draft.detail.default },
-      { label: 'Yours', text: this.#draft.text },
-    ),
-  ]);
+  #diff = new DiffPanel(this.#panel, () => {
+    const { detail, text } = this.#draft;
+    const layer = isPublished(detail.fallback.layer) ? detail.fallback.layer : 'default';
+    const label = layer === 'default' ? 'Default' : 'Published';
+    return [
+      h('p', { class: 'hint' }, `The text in the editor, against ${LAYERS[layer]}.`),
+      diffView({ label, text: detail.base }, { label: 'Yours', text }),
+    ];
+  });
 
   /**
    * @param {Draft} draft
-   * @param {{insert: (field: Field) => void, rollBack: (revision: number, text: string) => unknown}} actions
+   * @param {{insert: (field: Field) => void, rollBack: (revision: Revision) => unknown}} actions
    */
   constructor(draft, { insert, rollBack }) {
     this.#draft = draft;

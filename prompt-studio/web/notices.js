@@ -3,15 +3,10 @@
 import { ApiError } from './api.js';
 import { diffView } from './diff-view.js';
 import { button, fill, h, prose } from './dom.js';
+import { isPublished, LAYERS } from './standing.js';
+import { capitalized } from './text.js';
 
 /** @typedef {Record<'keepMine' | 'takeTheirs' | 'merge' | 'decline', () => unknown>} Remedies */
-
-/** @type {Record<string, string | undefined>} */
-const OPERATOR_LAYERS = {
-  embedded: 'an override built into the application',
-  folder: "an override from the operator's folder",
-  environment: "an override from the server's environment",
-};
 
 /**
  * @param {'info' | 'success' | 'warning' | 'error'} tone
@@ -47,8 +42,10 @@ export function failure(title, thrown) {
  * @param {Remedies} remedies
  */
 export function notices(draft, remedies) {
-  const { status, layer, merge, diagnostics } = draft.detail;
-  const operator = OPERATOR_LAYERS[layer];
+  const { type, status, layer, fallback, hidden_by, merge, diagnostics } = draft.detail;
+  const isShared = draft.target.users !== null;
+  const followsPublished = isPublished(fallback.layer);
+  const changed = followsPublished ? capitalized(LAYERS[fallback.layer]) : 'The default';
   const choice =
     draft.behind &&
     !draft.readOnly &&
@@ -56,7 +53,7 @@ export function notices(draft, remedies) {
     h(
       'div',
       { class: 'actions' },
-      button('Merge the new default', remedies.merge),
+      button(followsPublished ? 'Merge the new text' : 'Merge the new default', remedies.merge),
       button('Decline it and save', remedies.decline),
     );
   const overlap = merge?.has_conflicts
@@ -64,10 +61,10 @@ export function notices(draft, remedies) {
     : '';
   const standing =
     status === 'outdated'
-      ? `Your version is still in use.${overlap}`
+      ? `${isShared ? 'The draft was edited from the earlier one.' : 'Your version is still in use.'}${overlap}`
       : 'Your text was edited from the earlier one.';
-  const leftOver = draft.revision ? ' Your earlier version is shown, but is not in use.' : '';
-  const fallback = operator ?? 'the default';
+  const whose = isShared ? 'The' : 'Your';
+  const leftOver = draft.revision ? ` ${whose} earlier version is shown, but is not in use.` : '';
   const reason = diagnostics[0]?.message ?? 'it no longer fits this prompt';
   return [
     status === 'locked' &&
@@ -83,16 +80,27 @@ export function notices(draft, remedies) {
         'View only.',
         'To preview or change prompts you need the privilege `settings.prompts.edit`.',
       ),
-    draft.behind && notice('warning', 'The default has changed.', standing, choice, news(draft)),
+    draft.behind && notice('warning', `${changed} has changed.`, standing, choice, news(draft)),
     status === 'broken' &&
       notice(
         'error',
-        'Your saved version is not in use.',
-        `Runs use ${fallback} instead: ${reason}.`,
+        isShared ? 'The draft no longer passes the check.' : 'Your saved version is not in use.',
+        isShared ? `${capitalized(reason)}.` : `Runs use ${LAYERS[layer]} instead: ${reason}.`,
       ),
-    status !== 'broken' &&
-      operator &&
-      notice('info', 'Set by the operator.', `Runs use ${operator}.`),
+    !isShared &&
+      status !== 'broken' &&
+      !['default', 'user'].includes(layer) &&
+      notice(
+        'info',
+        isPublished(layer) ? 'Published.' : 'Set by the operator.',
+        `Runs use ${LAYERS[layer]}.`,
+      ),
+    hidden_by &&
+      notice(
+        'warning',
+        'This variant is not in use.',
+        `For \`${type.split('@')[0]}\`, runs use ${LAYERS[hidden_by]}, which beats it.`,
+      ),
     draft.inConflict && conflict(draft, remedies),
     draft.atRisk && unstored(),
   ];
@@ -101,7 +109,7 @@ export function notices(draft, remedies) {
 /** @param {Draft} draft */
 const news = ({ origin, detail }) =>
   comparison(
-    () => diffView({ label: 'Earlier', text: origin }, { label: 'Now', text: detail.default }),
+    () => diffView({ label: 'Earlier', text: origin }, { label: 'Now', text: detail.base }),
     'See what changed',
   );
 

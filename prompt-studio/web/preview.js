@@ -5,6 +5,9 @@ import { Rendered } from './rendered.js';
 /** @type {WeakMap<Draft, string>} Pasted data may be private, so it is only kept in memory. */
 const pasted = new WeakMap();
 
+/** @param {Draft} draft Its pasted JSON, or null for the sample. */
+export const previewData = (draft) => pasted.get(draft)?.trim() || null;
+
 /** The draft's messages, for sample data or for data that the user pastes. */
 export class Preview {
   #draft;
@@ -33,13 +36,13 @@ export class Preview {
       this.#data,
       button('Use the sample', useSample, { class: 'button small' }),
     );
-    this.#rendered = new Rendered(data);
+    this.#rendered = new Rendered(data, draft.target);
     this.element = this.#rendered.element;
   }
 
   update() {
     const { detail, text } = this.#draft;
-    const data = pasted.get(this.#draft)?.trim() || null;
+    const data = previewData(this.#draft);
     this.#source.textContent =
       data === null ? 'Using the sample. Open to paste JSON.' : 'Using your JSON.';
     this.#rendered.update(detail.type, text, data);

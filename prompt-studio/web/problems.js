@@ -16,7 +16,7 @@ export class Problems {
   element = h('div', { class: 'problems' }, this.#verdict, this.#list);
 
   /**
-   * @param {Pick<Draft, 'detail' | 'text' | 'user'> & {hadConflicts?: boolean}} draft
+   * @param {Pick<Draft, 'detail' | 'text' | 'user'> & Partial<Pick<Draft, 'hadConflicts' | 'target'>>} draft
    * @param {Editor} editor
    */
   constructor(draft, editor) {
@@ -26,12 +26,12 @@ export class Problems {
   }
 
   check() {
-    const { detail, text, user, hadConflicts } = this.#draft;
+    const { detail, text, user, hadConflicts, target } = this.#draft;
     // The server checks text only for those who may edit.
     if (!user.can_edit) return this.#showSaved();
     this.element.ariaBusy = 'true';
     const template = { prompt: text, had_conflicts: hadConflicts || undefined };
-    this.#requests.run((signal) => api.validate(detail.type, template, signal), {
+    this.#requests.run((signal) => api.validate(detail.type, template, signal, target), {
       delay: TYPING_PAUSE,
       done: ({ diagnostics }) => this.#show(diagnostics),
       failed: (error) => {

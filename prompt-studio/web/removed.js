@@ -1,4 +1,4 @@
-/** @import { Orphan, User } from './types.js' */
+/** @import { Orphan, Target, User } from './types.js' */
 import * as api from './api.js';
 import { ask } from './dialog.js';
 import { badge, button, fill, h } from './dom.js';
@@ -14,19 +14,22 @@ export class RemovedScreen {
 
   /**
    * @param {User} user
+   * @param {Target} target
    * @param {string} type
    * @param {Orphan | undefined} orphan
    * @param {() => void} onRemoval
    */
-  constructor(user, type, orphan, onRemoval) {
-    const slot = new DraftSlot('draft', user.id, type);
+  constructor(user, target, type, orphan, onRemoval) {
+    const slot = new DraftSlot(target.drafts, user.id, type);
     slot.setAside();
     const remove =
       orphan &&
       user.can_edit &&
-      button('Remove my version', () => this.#remove(orphan).then(onRemoval));
+      button(target.users ? 'Remove it' : 'Remove my version', () =>
+        this.#remove(orphan, target).then(onRemoval),
+      );
     const saved = orphan && h('pre', {}, orphan.prompt);
-    const text = orphan ? 'Your version is not in use.' : '';
+    const text = orphan ? `${target.users ? 'This' : 'Your'} version is not in use.` : '';
     this.element = h(
       'div',
       { class: 'screen absent' },
@@ -49,12 +52,13 @@ export class RemovedScreen {
     this.#listening.abort();
   }
 
-  /** @param {Orphan} orphan */
-  async #remove({ type, revision }) {
+  /** @type {(orphan: Orphan, target: Target) => Promise<void>} */
+  async #remove({ type, revision }, target) {
     const text = 'The studio cannot show it again, unless the prompt comes back.';
-    if (!(await ask(`Remove your version of ${type}?`, text, 'Remove'))) return;
+    const whose = target.users ? 'this' : 'your';
+    if (!(await ask(`Remove ${whose} version of ${type}?`, text, 'Remove'))) return;
     await api
-      .removeOrphan(type, revision)
+      .removeOrphan(type, revision, target)
       .catch((error) => fill(this.#outcome, failure('Not removed', error)));
   }
 }

@@ -1,4 +1,4 @@
-/** @import { Message, Mistake, Tokens } from './types.js' */
+/** @import { Message, Mistake, Target, Tokens } from './types.js' */
 /** @import { Child } from './dom.js' */
 import * as api from './api.js';
 import { counted, empty, fill, h, prose } from './dom.js';
@@ -16,8 +16,14 @@ export class Rendered {
   #budget = h('input', { type: 'number', min: 0, step: 1, placeholder: 'none' });
   #repeat = () => {};
 
-  /** @param {Child} lead What stands above the messages. */
-  constructor(lead) {
+  #target;
+
+  /**
+   * @param {Child} lead What stands above the messages.
+   * @param {Target} [target]
+   */
+  constructor(lead, target) {
+    this.#target = target;
     const budget = h('label', { class: 'hint budget' }, 'Token budget', this.#budget);
     this.#budget.addEventListener('input', () => this.#repeat());
     const parts = [lead, budget, this.#fault, this.#total, this.#messages];
@@ -43,7 +49,7 @@ export class Rendered {
       this.#fail('The budget must be a whole number of tokens, or empty.');
       return;
     }
-    this.#requests.run((signal) => api.preview(type, text, data, budget, signal), {
+    this.#requests.run((signal) => api.preview(type, text, data, budget, signal, this.#target), {
       delay: this.#messages.hasChildNodes() || this.#fault.hasChildNodes() ? TYPING_PAUSE : 0,
       done: ({ messages, tokens }) => this.#show(messages, tokens),
       failed: ({ code, message, mistakes, diagnostics }) => {

@@ -1,16 +1,18 @@
-export const PROMPTS = '#/prompts/';
+import { OWN } from './targets.js';
+
 export const SANDBOX = '#/sandbox/';
 
 /** @param {string} type */
-export const linkTo = (type) => PROMPTS + encodeURIComponent(type);
+export const linkTo = (type, target = OWN) => target.route + encodeURIComponent(type);
 
 /** @param {string} name */
 export const linkToSet = (name) => SANDBOX + encodeURIComponent(name);
 
-export const inSandbox = () => `${location.hash}/`.startsWith(SANDBOX);
+/** @param {string} route */
+export const isUnder = (route) => `${location.hash}/`.startsWith(route);
 
 /** The prompt that the address names, if any. */
-export const routedType = () => nameAfter(PROMPTS);
+export const routedType = (target = OWN) => nameAfter(target.route);
 
 /** The prompt set that the address names, if any. */
 export const routedSet = () => nameAfter(SANDBOX);

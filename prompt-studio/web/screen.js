@@ -1,17 +1,21 @@
-/** @import { Detail, Field } from './types.js' */
+/** @import { Detail, Field, Revision } from './types.js' */
 /** @import { Draft } from './draft.js' */
 import { ApiError } from './api.js';
 import { ask, mayDiscard } from './dialog.js';
 import { diffView } from './diff-view.js';
-import { badge, button, fill, h, prose } from './dom.js';
+import { button, fill, h, prose } from './dom.js';
 import { parseDraft } from './draft.js';
 import { Editor } from './editor.js';
 import { highlight, SYNTAX_NAMES } from './highlight.js';
+import { lastShare } from './history.js';
 import { Inspector } from './inspector.js';
 import { failure, notice, notices } from './notices.js';
 import { otherDrafts } from './other-drafts.js';
 import { Problems } from './problems.js';
+import { review } from './review.js';
+import { rollout } from './rollout.js';
 import { snippet } from './snippet.js';
+import { LAYERS, statusBadge } from './standing.js';
 
 /** One prompt: its editor, its panels, and the actions that change it. */
 export class Screen {
@@ -26,6 +30,8 @@ export class Screen {
   #state = h('span', { class: 'state', role: 'status' });
   #notices = h('div', { class: 'notices' });
   #outcome = h('div', { class: 'notices' });
+  #rollout = h('div', { class: 'notices' });
+  #publishButton = button('Review and publish', () => this.#review(), { class: 'button primary' });
   #discardButton = button('Discard', () => this.#discard(), { class: 'button quiet' });
   #resetButton = button('Reset', () => this.#reset());
   #saveButton = button('Save', () => this.save(), {
@@ -49,12 +55,14 @@ export class Screen {
     this.#problems = new Problems(draft, this.#editor);
     this.#inspector = new Inspector(draft, {
       insert: (field) => this.#insert(field),
-      rollBack: (revision, text) => this.#rollBack(revision, text),
+      rollBack: (revision) => this.#rollBack(revision),
     });
+    const { users } = draft.target;
+    if (users) Object.assign(this.#saveButton, { textContent: 'Save draft', className: 'button' });
     // A version from before the prompt was locked can still be removed.
     const buttons = draft.readOnly
       ? draft.user.can_edit && draft.revision > 0 && this.#resetButton
-      : [this.#discardButton, this.#resetButton, this.#saveButton];
+      : [this.#discardButton, this.#resetButton, this.#saveButton, users && this.#publishButton];
     const tryOut =
       openInSandbox &&
       button('Open in sandbox', () => this.#attempt('Not opened', openInSandbox), {
@@ -74,6 +82,7 @@ export class Screen {
         ),
         (tryOut || buttons) && h('div', { class: 'actions' }, tryOut, buttons),
       ),
+      this.#rollout,
       this.#notices,
       this.#otherDrafts(),
       this.#outcome,
@@ -142,7 +151,8 @@ export class Screen {
     if (edited || saved) this.#problems.check();
     if (edited || saved) this.#inspector.update({ saved });
     if (edited || saved) fill(this.#outcome);
-    if (saved) fill(this.#badge, badge(detail.status));
+    if (saved) fill(this.#badge, statusBadge(detail));
+    if (saved && draft.target.users) this.#showRollout();
     if (saved || flags !== this.#shown.flags) this.#showNotices();
     // An open comparison would now be out of date.
     else if (edited) this.#notices.querySelector('.error details')?.removeAttribute('open');
@@ -155,14 +165,37 @@ export class Screen {
     this.#saveButton.ariaDisabled = String(!this.#canSave);
     this.#resetButton.ariaDisabled = String(draft.busy || draft.revision === 0);
     this.#discardButton.ariaDisabled = String(draft.busy || !draft.dirty);
+    const isNew = draft.dirty || (draft.revision > 0 && draft.percentOf(draft.revision) === 0);
+    this.#publishButton.ariaDisabled = String(draft.busy || draft.inConflict || !isNew);
   }
 
   #stateInWords() {
-    const { busy, dirty, readOnly, revision } = this.#draft;
+    const { busy, dirty, readOnly, revision, target } = this.#draft;
     if (busy) return 'Saving…';
     if (dirty) return 'Unsaved changes';
     if (readOnly) return 'Read-only';
+    if (target.users && revision) {
+      return `Revision ${revision}, ${this.#draft.percentOf(revision) ? 'published' : 'a draft'}`;
+    }
     return revision ? `Saved as revision ${revision}` : 'Not customized';
+  }
+
+  #showRollout() {
+    const hadFocus = this.#rollout.contains(document.activeElement);
+    /** @type {(revision: number, percent: number) => Promise<void>} */
+    const setShare = (revision, percent) =>
+      this.#attempt('Not changed', () => this.#draft.publish(revision, percent));
+    fill(this.#rollout, rollout(this.#draft, setShare));
+    if (hadFocus) this.#rollout.querySelector('section')?.focus();
+  }
+
+  async #review() {
+    const draft = this.#draft;
+    if (draft.dirty) await this.#attempt('Not saved', () => draft.save());
+    if (draft.dirty || this.#listening.signal.aborted) return;
+    const { revision } = draft;
+    const percent = await review(draft);
+    if (percent) await this.#attempt('Not published', () => draft.publish(revision, percent));
   }
 
   #showNotices() {
@@ -170,7 +203,7 @@ export class Screen {
     const draft = this.#draft;
     const remedies = {
       keepMine: () => this.#attempt('Not saved', () => draft.overwrite()),
-      decline: () => this.#attempt('Not saved', () => draft.save(draft.detail.default)),
+      decline: () => this.#attempt('Not saved', () => draft.save(draft.detail.base)),
       takeTheirs: () => this.#discard(),
       merge: () => this.#attempt('Not merged', () => this.#merge()),
     };
@@ -193,7 +226,7 @@ export class Screen {
       const { code } = ApiError.from(thrown);
       if (code === 'conflict' && draft.inConflict) return;
       const message =
-        draft.revision === revision && draft.behind
+        draft.revision === revision && draft.behind && title === 'Not saved'
           ? 'Merge the new default or decline it first.'
           : 'This prompt was changed elsewhere, and the page now shows that version.';
       const error = code === 'conflict' ? new ApiError({ code, message }) : thrown;
@@ -220,18 +253,25 @@ export class Screen {
 
   async #reset() {
     const loss = this.#draft.dirty ? ' Your unsaved changes will be lost.' : '';
-    const text = `Your version will be removed, but stays in the history.${loss}`;
-    if (await ask('Reset this prompt?', text, 'Reset')) {
+    const { target, detail } = this.#draft;
+    const text = target.users
+      ? `The draft and all that is published go, and ${target.users} will get ${LAYERS[detail.fallback.layer]} at once. The history stays.`
+      : 'Your version will be removed, but stays in the history.';
+    if (await ask('Reset this prompt?', text + loss, 'Reset')) {
       await this.#attempt('Not reset', () => this.#draft.reset());
     }
   }
 
-  /** @type {(revision: number, text: string) => Promise<void>} */
-  async #rollBack(revision, text) {
+  /** @param {Revision} entry */
+  async #rollBack(entry) {
+    const { revision, prompt } = entry;
+    const text = `It will be published at once, to ${lastShare(entry)}% of ${this.#draft.target.users}.`;
+    if (lastShare(entry) && !(await ask(`Roll back to revision ${revision}?`, text, 'Roll back')))
+      return;
     if (!(await this.#mayDropDraft('Discard and roll back'))) return;
     // The list is about to be rebuilt, and the focused button with it.
     this.#inspector.focus();
-    await this.#attempt('Not rolled back', () => this.#draft.rollBack(revision, text));
+    await this.#attempt('Not rolled back', () => this.#draft.rollBack(revision, prompt ?? ''));
   }
 
   async #merge() {

@@ -1,6 +1,7 @@
-/** @import { Entry } from './types.js' */
-import { badge, empty, fill, h } from './dom.js';
+/** @import { Entry, Target } from './types.js' */
+import { empty, fill, h } from './dom.js';
 import { linkTo } from './route.js';
+import { statusBadge, statusOf } from './standing.js';
 
 /**
  * Prompts by group, those without one last. In a group, system prompts lead and questions follow.
@@ -34,7 +35,11 @@ export class Sidebar {
     'aria-label': 'Search prompts',
   });
 
-  constructor() {
+  #target;
+
+  /** @param {Target} target */
+  constructor(target) {
+    this.#target = target;
     this.element = h('nav', { 'aria-label': 'Prompts' }, this.search, this.#list);
     this.search.addEventListener('input', () => this.#filter());
     this.element.addEventListener('keydown', (event) =>
@@ -47,7 +52,7 @@ export class Sidebar {
     this.#entries.clear();
     const sections = [...groups].map(([group, prompts]) => {
       const links = prompts.map((prompt) => {
-        const link = h('a', { href: linkTo(prompt.type), title: prompt.description });
+        const link = h('a', { href: linkTo(prompt.type, this.#target), title: prompt.description });
         this.#entries.set(prompt.type, { link, prompt });
         return link;
       });
@@ -68,7 +73,7 @@ export class Sidebar {
     entry.link.replaceChildren(
       h('span', { class: 'name' }, prompt.type),
       unsavedDot(hasDraft),
-      badge(prompt.status),
+      statusBadge(prompt),
     );
   }
 
@@ -82,7 +87,7 @@ export class Sidebar {
   #filter() {
     const words = this.search.value.toLowerCase().split(/\s+/);
     for (const { link, prompt } of this.#entries.values()) {
-      const text = [prompt.type, prompt.group, prompt.description, prompt.status]
+      const text = [prompt.type, prompt.group, prompt.description, statusOf(prompt)]
         .join(' ')
         .toLowerCase();
       link.hidden = !words.every((word) => text.includes(word));

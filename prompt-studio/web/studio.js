@@ -1,10 +1,11 @@
-/** @import { Contents, User } from './types.js' */
+/** @import { Contents, Target, User } from './types.js' */
 import { Catalog } from './catalog.js';
 import { cancelDialogs, hasDialog } from './dialog.js';
 import { button, h } from './dom.js';
 import { brand } from './gate.js';
-import { inSandbox, PROMPTS, SANDBOX } from './route.js';
+import { isUnder, linkTo, routedType, SANDBOX } from './route.js';
 import { Sandbox } from './sandbox/sandbox.js';
+import { OWN } from './targets.js';
 import { themePicker } from './theme.js';
 
 /** How often a page on show looks for a new release and for saves elsewhere, in milliseconds. */
@@ -12,13 +13,15 @@ const REFRESH_INTERVAL = 30_000;
 
 /** The signed-in page: a frame around the catalog or the sandbox, as the address says. */
 export class Studio {
-  #catalog;
+  /** One for each target, the user's own first. */
+  #catalogs;
+  #picker;
   #sandbox;
   /** @type {Catalog | Sandbox} The one on show. */
   #area;
   #listening = new AbortController();
   #refreshing = setInterval(() => this.#refresh(), REFRESH_INTERVAL);
-  #links = [h('a', { href: PROMPTS }, 'Catalog'), h('a', { href: SANDBOX }, 'Sandbox')];
+  #links = [h('a', { href: OWN.route }, 'Catalog'), h('a', { href: SANDBOX }, 'Sandbox')];
   #menu = button('Prompts', () => this.#showMenu(this.#menu.ariaExpanded !== 'true'), {
     class: 'button menu',
     'aria-expanded': 'false',
@@ -26,15 +29,27 @@ export class Studio {
 
   /**
    * @param {User} user
-   * @param {Contents} contents
+   * @param {{target: Target, contents: Contents}[]} lists
    * @param {(() => void) | null} signOut Null if the host application signed the user in.
    */
-  constructor(user, contents, signOut) {
-    const catalog = new Catalog(user, contents);
-    const sandbox = user.sandbox ? new Sandbox(user, (type) => catalog.load(type)) : null;
+  constructor(user, lists, signOut) {
+    this.#catalogs = lists.map(({ target, contents }) => new Catalog(user, target, contents));
+    const [catalog] = this.#catalogs;
+    const hasSandbox = user.sandbox && user.can_view;
+    const sandbox = hasSandbox ? new Sandbox(user, (type) => catalog.load(type)) : null;
     if (sandbox && user.can_edit) catalog.openInSandbox = (draft) => sandbox.openPrompt(draft);
-    this.#area = this.#catalog = catalog;
+    this.#area = catalog;
     this.#sandbox = sandbox;
+    this.#picker = h(
+      'select',
+      {},
+      lists.map(({ target }) => h('option', {}, target.label)),
+    );
+    this.#picker.addEventListener('change', () => {
+      const type = this.#area instanceof Catalog ? routedType(this.#area.target) : null;
+      location.hash = linkTo(type ?? '', lists[this.#picker.selectedIndex].target);
+    });
+    const canPublish = lists.some(({ target }) => target.users);
 
     const skip = () => this.#area.element.querySelector('textarea')?.focus();
     const aside = h(
@@ -42,6 +57,7 @@ export class Studio {
       {},
       h('header', {}, brand(), this.#menu),
       sandbox && h('nav', { class: 'areas', 'aria-label': 'Studio' }, this.#links),
+      canPublish && h('label', { class: 'target' }, 'Editing for', this.#picker),
       catalog.sidebar.element,
       h(
         'footer',
@@ -72,13 +88,17 @@ export class Studio {
   close() {
     this.#listening.abort();
     clearInterval(this.#refreshing);
-    this.#catalog.leave();
+    for (const catalog of this.#catalogs) catalog.leave();
     this.#sandbox?.close();
   }
 
   route() {
     cancelDialogs();
-    const area = (inSandbox() && this.#sandbox) || this.#catalog;
+    const catalog = this.#catalogs.find(({ target }) => isUnder(target.route)) ?? this.#catalogs[0];
+    const area = (isUnder(SANDBOX) && this.#sandbox) || catalog;
+    this.#picker.selectedIndex = this.#catalogs.indexOf(catalog);
+    this.element.dataset.area = area !== catalog ? 'sandbox' : catalog.target.users ? 'shared' : 'own';
+    const isOtherTarget = area !== this.#area && area === catalog && this.#catalogs.length > 1;
     if (area !== this.#area) {
       this.#area.leave();
       this.#area.element.replaceWith(area.element);
@@ -86,11 +106,13 @@ export class Studio {
       this.#area = area;
     }
     area.route();
-    const current = this.#links[area === this.#catalog ? 0 : 1];
+    // A change for one target can change how the prompts of another stand.
+    if (isOtherTarget) area.refresh();
+    const current = this.#links[area === catalog ? 0 : 1];
     // Coming back from the other area finds this one as it was left.
     current.href = location.hash;
     for (const link of this.#links) link.ariaCurrent = link === current ? 'true' : null;
-    this.#menu.textContent = area === this.#catalog ? 'Prompts' : 'Sets';
+    this.#menu.textContent = area === catalog ? 'Prompts' : 'Sets';
   }
 
   #refresh() {
@@ -99,7 +121,8 @@ export class Studio {
   }
 
   get #drafts() {
-    return [...this.#catalog.drafts.values(), ...(this.#sandbox?.drafts ?? [])];
+    const ofCatalogs = this.#catalogs.flatMap(({ drafts }) => [...drafts.values()]);
+    return [...ofCatalogs, ...(this.#sandbox?.drafts ?? [])];
   }
 
   /** @param {boolean} open In a narrow window the list is folded away. */

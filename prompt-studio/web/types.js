@@ -2,7 +2,10 @@
 
 /** @typedef {'angle' | 'go' | 'jinja'} Syntax */
 /** @typedef {'default' | 'custom' | 'outdated' | 'broken' | 'locked' | 'removed'} Status The last is the page's own. */
-/** @typedef {{id: string, can_view: boolean, can_edit: boolean, sandbox: boolean}} User */
+/** @typedef {{id: string, can_view: boolean, can_edit: boolean, team: string | null, can_publish: boolean, can_publish_team: boolean, sandbox: boolean}} User */
+/** @typedef {'default' | 'embedded' | 'custom' | 'folder' | 'environment' | 'everyone' | 'team' | 'user'} Layer */
+/** @typedef {{percent: number, author: string, published_at: string}} Publication */
+/** @typedef {Publication & {revision: number, prompt: string, status: Status}} Published */
 /** @typedef {{path: string, variant: string}} Condition The variant that an enum must be. */
 /** @typedef {{path: string, message: string, help: string | null}} Mistake */
 /** @typedef {{role: string, content: string, cache: boolean}} Message */
@@ -39,15 +42,20 @@
  * @property {string} description
  * @property {Syntax} syntax
  * @property {Status} status
- * @property {'default' | 'embedded' | 'folder' | 'environment' | 'user'} layer
+ * @property {Layer} layer
  * @property {string} prompt
  * @property {number | null} revision
  * @property {string | null} updated_at
+ * @property {Published[]} [published] Only of a shared override; from the least percentage.
  */
 
 /**
  * @typedef {Summary & {
  *   default: string,
+ *   base: string,
+ *   fallback: {layer: Layer, prompt: string},
+ *   hidden_by: Layer | null,
+ *   variants_below: string[],
  *   fields: Field[],
  *   functions: {name: string, signature: string, description: string}[],
  *   partials: {name: string, body: string}[],
@@ -64,11 +72,21 @@
  * @property {string} created_at
  * @property {string | null} prompt Null for a reset.
  * @property {number | null} restored_from
+ * @property {Publication[]} [publications]
+ */
+
+/**
+ * @typedef {object} Target Whose overrides are edited. It is the page's own.
+ * @property {string} label
+ * @property {string | null} users Whom it publishes to, in words; null for the user's own.
+ * @property {string} route
+ * @property {string} path What its API paths begin with.
+ * @property {string} drafts The kind under which its unsaved text is kept.
  */
 
 /** @typedef {{type: string, prompt: string, revision: number}} Orphan An override whose prompt is gone. */
 /** @typedef {{prompts: Summary[], orphans: Orphan[]}} Contents */
-/** @typedef {Pick<Summary, 'type' | 'group' | 'description' | 'status'>} Entry What the list shows. */
+/** @typedef {Pick<Summary, 'type' | 'group' | 'description' | 'status'> & Partial<Summary>} Entry What the list shows. */
 /** @typedef {{prompt: string, edited_from?: string, had_conflicts?: boolean}} Template */
 
 /** @typedef {{kind: 'same' | 'removed' | 'added', lines: string[]}} Run Lines of a diff. */

@@ -25,6 +25,11 @@ impl DynamicPrompt {
         self.0.variant_name()
     }
 
+    /// The entries of its variants.
+    pub fn variants(&self) -> Vec<Self> {
+        self.0.variants.iter().cloned().map(Self).collect()
+    }
+
     /// The catalog heading.
     pub fn group(&self) -> Option<&str> {
         self.0.group.as_deref()

@@ -47,13 +47,13 @@ fn folder(name: &str, files: &[(&str, &str)]) -> (Scratch, OverridesBuilder) {
     (scratch, builder)
 }
 
-fn noted(prompter: &Prompter) -> Vec<NoticeKind> {
+pub fn noted(prompter: &Prompter) -> Vec<NoticeKind> {
     prompter.notices().iter().map(|notice| notice.kind()).collect()
 }
 
 /// Setting a variable is not safe beside other threads, so the calling test runs again in a process
 /// that has them. Returns whether this is that process.
-fn with_environment(variables: &[(&str, &str)]) -> bool {
+pub fn with_environment(variables: &[(&str, &str)]) -> bool {
     if std::env::var_os(variables[0].0).is_some() {
         return true;
     }

@@ -6,6 +6,7 @@ mod budgets;
 mod coding_agent;
 mod computed;
 mod conversions;
+mod custom_source;
 mod data;
 mod dynamic;
 mod encodings;
@@ -28,6 +29,7 @@ mod spans;
 mod structure;
 mod table;
 mod ui;
+mod variants;
 mod volatile;
 #[cfg(all(feature = "watch", unix))]
 mod watching;

@@ -82,7 +82,11 @@ fn everything() -> (Everything, Value) {
 
 #[test]
 fn format_1_opens_whole() {
-    catalog![Everything].assert_manifest("tests/suite/fixtures/manifest-format-1.json");
+    for limits in [typed_prompt::Limits::new(), typed_prompt::Limits::new().steps(5)] {
+        catalog![Everything]
+            .with_limits(limits)
+            .assert_manifest("tests/suite/fixtures/manifest-format-1.json");
+    }
     let saved_on_windows = format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"));
     for manifest in [FORMAT_1, &saved_on_windows] {
         let catalog = Catalog::from_manifest(manifest).unwrap();

@@ -1,4 +1,5 @@
-//! The time of `Store::prompter` for a user with 40 overrides, among 1,000 and 100,000 users.
+//! The time of `Store::prompter` for a user with 40 overrides, among 1,000 and 100,000 users: alone,
+//! and with all 40 also published for everyone and for each team of 100 users.
 //!
 //! `cargo bench -p typed-prompt-store`; under `.ci/postgres` it measures PostgreSQL too.
 
@@ -9,14 +10,16 @@ use std::time::{Duration, Instant};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tracing::{Event, Metadata, span, subscriber::Interest};
 use typed_prompt::{Overrides, Prompt, catalog};
-use typed_prompt_store::{Change, Store};
+use typed_prompt_store::{Audience, Change, Store};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const SIZES: [usize; 2] = [1_000, 100_000];
 /// So many users, spread evenly, have all 40 prompts. The others have three.
 const FULL_USERS: usize = 1_000;
-const ROUNDS: usize = 3;
+const TEAM_SIZE: usize = 100;
+const ROUNDS: usize = 5;
+const PADDING: &str = "Think step by step. ";
 
 macro_rules! prompts {
     ($($name:ident)+) => {
@@ -63,44 +66,82 @@ async fn compare(name: &str, urls: &[String; 2]) -> Result<()> {
     let stores =
         [fill(&urls[0], SIZES[0], &overrides).await?, fill(&urls[1], SIZES[1], &overrides).await?];
 
-    // The sizes take turns, so that noise falls on both alike.
-    let mut times: [Vec<Duration>; 2] = Default::default();
-    for call in 0..ROUNDS * FULL_USERS {
-        for ((store, users), times) in stores.iter().zip(SIZES).zip(&mut times) {
-            let user = format!("user-{}", (call * 617 % FULL_USERS + 1) * (users / FULL_USERS));
-            let start = Instant::now();
-            let prompter = store.prompter(&overrides, &user).await?;
-            times.push(start.elapsed());
-            assert!(prompter.render(&P39 { goal: "ship" })?.starts_with("p39: ship"));
-        }
+    let alone = measure(&stores, &overrides).await?;
+    for (url, (store, users)) in urls.iter().zip(stores.iter().zip(SIZES)) {
+        publish(url, store, users / TEAM_SIZE, &overrides).await?;
     }
-    let [small, large] = times.map(|mut times| {
-        times.sort();
-        times[times.len() / 2]
-    });
+    let layered = measure(&stores, &overrides).await?;
 
     COUNTING.store(true, SeqCst);
-    stores[1].prompter(&overrides, "user-100").await?;
+    stores[1].prompter_for(&overrides, member(100)).await?;
     // SQLite's thread may log a query after it has answered.
     tokio::time::sleep(Duration::from_millis(100)).await;
     COUNTING.store(false, SeqCst);
 
     println!("{name}: statements for each prompter, with any COMMIT: {}", QUERIES.swap(0, SeqCst));
-    for ((store, users), time) in stores.iter().zip(SIZES).zip([small, large]) {
-        println!("  {users:>7} users, {:>7} rows: median {time:.0?}", store.count().await?);
+    for (what, [small, large]) in [("own rows", alone), ("three layers", layered)] {
+        let ratio = large.div_duration_f64(small);
+        println!("  {what:12}  median {small:.0?} and {large:.0?} for {SIZES:?} users: {ratio:.2}");
     }
-    println!("  ratio {:.2}", large.as_secs_f64() / small.as_secs_f64());
+    let ratios = [0, 1].map(|size| layered[size].div_duration_f64(alone[size]));
+    println!("  three layers over own rows: {ratios:.2?}");
     for store in stores {
         store.close().await;
     }
     Ok(())
 }
 
+fn member(number: usize) -> Audience {
+    Audience::user(format!("user-{number}")).team(number.div_ceil(TEAM_SIZE).to_string())
+}
+
+/// The median for each size. They take turns, so that noise falls on both alike.
+async fn measure(stores: &[Store; 2], overrides: &Overrides) -> Result<[Duration; 2]> {
+    let mut times: [Vec<Duration>; 2] = Default::default();
+    for call in 0..ROUNDS * FULL_USERS {
+        for ((store, users), times) in stores.iter().zip(SIZES).zip(&mut times) {
+            let audience = member((call * 617 % FULL_USERS + 1) * (users / FULL_USERS));
+            let start = Instant::now();
+            let prompter = store.prompter_for(overrides, audience).await?;
+            times.push(start.elapsed());
+            assert!(prompter.render(&P39 { goal: "ship" })?.starts_with("p39: ship"));
+        }
+    }
+    Ok(times.map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    }))
+}
+
+/// Publishes every prompt for everyone and for one team, and copies that team's rows to the others.
+async fn publish(url: &str, store: &Store, teams: usize, overrides: &Overrides) -> Result<()> {
+    for audience in [Audience::everyone(), Audience::everyone().team("x")] {
+        for prompt in overrides.catalog().iter() {
+            let change = Change::of(&audience, prompt.name(), "publisher");
+            let body = format!("{audience:?} {}: <<.Goal>>\n{}", prompt.name(), PADDING.repeat(50));
+            store.save(overrides, change, body).await?;
+            store.publish(overrides, change, 1, 100).await?;
+        }
+    }
+    let live =
+        "prompt_key, percent, prompt, revision, author, published_at, syntax, default_hash, body";
+    for (table, columns) in [("prompt_store_published", live), ("prompt_store_versions", "version")]
+    {
+        let sql = format!(
+            "WITH RECURSIVE teams (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM teams WHERE n < {teams}) \
+             INSERT INTO {table} (owner, {columns}) \
+             SELECT rtrim(owner, 'x') || n, {columns} FROM {table} CROSS JOIN teams WHERE owner LIKE '%:x'"
+        );
+        execute(url, sql).await?;
+    }
+    execute(url, "ANALYZE".to_owned()).await
+}
+
 /// Saves one user's rows and copies them to the others in SQL, as a save each would take minutes.
 async fn fill(url: &str, users: usize, overrides: &Overrides) -> Result<Store> {
     let store = Store::open(url).await?;
     for prompt in overrides.catalog().iter() {
-        let body = format!("{}: <<.Goal>>\n{}", prompt.name(), "Think step by step. ".repeat(50));
+        let body = format!("{}: <<.Goal>>\n{}", prompt.name(), PADDING.repeat(50));
         store.save(overrides, Change::new("model", prompt.name()), body).await?;
     }
     let columns = "prompt_key, prompt, revision, author, created_at, updated_at, syntax, \

@@ -6,7 +6,7 @@ use typed_prompt_store::{Change, Store};
 use crate::app::{Chat, v1, v2};
 use crate::sandbox::Sandbox;
 
-const DIFF: &str = "diff prompts.lock.json new.json --database sqlite:app.db";
+pub const DIFF: &str = "diff prompts.lock.json new.json --database sqlite:app.db";
 
 /// Saves each (user, prompt, body) as the release with this catalog would.
 fn save(url: &str, catalog: Catalog, rows: &[(&str, &str, &str)]) {
@@ -34,7 +34,7 @@ fn save_with_first_release(url: &str) {
 }
 
 /// The first release in production, and the manifest of the second.
-fn deployed() -> Sandbox {
+pub fn deployed() -> Sandbox {
     let sandbox = Sandbox::new();
     save_with_first_release(&format!("sqlite:{}", sandbox.path("app.db").display()));
     sandbox.write("new.json", v2::catalog().manifest());

@@ -13,6 +13,7 @@ mod export;
 mod model;
 mod parse;
 mod promptsets;
+mod publish;
 mod render;
 mod sandbox;
 mod scaffold;

@@ -121,6 +121,8 @@ pub struct Detail {
     pub fallback: Fallback,
     /// For a variant: the higher layer whose override of the plain prompt is used instead.
     pub hidden_by: Option<&'static str>,
+    /// Its variants whose text comes from a lower layer, so that this override would be used instead.
+    pub variants_below: Vec<String>,
     pub fields: Vec<Field>,
     pub functions: Vec<Function>,
     pub partials: Vec<Partial>,

@@ -104,6 +104,12 @@ impl Scope {
             let plain = self.standing(self.service.prompt(plain)?).await?.layer_in_use();
             hidden_by = (plain > standing.layer_in_use()).then(|| plain.as_str());
         }
+        let mut variants_below = Vec::new();
+        for variant in prompt.variants() {
+            if self.standing(&variant).await?.layer_in_use() < standing.layer {
+                variants_below.push(variant.name().to_owned());
+            }
+        }
         let fields = prompt.fields().into_iter().map(|field| Field {
             path: field.path().to_owned(),
             type_name: field.type_name().to_owned(),
@@ -131,6 +137,7 @@ impl Scope {
             base: standing.base().to_owned(),
             fallback: Fallback { layer: layer.as_str(), prompt: text.to_owned() },
             hidden_by,
+            variants_below,
             fields: fields.collect(),
             functions: functions.collect(),
             partials: partials.collect(),

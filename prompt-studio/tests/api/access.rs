@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 use typed_prompt::{Prompt, catalog};
 
 use crate::app::App;
+use crate::publishing::{shared_operations, shared_routes};
 
+const PREFIXES: [&str; 2] = ["/shared/everyone", "/shared/teams/{team}"];
 const SECRET: &str = "private: <<.Goal>>";
 
 /// Each route but `/me` and the removal of an orphan, with a good body and its privilege.
-fn routes(name: &str, text: &str) -> Vec<(String, Value, Privilege)> {
+pub fn routes(name: &str, text: &str) -> Vec<(String, Value, Privilege)> {
     let draft = json!({ "prompt": text });
     let routes = [
         ("GET /prompts/", Value::Null, View),
@@ -61,7 +63,8 @@ async fn these_tests_cover_the_openapi_document_and_the_schema() {
     }
     let others = ["GET /me", "DELETE /orphans/{type}"].map(String::from);
     let tested = routes("{type}", "").into_iter().map(|route| route.0).chain(others);
-    assert_eq!(documented, tested.collect());
+    let shared = PREFIXES.into_iter().flat_map(|prefix| shared_routes(prefix, "{type}"));
+    assert_eq!(documented, tested.chain(shared.map(|route| route.0)).collect());
     for reference in document.to_string().split("#/components/schemas/").skip(1) {
         let name = reference.split('"').next().unwrap();
         assert!(document["components"]["schemas"][name].is_object(), "no schema {name}");
@@ -69,7 +72,10 @@ async fn these_tests_cover_the_openapi_document_and_the_schema() {
     let query = "{ __schema { queryType { fields { name } } mutationType { fields { name } } } }";
     let schema = app.graphql(query).await.ok();
     let count = |root: &str| schema["data"]["__schema"][root]["fields"].as_array().unwrap().len();
-    assert_eq!(count("queryType") + count("mutationType"), operations("", 0, "").len());
+    assert_eq!(
+        count("queryType") + count("mutationType"),
+        operations("", 0, "").len() + shared_operations("", "").len()
+    );
 }
 
 #[tokio::test]
@@ -101,8 +107,7 @@ async fn each_call_needs_its_own_privilege() {
                 _ => reply.field_fails("forbidden"),
             });
         }
-        let me =
-            json!({"id": "user-1", "can_view": may(View), "can_edit": may(Edit), "sandbox": false});
+        let me = json!({"id": "user-1", "can_view": may(View), "can_edit": may(Edit), "sandbox": false, "team": null, "can_publish": false, "can_publish_team": false});
         assert_eq!(app.get("/me").await.ok(), me);
         assert_eq!(app.changes("plan").await > 1, may(Edit));
     }

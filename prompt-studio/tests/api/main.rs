@@ -6,6 +6,7 @@ mod database;
 mod graphql;
 mod markdown;
 mod postgres;
+mod publishing;
 mod rest;
 #[cfg(feature = "sandbox")]
 mod sandbox;

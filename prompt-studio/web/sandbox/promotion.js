@@ -93,14 +93,14 @@ export class Promotion {
       : `The default of \`${detail.type}\` has changed since this set was made from it.`;
     const theirs = isOvertaken
       ? { label: 'In the catalog', text: saved }
-      : { label: 'The new default', text: detail.default };
+      : { label: 'The new default', text: detail.base };
     const mine = () => ({ label: 'This set', text: this.#draft.fields.system_prompt });
     return notice(
       'error',
       'Not promoted.',
       text,
       button('Promote anyway', () =>
-        this.#promote(revision, isOvertaken ? origin : detail.default),
+        this.#promote(revision, isOvertaken ? origin : detail.base),
       ),
       comparison(() => diffView(theirs, mine())),
     );

@@ -5,9 +5,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use tokio::task::JoinSet;
-use typed_prompt_store::{ErrorKind, Store};
+use typed_prompt_store::{Audience, ErrorKind, Store};
 
 use crate::databases::on_each;
+use crate::publishing::{EVERYONE, shared, text};
 use crate::releases::*;
 
 #[tokio::test(flavor = "multi_thread")]
@@ -62,6 +63,11 @@ async fn every_call_can_be_spawned() {
             store.history(USER, "plan", None, 1).await?;
             store.scan().next_page().await?;
             store.delete(plan()).await?;
+            store.save(&overrides, shared(), EDITED).await?;
+            store.publish(&overrides, shared(), 1, 10).await?;
+            store.prompter_for(&overrides, Audience::user(USER).team("support")).await?;
+            store.erase_user(USER).await?;
+            store.prune_history(1, std::time::Duration::ZERO).await?;
             store.close().await;
             Store::open_read_only(&url).await?.count().await
         };
@@ -96,8 +102,9 @@ async fn a_dropped_save_holds_no_lock_and_leaves_no_half() {
 }
 
 const WRITER_URL: &str = "PROMPT_STORE_TEST_WRITER_URL";
+const PUBLISHED: &str = "published:";
 
-/// Saves until it is killed, and prints each revision that the store acknowledged.
+/// Saves and publishes until it is killed, and prints each revision that the store acknowledged.
 async fn write_for_ever(url: &str) -> ! {
     let (store, overrides) = (Store::open(url).await.unwrap(), first());
     let mut count = 0;
@@ -106,7 +113,13 @@ async fn write_for_ever(url: &str) -> ! {
         let mark = format!("{}-{count}", std::process::id());
         let body = format!("{mark} {}", "padding ".repeat(2_000));
         let saved = store.save(&overrides, plan(), body).await.unwrap();
-        let line = format!("\nsaved {} {mark}\n", saved.row().revision());
+        // The other writer's draft may come first, and then this one is refused.
+        let draft = store.save(&overrides, shared(), &mark).await.unwrap().row().revision();
+        let mut line = format!("\nsaved {} {mark}\n", saved.row().revision());
+        match store.publish(&overrides, shared(), draft, 100).await {
+            Ok(_) => line += &format!("saved {draft} {PUBLISHED}{mark}\n"),
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Conflict),
+        }
         std::io::stdout().write_all(line.as_bytes()).unwrap();
     }
 }
@@ -141,7 +154,7 @@ async fn killed_processes_lose_no_acknowledged_revision() {
         write_for_ever(&url).await;
     }
     on_each(async |database| {
-        let mut acknowledged = HashMap::new();
+        let (mut acknowledged, mut published) = (HashMap::new(), HashMap::new());
         for round in 0..4 {
             let printed = std::thread::scope(|scope| {
                 let writers = [20 + round, 30 + round]
@@ -149,7 +162,9 @@ async fn killed_processes_lose_no_acknowledged_revision() {
                 writers.map(|writer| writer.join().unwrap())
             });
             for (revision, mark) in printed.into_iter().flatten() {
-                assert_eq!(acknowledged.insert(revision, mark), None, "{revision} was given twice");
+                let seen =
+                    if mark.starts_with(PUBLISHED) { &mut published } else { &mut acknowledged };
+                assert_eq!(seen.insert(revision, mark), None, "{revision} was given twice");
             }
         }
 
@@ -163,6 +178,16 @@ async fn killed_processes_lose_no_acknowledged_revision() {
         for (revision, mark) in acknowledged {
             let body = history[history.len() - revision as usize].body().unwrap();
             assert_eq!(body.split(' ').next(), Some(&*mark));
+        }
+
+        store.save(&first(), shared().if_absent(), "x").await.unwrap_err();
+        let mut history = store.history_for(&EVERYONE, "plan", None, usize::MAX).await.unwrap();
+        history.retain(|revision| !revision.publications().is_empty());
+        assert_eq!(history[0].body(), Some(&*text(&store, Audience::everyone()).await));
+        assert!(!published.is_empty());
+        for (number, mark) in published {
+            let found = history.iter().find(|revision| revision.number() == number).unwrap();
+            assert_eq!(found.body(), mark.strip_prefix(PUBLISHED));
         }
     })
     .await;

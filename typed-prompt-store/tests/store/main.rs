@@ -2,10 +2,13 @@
 
 mod concurrency;
 mod databases;
+mod forgetting;
 mod history;
+mod migrating;
 mod opening;
 mod postgres;
 mod prompter;
+mod publishing;
 mod releases;
 mod saving;
 mod upgrades;
