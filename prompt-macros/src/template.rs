@@ -1,5 +1,6 @@
 //! A prompt's own settings, and its template's text.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -71,7 +72,7 @@ pub fn declaration(input: &DeriveInput, settings: &Settings, errors: &mut Errors
         ("user", Overridable::User),
     ];
 
-    let mut templates = vec![read(path, source, input, errors)];
+    let mut templates = vec![read(path, source, &input.ident, errors)];
     for (key, list) in settings.each("variant") {
         let variant = variant(key, list, &templates, input, errors);
         templates.extend(variant);
@@ -106,13 +107,13 @@ fn literals(settings: &Settings, errors: &mut Errors) -> (Option<LitStr>, Option
 fn read(
     path: Option<LitStr>,
     source: Option<LitStr>,
-    input: &DeriveInput,
+    owner: &dyn Display,
     errors: &mut Errors,
 ) -> Template {
     let mut files = Files::beside(path.as_ref().map(LitStr::value).as_deref().map(Path::new));
     let body = match (&path, &source) {
         (Some(path), None) => read_file(path, &mut files, errors),
-        (None, Some(source)) => read_inline(source, input, errors),
+        (None, Some(source)) => read_inline(source, owner, errors),
         _ => None,
     };
     Template { name: String::new(), body, files }
@@ -128,7 +129,8 @@ fn variant(
 ) -> Option<Template> {
     let before = errors.count();
     let settings = Settings::from_list(list.clone(), Place::PromptVariant, errors);
-    if !settings.has("name") && errors.count() == before {
+    // An empty list may stand for one whose mistake is reported.
+    if !settings.has("name") && errors.count() == if list.is_empty() { 0 } else { before } {
         let help = "write `variant(name = \"claude\", path = \"plan.claude.tmpl\")`";
         errors.at(key, "this variant has no name", help);
     }
@@ -148,7 +150,8 @@ fn variant(
         });
     }
     let (path, source) = literals(&settings, errors);
-    Some(Template { name, ..read(path, source, input, errors) })
+    let template = read(path, source, &format!("{}@{name}", input.ident), errors);
+    Some(Template { name, ..template })
 }
 
 fn name(settings: &Settings, of: &str, errors: &mut Errors) -> Option<String> {
@@ -180,8 +183,8 @@ fn read_file(path: &LitStr, files: &mut Files, errors: &mut Errors) -> Option<Bo
     None
 }
 
-fn read_inline(source: &LitStr, input: &DeriveInput, errors: &mut Errors) -> Option<Body> {
-    let (label, span) = (format!("<source of {}>", input.ident), source.span());
+fn read_inline(source: &LitStr, owner: &dyn Display, errors: &mut Errors) -> Option<Body> {
+    let (label, span) = (format!("<source of {owner}>"), source.span());
     match decode(&label, source.value().as_bytes(), &Limits::new()) {
         Ok(text) => return Some(Body { text: text.into_owned(), label, span }),
         Err(cause) => errors.finished(span, cause.for_compiler()),

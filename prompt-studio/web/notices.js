@@ -45,7 +45,10 @@ export function notices(draft, remedies) {
   const { type, status, layer, fallback, hidden_by, merge, diagnostics } = draft.detail;
   const isShared = draft.target.users !== null;
   const followsPublished = isPublished(fallback.layer);
-  const changed = followsPublished ? capitalized(LAYERS[fallback.layer]) : 'The default';
+  const unpublished = merge?.was_published ? 'The published text was withdrawn.' : undefined;
+  const change = followsPublished
+    ? `${capitalized(LAYERS[fallback.layer])} has changed.`
+    : (unpublished ?? 'The default has changed.');
   const choice =
     draft.behind &&
     !draft.readOnly &&
@@ -80,7 +83,7 @@ export function notices(draft, remedies) {
         'View only.',
         'To preview or change prompts you need the privilege `settings.prompts.edit`.',
       ),
-    draft.behind && notice('warning', `${changed} has changed.`, standing, choice, news(draft)),
+    draft.behind && notice('warning', change, standing, choice, news(draft)),
     status === 'broken' &&
       notice(
         'error',

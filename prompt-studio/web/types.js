@@ -61,7 +61,7 @@
  *   partials: {name: string, body: string}[],
  *   sample_data: object,
  *   diagnostics: Diagnostic[],
- *   merge: {prompt: string, has_conflicts: boolean, edited_from: string} | null,
+ *   merge: {prompt: string, has_conflicts: boolean, edited_from: string, was_published: boolean} | null,
  * }} Detail
  */
 

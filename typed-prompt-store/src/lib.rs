@@ -66,3 +66,8 @@ pub use scan::Scan;
 pub use status::Status;
 pub use store::Store;
 pub use write::Saved;
+
+// Runs the example in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/publishing.md")]
+struct PublishingPage;

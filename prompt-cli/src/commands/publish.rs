@@ -15,6 +15,7 @@ pub fn run(args: &Publish) -> Result<Outcome> {
     let overrides =
         Overrides::builder(args.catalog.load()?).build().map_err(Failure::in_template)?;
     let audience = args.team.iter().fold(Audience::everyone(), Audience::team);
+    let database = Database::open_to_change(&args.database)?;
     let mut out = Output::styled();
     let (templates, findings) = check(args, overrides.catalog(), audience.layer())?;
     findings.iter().try_for_each(|finding| out.write(finding.human()))?;
@@ -25,7 +26,6 @@ pub fn run(args: &Publish) -> Result<Outcome> {
         let message = format!("{} has no template to publish", args.dir.display());
         return Err(Failure::usage(message, "name each file after its prompt, as `export` does"));
     }
-    let database = Database::open_to_change(&args.database)?;
     for (prompt, template) in &templates {
         let step = publish(&database.store, &overrides, &audience, prompt, template.source(), args);
         out.write(format!("{}: {}\n", prompt.name(), database.wait(step)?))?;

@@ -30,14 +30,19 @@ fn a_folder_is_published_once_and_then_only_its_share_changes() {
 
 #[test]
 fn one_fault_publishes_nothing() {
+    #[derive(Prompt)]
+    #[prompt(source = "Be fair.", overrides = "operator")]
+    struct Policy;
+    let manifest = v1::catalog().merge(&catalog![Policy]).unwrap().manifest();
     for (file, text, flags) in [
         ("plan.tmpl", "<<.Gaol>>", ""),
         ("plna.tmpl", "<<.Goal>>", ""),
         ("plan.tmpl", "<<range 99999999>><<$.Goal>><<end>>", ""),
         ("safety.tmpl", "Anything goes.", ""),
-        ("identity.tmpl", "You are new.", " --team support"),
+        ("policy.tmpl", "Anything goes.", " --team support"),
     ] {
         let sandbox = deployed();
+        sandbox.write("prompts.lock.json", &manifest);
         sandbox.write("texts/chat.j2", "{{ question }}!").write(&format!("texts/{file}"), text);
         sandbox.run(&format!("{PUBLISH}{flags}")).exits(1).prints("nothing was published");
         assert_eq!(

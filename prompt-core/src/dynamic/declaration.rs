@@ -23,7 +23,7 @@ use crate::types::{Sought, holds};
 
 /// All that a prompt declares.
 pub struct Declaration {
-    /// The [`Link::id`] of a derived prompt; for any other, a number that no prompt shares.
+    /// The `Link::id` of a derived prompt; for any other, a number that no prompt shares.
     pub id: u64,
     /// The catalog name.
     pub name: String,

@@ -187,6 +187,8 @@ pub struct Merge {
     pub has_conflicts: bool,
     /// The earlier `base` that the caller's override was edited from.
     pub edited_from: String,
+    /// Whether that was a published text.
+    pub was_published: bool,
 }
 
 /// An override of a prompt that the catalog no longer has. It is not used.

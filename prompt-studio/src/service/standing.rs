@@ -217,6 +217,7 @@ impl Standing {
             prompt: merge.body().to_owned(),
             has_conflicts: merge.has_conflicts(),
             edited_from: row.original_default().to_owned(),
+            was_published: row.is_edited_from_published(),
         })
     }
 

@@ -24,7 +24,7 @@ pub trait MapKey: PromptData + Borrow<Self::Lookup> {
 
     /// Calls `find` with the key that `text` spells, if it spells one.
     ///
-    /// A unit enum keeps this default, and is [searched for](find_variant) instead. Code that made
+    /// A unit enum keeps this default, and is searched for by `find_variant` instead. Code that made
     /// its variants would hide from the `dead_code` lint those that the application never makes.
     fn with_lookup<R>(_text: &str, _find: impl FnOnce(&Self::Lookup) -> Option<R>) -> Option<R> {
         None
