@@ -33,7 +33,7 @@ async function publish(ui, text, percent) {
   await ui.editor.fill(text);
   await ui.button('Review and publish').click();
   await ui.page.getByLabel('Share of users').fill(String(percent));
-  await ui.confirm('Publish');
+  await ui.confirm(`Publish to ${percent}%`);
   await shows(ui.state, /published/);
 }
 
@@ -65,7 +65,7 @@ test('a draft is reviewed, rolled out, finished and rolled back while others wat
   const added = ui.page.getByRole('dialog').locator('ins');
   await shows(added, 'Be exact about <<upper .Goal>>.Be exact about SHIP.');
   await picture(ui, 'review');
-  await ui.confirm('Publish');
+  await ui.confirm('Publish to 10%');
   await shows(live(ui), /^10%Revision 2 since .*, by publisher.*90%Revision 1 since/);
   await shows(ui.badge, '10%');
   await sees(early, SECOND);
@@ -153,7 +153,7 @@ test('a variant says so when an override of the plain prompt hides it', async (t
   await ui.button('Review and publish').click();
   await shows(ui.page.getByRole('dialog'), /also replaces.*plan_system@de/);
   await ui.page.getByLabel('Share of users').fill('100');
-  await ui.confirm('Publish');
+  await ui.confirm('Publish to 100%');
   await shows(ui.badge, 'live');
   const variant = await open('plan_system@de', LATE.token);
   await shows(variant.notices, /variant is not in use.*published for everyone/);

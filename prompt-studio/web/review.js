@@ -40,8 +40,12 @@ export async function review(draft) {
 
   const hides = detail.variants_below;
   const percent = h('input', { type: 'number', min: 1, max: 100, value: 10, required: true });
-  const text = `It is compared with ${others}. Users outside the share keep what they have.`;
-  const agreed = await show(`Publish ${detail.type} to ${target.users}`, text, (close) => {
+  const submit = h('button', { class: 'button primary' });
+  const nameShare = () => (submit.textContent = `Publish to ${percent.value || '…'}%`);
+  percent.addEventListener('input', nameShare);
+  nameShare();
+  const text = `For ${target.users}, compared with ${others}. Users outside the share keep what they have.`;
+  const agreed = await show(`Publish revision ${revision} of ${detail.type}`, text, (close) => {
     const form = h(
       'form',
       { class: 'review' },
@@ -63,7 +67,7 @@ export async function review(draft) {
         { class: 'actions' },
         h('label', {}, 'Share of users', percent, '%'),
         button('Cancel', () => close(false)),
-        h('button', { class: 'button primary' }, 'Publish'),
+        submit,
       ),
     );
     form.addEventListener('submit', (event) => {
