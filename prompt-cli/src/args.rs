@@ -278,7 +278,7 @@ pub struct Erase {
 #[derive(Args)]
 pub struct Prune {
     /// Keep so many of each override's newest revisions, however old
-    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "COUNT", value_parser = at_least_one)]
     pub keep: u64,
     /// Keep every revision of so many days
     #[arg(long, value_name = "DAYS")]
@@ -369,4 +369,9 @@ fn syntax() -> impl TypedValueParser<Value = Syntax> {
     PossibleValuesParser::new(ALL.map(Syntax::as_str)).try_map(|name| {
         ALL.into_iter().find(|known| known.as_str() == name).ok_or("no such syntax")
     })
+}
+
+fn at_least_one(text: &str) -> std::result::Result<u64, &'static str> {
+    let count = text.parse().ok().filter(|&count| count > 0);
+    count.ok_or("give a number from 1 up, since the newest revision always stays")
 }

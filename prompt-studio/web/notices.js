@@ -91,6 +91,7 @@ export function notices(draft, remedies) {
         isShared ? `${capitalized(reason)}.` : `Runs use ${LAYERS[layer]} instead: ${reason}.`,
       ),
     !isShared &&
+      !hidden_by &&
       status !== 'broken' &&
       !['default', 'user'].includes(layer) &&
       notice(

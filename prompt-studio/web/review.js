@@ -41,7 +41,23 @@ export async function review(draft) {
   const hides = detail.variants_below;
   const percent = h('input', { type: 'number', min: 1, max: 100, value: 10, required: true });
   const submit = h('button', { class: 'button primary' });
-  const nameShare = () => (submit.textContent = `Publish to ${percent.value || '…'}%`);
+  const running = h('div');
+  const nameShare = () => {
+    submit.textContent = `Publish to ${percent.value || '…'}%`;
+    const others = detail.published?.filter((one) => one.percent < 100) ?? [];
+    fill(
+      running,
+      others.map((one) =>
+        notice(
+          'warning',
+          `Revision ${one.revision} is rolled out to ${one.percent}%.`,
+          one.percent <= percent.valueAsNumber
+            ? 'This ends that rollout, and Undo does not bring it back.'
+            : 'This takes its first users from it.',
+        ),
+      ),
+    );
+  };
   percent.addEventListener('input', nameShare);
   nameShare();
   const text = `For ${target.users}, compared with ${others}. Users outside the share keep what they have.`;
@@ -50,6 +66,7 @@ export async function review(draft) {
       'form',
       { class: 'review' },
       draft.behind && notice('warning', 'Outdated.', 'The draft has not merged the latest change.'),
+      running,
       hides.length > 0 &&
         notice(
           'warning',

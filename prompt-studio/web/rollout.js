@@ -13,7 +13,8 @@ const STEPS = [5, 10, 25, 50, 75];
  * @param {(revision: number, percent: number) => unknown} setShare
  */
 export function rollout({ detail, target }, setShare) {
-  const { published = [], fallback } = detail;
+  const { published = [], fallback, type } = detail;
+  const [plain, variant] = type.split('@');
   // A revision's percentage includes the users of the newer ones that come before it.
   const shares = published.map(({ percent }, at) => percent - (published[at - 1]?.percent ?? 0));
   const rest = 100 - (published.at(-1)?.percent ?? 0);
@@ -27,7 +28,12 @@ export function rollout({ detail, target }, setShare) {
       published.map((one, at) =>
         line(shares[at], `Revision ${one.revision}`, about(one), controls(one, setShare)),
       ),
-      rest > 0 && line(rest, capitalized(LAYERS[fallback.layer])),
+      rest > 0 &&
+        line(
+          rest,
+          capitalized(LAYERS[fallback.layer]),
+          Boolean(variant) && h('span', { class: 'hint' }, `or ${plain}, where that is published`),
+        ),
     ),
   );
 }
@@ -53,11 +59,11 @@ function about({ status, author, published_at }) {
   return h(
     'span',
     { class: 'hint' },
+    'since ',
+    timeView(new Date(published_at)),
+    `, by ${author} `,
     status !== 'custom' && h('span', { class: `badge ${status}` }, status),
     isSkipped && ' Runs skip it.',
-    ' since ',
-    timeView(new Date(published_at)),
-    `, by ${author}`,
   );
 }
 

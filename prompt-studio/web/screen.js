@@ -255,7 +255,7 @@ export class Screen {
     const loss = this.#draft.dirty ? ' Your unsaved changes will be lost.' : '';
     const { target, detail } = this.#draft;
     const text = target.users
-      ? `The draft and all that is published go, and ${target.users} will get ${LAYERS[detail.fallback.layer]} at once. The history stays.`
+      ? `The draft and all that is published go, and ${target.users} will get ${LAYERS[detail.fallback.layer]} at once, unless they have an override. The history stays.`
       : 'Your version will be removed, but stays in the history.';
     if (await ask('Reset this prompt?', text + loss, 'Reset')) {
       await this.#attempt('Not reset', () => this.#draft.reset());

@@ -81,7 +81,7 @@ async fn compare(name: &str, urls: &[String; 2]) -> Result<()> {
     println!("{name}: statements for each prompter, with any COMMIT: {}", QUERIES.swap(0, SeqCst));
     for (what, [small, large]) in [("own rows", alone), ("three layers", layered)] {
         let ratio = large.div_duration_f64(small);
-        println!("  {what:12}  median {small:.0?} and {large:.0?} for {SIZES:?} users: {ratio:.2}");
+        println!("  {what:12}  median {small:.2?} and {large:.2?} for {SIZES:?} users: {ratio:.2}");
     }
     let ratios = [0, 1].map(|size| layered[size].div_duration_f64(alone[size]));
     println!("  three layers over own rows: {ratios:.2?}");

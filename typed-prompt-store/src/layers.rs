@@ -66,14 +66,19 @@ pub(crate) struct Rows {
 impl Rows {
     fn sorted(mut self) -> Arc<Self> {
         self.entries.sort_by(|a, b| (&a.key, a.percent).cmp(&(&b.key, b.percent)));
+        self.entries.shrink_to_fit();
         Arc::new(self)
     }
 
     fn held_bytes(&self) -> u64 {
-        /// An entry apart from its body, or the cache's own slot, with room to spare.
-        const OVERHEAD: usize = 1024;
-        let bodies = self.entries.iter().map(|entry| OVERHEAD + entry.content.body.capacity());
-        (OVERHEAD + bodies.sum::<usize>()) as u64
+        /// The cache's own slot, with room to spare.
+        const SLOT: usize = 1024;
+        /// The two hashes and the syntax of an entry, with their `Content`.
+        const SMALL_PARTS: usize = 256;
+        let texts = self.entries.iter().map(|Entry { prompt, key, content, .. }| {
+            SMALL_PARTS + prompt.capacity() + key.capacity() + content.body.capacity()
+        });
+        (SLOT + self.entries.capacity() * size_of::<Entry>() + texts.sum::<usize>()) as u64
     }
 }
 

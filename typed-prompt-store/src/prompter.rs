@@ -72,7 +72,19 @@ impl Store {
                     .await?;
                 let below =
                     winners.get(key).map(|(entry, winner)| (*entry, winner.template.source()));
-                let (status, published) = against(status, &entry.content, prompt, below);
+                if below.is_some() && is_copy(&status, &entry.content, prompt) {
+                    settled = key;
+                    continue;
+                }
+                // A team has one text for all its members, so only a finished rollout outdates it.
+                let (status, published) = match below {
+                    Some((below, _))
+                        if layer == Layer::Team && below.percent < 100 && status.is_used() =>
+                    {
+                        (Status::Current, true)
+                    }
+                    _ => against(status, &entry.content, prompt, below),
+                };
                 notices.extend(notice(prompt, layer, status, published));
                 if let Some(template) = template {
                     winners.insert(
@@ -130,6 +142,14 @@ impl Store {
         }
         Ok(verdict)
     }
+}
+
+/// Whether a row in use is an unedited copy of a default, which gives way to a published text.
+fn is_copy(status: &Status, content: &Content, prompt: &DynamicPrompt) -> bool {
+    *status == Status::FollowsDefault
+        || (*status == Status::Current
+            && content.body == prompt.default_body()
+            && content.is_copy())
 }
 
 /// Corrects a status for the published text `below` the row, and says whether one played a part.

@@ -158,7 +158,8 @@ impl Store {
             }
             for row in self.published_by(group, prompt).await? {
                 let key = prompt_key(row.prompt());
-                if !found.contains_key(&key)
+                let gives_way = |above: &Row| above.layer() > row.layer() && above.is_copy();
+                if found.get(&key).is_none_or(gives_way)
                     && audience.is_among(row.percent().unwrap_or(0), &key)
                     && self.status(overrides, &row).await?.is_used()
                 {

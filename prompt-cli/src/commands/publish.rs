@@ -2,7 +2,7 @@
 
 use typed_prompt::__tooling::Placement;
 use typed_prompt::{Catalog, DynamicPrompt, DynamicTemplate, Layer, NoticeKind, Overrides};
-use typed_prompt_store::{Audience, Change, Error, Status, Store};
+use typed_prompt_store::{Audience, Change, Error, Row, Status, Store};
 
 use crate::args::Publish;
 use crate::failure::{Failure, Outcome, Result};
@@ -26,9 +26,21 @@ pub fn run(args: &Publish) -> Result<Outcome> {
         let message = format!("{} has no template to publish", args.dir.display());
         return Err(Failure::usage(message, "name each file after its prompt, as `export` does"));
     }
+    let team = args.team.as_ref().map(|team| format!(" for team `{team}`")).unwrap_or_default();
     for (prompt, template) in &templates {
         let step = publish(&database.store, &overrides, &audience, prompt, template.source(), args);
-        out.write(format!("{}: {}\n", prompt.name(), database.wait(step)?))?;
+        out.write(format!("{}{team}: {}\n", prompt.name(), database.wait(step)?))?;
+    }
+    let live = database.wait(database.store.published(&audience, None))?;
+    let is_live = |prompt: &DynamicPrompt| live.iter().any(|row| row.prompt() == prompt.name());
+    for (prompt, _) in templates.iter().filter(|(prompt, _)| is_live(prompt)) {
+        for variant in prompt.variants().into_iter().filter(|variant| !is_live(variant)) {
+            let (plain, variant) = (prompt.name(), variant.name());
+            out.write(format!(
+                "warning: `{plain}` also replaces `{variant}`; to keep the two apart, add \
+                 {variant}.tmpl\n"
+            ))?;
+        }
     }
     Ok(Outcome::Fine)
 }
@@ -84,14 +96,26 @@ async fn publish(
     let revision = match same {
         // Text that everyone has is not taken from them because the folder's other files roll out.
         Some(row) if row.percent() == Some(100) && (percent < 100 || live.len() == 1) => {
-            return Ok(format!("revision {} stays at 100%", row.revision()));
+            let revision = row.revision();
+            return Ok(format!("revision {revision} stays at 100%{}", rollouts(&live, revision)));
         }
         Some(row) => row.revision(),
         None => store.save(overrides, change, text).await?.row().revision(),
     };
-    store.publish(overrides, change, revision, percent).await?;
+    let others = rollouts(&store.publish(overrides, change, revision, percent).await?, revision);
     Ok(match percent {
-        0 => format!("revision {revision} is not published"),
-        _ => format!("revision {revision} is published to {percent}%"),
+        0 => format!("revision {revision} is not published{others}"),
+        _ => format!("revision {revision} is published to {percent}%{others}"),
     })
+}
+
+/// Names the unfinished rollouts of other text, since the folder does not show them.
+fn rollouts(live: &[Row], revision: u64) -> String {
+    let running = live.iter().filter(|row| row.revision() != revision).filter_map(|row| {
+        let (other, percent) = (row.revision(), row.percent().filter(|&percent| percent < 100)?);
+        Some(format!(
+            "\n  revision {other} is still rolled out to {percent}%; `--percent 100` ends it"
+        ))
+    });
+    running.collect()
 }

@@ -26,6 +26,11 @@ fn a_folder_is_published_once_and_then_only_its_share_changes() {
         .run(&format!("{PUBLISH} --percent 0"))
         .exits(0)
         .prints("plan: revision 2 is not published");
+    // Going back in git does not end a rollout by itself, and the command says so.
+    sandbox.run(&format!("{PUBLISH} --percent 30")).exits(0);
+    sandbox.write("texts/Plan.TMPL", "Now:\n<<.Goal>>");
+    let run = sandbox.run(&format!("{PUBLISH} --percent 0")).exits(0);
+    run.prints("plan: revision 1 stays at 100%\n  revision 2 is still rolled out to 30%");
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl Arguments<'_> {
     pub fn number(&self, name: &str) -> Result<u64> {
         let number = self.0.get(name).and_then(|found| found.u64().ok());
         number.ok_or_else(|| {
-            Error::bad_request(format!("`{name}` is no number from 0 up; give it one"))
+            Error::bad_request(format!("`{name}` must be a whole number, 0 or more"))
         })
     }
 

@@ -167,11 +167,22 @@ impl Standing {
             Layer::User => self.row.as_ref(),
             _ => self.published.last().filter(|(row, _)| row.percent() == Some(100)),
         };
-        if own.is_some_and(|(_, verdict)| verdict.is_used()) {
+        if own.is_some_and(|(row, verdict)| verdict.is_used() && !self.gives_way(row)) {
             self.layer
         } else {
             self.fallback().0
         }
+    }
+
+    /// An unedited copy of a default follows what is published below it.
+    fn gives_way(&self, row: &Row) -> bool {
+        self.inherited.is_some()
+            && row.body() == row.original_default()
+            && !row.is_edited_from_published()
+    }
+
+    fn text<'a>(&'a self, row: &'a Row) -> &'a str {
+        if self.gives_way(row) { self.base() } else { row.text(&self.prompt) }
     }
 
     fn is_behind(&self, row: &Row) -> bool {
@@ -225,7 +236,7 @@ impl Standing {
         let (prompt, row) = (&self.prompt, self.row.as_ref().map(|(row, _)| row));
         let published = self.published.iter().map(|stored @ (row, _)| Published {
             revision: row.revision(),
-            prompt: row.text(prompt).to_owned(),
+            prompt: self.text(row).to_owned(),
             status: self.status(Some(stored)),
             publication: Publication {
                 percent: row.percent().unwrap_or_default(),
@@ -240,7 +251,7 @@ impl Standing {
             syntax: prompt.syntax().as_str(),
             status: self.status(self.row.as_ref()),
             layer: self.layer_in_use().as_str(),
-            prompt: row.map_or(self.fallback().1, |row| row.text(prompt)).to_owned(),
+            prompt: row.map_or(self.fallback().1, |row| self.text(row)).to_owned(),
             revision: row.map(Row::revision),
             created_at: row.map(|row| Time(row.created_at())),
             updated_at: row.map(|row| Time(row.updated_at())),

@@ -88,7 +88,7 @@ async fn a_save_that_names_an_earlier_default_never_declines_the_new_one() {
     save(&earlier, &earlier).await.fails(412, "conflict");
     let kept = save(&mine, &earlier).await.ok();
     let merged = "Welcome.\n\nAbout: <<.Topic>>\n";
-    let offer = json!({"prompt": merged, "has_conflicts": false, "edited_from": earlier});
+    let offer = json!({"prompt": merged, "has_conflicts": false, "edited_from": earlier, "was_published": false});
     assert_eq!([&kept["status"], &kept["merge"]], [&json!("outdated"), &offer]);
     assert_eq!(save(&mine, &present).await.ok()["status"], "custom");
 }

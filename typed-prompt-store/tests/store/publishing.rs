@@ -220,6 +220,40 @@ async fn a_published_change_outdates_a_users_own_until_they_merge_it() {
 }
 
 #[tokio::test]
+async fn an_unedited_copy_of_the_default_follows_what_is_published() {
+    on_each(async |database| {
+        let (store, overrides) = (database.open().await, first());
+        let default = overrides.catalog().get("plan").unwrap().default_body();
+        let member = Audience::user(USER).team("support");
+        save(&store, default).await;
+        publish(&store, Change::of(&TEAM, "plan", "lead"), default, 100).await;
+        publish(&store, shared(), "all", 100).await;
+        assert_eq!(text(&store, member.clone()).await, "all");
+        assert_eq!(store.inherited(&overrides, &member, None).await.unwrap()[0].body(), "all");
+        // Saved over a published text, the same words are a choice.
+        save(&store, default).await;
+        assert_eq!(text(&store, member).await, PLAN.render());
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn only_a_finished_rollout_outdates_a_teams_text() {
+    on_each(async |database| {
+        let store = database.open().await;
+        publish(&store, shared(), "first", 100).await;
+        publish(&store, Change::of(&TEAM, "plan", "lead"), "team", 100).await;
+        for (percent, expected) in [(99, vec![]), (100, vec![(Layer::Team, NoticeKind::Outdated)])]
+        {
+            publish(&store, shared(), "second", percent).await;
+            let member = Audience::user(USER).team("support");
+            assert_eq!(noted(&store.prompter_for(&first(), member).await.unwrap()), expected);
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn a_variant_is_published_under_its_own_name() {
     #[derive(Prompt)]
     #[prompt(source = "Hello.", variant(name = "de", source = "Hallo."))]
