@@ -150,9 +150,8 @@ impl Store {
         let restored_from = restored.as_ref().map(|restored| restored.revision);
         let percent = restored.as_ref().map_or(0, |restored| restored.percent);
         let inherited = self.inherited_by(overrides, change.audience, Some(prompt.name())).await?;
-        // A copy of the default follows the default, whatever is published.
-        let published =
-            inherited.first().map(|row| row.text(prompt)).filter(|_| body != prompt.default_body());
+        // Over a published text even the default's words are an edit, and so do not give way to it.
+        let published = inherited.first().map(|row| row.text(prompt));
         let original = published.unwrap_or(prompt.default_body());
         let mut edit = Edit::begin(self, change).await?;
         let earlier_default = match (restored, &edit.current) {
