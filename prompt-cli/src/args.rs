@@ -81,6 +81,12 @@ pub enum Command {
     /// Run a prompt set against a model, and stream the reply
     #[command(mut_arg("llm_url", |url| url.required(true)))]
     Test(Test),
+    /// Run the language server, on standard input and output
+    Lsp {
+        /// Some clients pass this; it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a completion script
     Completions {
         /// The shell that will load it
@@ -135,16 +141,14 @@ pub struct FieldsFrom {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("what").required(true).multiple(true))]
 pub struct Check {
-    /// Template files and override folders
-    #[arg(value_name = "PATH", group = "what")]
+    /// Template files and override folders [default: every default and its partials, as on disk]
+    #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Check every row of this store: sqlite:PATH or postgres://...
     #[arg(
         long,
         value_name = "URL",
-        group = "what",
         conflicts_with_all = ["fields", "prompt", "syntax"]
     )]
     pub database: Option<String>,

@@ -11,7 +11,7 @@ use typed_prompt::{Catalog, Limits};
 
 use crate::failure::{Failure, Result};
 
-pub const DEFAULT_MANIFEST: &str = "prompts.lock.json";
+pub const DEFAULT_MANIFEST: &str = prompt_lsp::MANIFEST;
 /// The library's limit for a manifest. That for a schema is lower, and it reports both.
 pub const MAX_JSON_BYTES: usize = 64 << 20;
 

@@ -17,7 +17,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use failure::{Outcome, Result};
+use failure::{Failure, Outcome, Result};
 
 fn main() -> ExitCode {
     match Cli::read().and_then(run) {
@@ -41,6 +41,10 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Scaffold(args) => commands::scaffold::run(&args),
         Command::Serve(args) => commands::serve::run(&args),
         Command::Test(args) => commands::test::run(&args),
+        Command::Lsp { .. } => prompt_lsp::serve().map(|()| Outcome::Fine).map_err(|cause| {
+            let help = "let an editor start this command; see docs/editors.md";
+            Failure::usage(format!("the language server stopped: {cause}"), help)
+        }),
         Command::Completions { shell } => commands::completions::run(shell),
     }
 }

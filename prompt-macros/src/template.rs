@@ -45,6 +45,8 @@ pub struct Template {
 #[derive(Clone)]
 pub struct Body {
     pub label: String,
+    /// Whether the label is the path of a file in the package.
+    pub is_in_package: bool,
     pub text: String,
     /// The literal that names or holds it.
     pub span: Span,
@@ -145,7 +147,8 @@ fn variant(
     if !settings.has("path") && !settings.has("source") {
         return Some(Template {
             name,
-            body: earlier[0].body.clone(),
+            // The file is the default's.
+            body: earlier[0].body.clone().map(|body| Body { is_in_package: false, ..body }),
             files: earlier[0].files.clone(),
         });
     }
@@ -169,7 +172,14 @@ fn name(settings: &Settings, of: &str, errors: &mut Errors) -> Option<String> {
 fn read_file(path: &LitStr, files: &mut Files, errors: &mut Errors) -> Option<Body> {
     let (label, span) = (path.value(), path.span());
     match files.read(Path::new(&label), &label) {
-        Ok(text) => return Some(Body { label, text, span }),
+        Ok(text) => {
+            return Some(Body {
+                is_in_package: Path::new(&label).is_relative(),
+                label,
+                text,
+                span,
+            });
+        }
         Err(NoPartial::Missing { help }) => {
             let message = format!("cannot read the template `{label}`");
             errors.at(
@@ -186,7 +196,9 @@ fn read_file(path: &LitStr, files: &mut Files, errors: &mut Errors) -> Option<Bo
 fn read_inline(source: &LitStr, owner: &dyn Display, errors: &mut Errors) -> Option<Body> {
     let (label, span) = (format!("<source of {owner}>"), source.span());
     match decode(&label, source.value().as_bytes(), &Limits::new()) {
-        Ok(text) => return Some(Body { text: text.into_owned(), label, span }),
+        Ok(text) => {
+            return Some(Body { text: text.into_owned(), is_in_package: false, label, span });
+        }
         Err(cause) => errors.finished(span, cause.for_compiler()),
     }
     None

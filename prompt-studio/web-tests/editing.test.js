@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { test } from 'node:test';
-import { snippet } from '../web/snippet.js';
 import { ADMIN, holdAnswer, manifest, parts, setUp, shows } from './harness.js';
 
 test('mistype a field, see the error, fix, preview, save, roll back and reset', async (t) => {
@@ -90,28 +89,9 @@ test('a click inserts a field to suit the loop around the cursor, and can be und
   await shows(ui.editor, '<<range .Work.Parts>>');
 });
 
-for (const catalog of ['demo', 'fixture']) {
-  test(`what each field of the ${catalog} catalog inserts passes the check`, async (t) => {
-    const { api } = await setUp(t, catalog === 'demo' ? {} : { manifest: await manifest() });
-    const { prompts } = await api('GET', '');
-    assert.ok(prompts.length > 3);
-    for (const { type } of prompts.filter(({ status }) => status !== 'locked')) {
-      const { fields, syntax, prompt } = await api('GET', type);
-      const inserted = fields.map((field) => snippet(field, fields, syntax, prompt)).join('\n');
-      const { diagnostics } = await api('POST', `${type}/validate`, { prompt: prompt + inserted });
-      assert.deepEqual(diagnostics, [], `${type}:\n${inserted}`);
-    }
-  });
-}
-
-test('the fields of variants are marked, and what they insert passes the check', async (t) => {
+test('the fields of variants are marked, and inserted with their guards', async (t) => {
   const fixture = new URL('../../tests/suite/fixtures/manifest-format-2.json', import.meta.url);
-  const { api, open } = await setUp(t, { manifest: JSON.parse(await readFile(fixture, 'utf8')) });
-  const { fields, syntax, prompt } = await api('GET', 'run');
-  const inserted = fields.map((field) => snippet(field, fields, syntax, prompt)).join('\n');
-  const { diagnostics } = await api('POST', 'run/validate', { prompt: prompt + inserted });
-  assert.deepEqual(diagnostics, [], inserted);
-
+  const { open } = await setUp(t, { manifest: JSON.parse(await readFile(fixture, 'utf8')) });
   const ui = await open('run');
   await ui.tab('Fields').click();
   await ui.page.getByText('size(text: untrusted text) -> integer').waitFor();

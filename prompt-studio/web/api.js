@@ -1,4 +1,5 @@
-/** @import { Branch, Contents, Detail, Diagnostic, Message, Mistake, Revision, Run, Target, Template, Tokens, User } from './types.js' */
+/** @import { Branch, Choice, Contents, Detail, Diagnostic, Message, Mistake, Question, Revision, Run, Target, Template, Tokens, User } from './types.js' */
+/** @import { Colour } from './editor.js' */
 import { OWN } from './targets.js';
 import { capitalized } from './text.js';
 import { currentToken } from './token.js';
@@ -156,3 +157,14 @@ export const merge = (original, ours, theirs) =>
 /** @type {(text: string) => Promise<Branch[]>} */
 export const markdown = async (text) =>
   text ? call('POST', 'page/markdown', { json: JSON.stringify({ text }) }) : [];
+
+/** @type {(type: string) => Colour} */
+export const tokens = (type) => async (text, signal) => {
+  /** @type {[number, number, string][]} */
+  const all = await call('POST', 'page/tokens', { json: JSON.stringify({ type, text }), signal });
+  return all.map(([start, end, kind]) => ({ start, end, kind }));
+};
+
+/** @type {(type: string, text: string, offset: number, question: Question, signal?: AbortSignal) => Promise<Choice[]>} */
+export const assist = (type, text, offset, question, signal) =>
+  call('POST', 'page/assist', { json: JSON.stringify({ type, text, offset, question }), signal });

@@ -1,11 +1,17 @@
 /** @import { Diagnostic } from './types.js' */
 /** @import { Range } from './text.js' */
-/** @import { Span } from './highlight.js' */
-import { h } from './dom.js';
+import { fill, h } from './dom.js';
+import { Latest } from './latest.js';
 import { rangeOf, sharedEnds } from './text.js';
 
-/** Beyond this many characters, colouring on every key would make typing lag. */
+/** @typedef {Range & {kind: string}} Span */
+/** @typedef {Range & {text: string}} Edit */
+/** @typedef {(text: string, signal: AbortSignal) => Promise<Span[]>} Colour */
+
+/** Beyond this many characters, the coloured copy would make typing lag. */
 const LONGEST_COLOURED = 200_000;
+/** How long typing must pause before the colours are renewed, in milliseconds. */
+const COLOURING_PAUSE = 80;
 
 /**
  * A transparent textarea over a coloured copy of its text. The browser's own control keeps undo,
@@ -13,13 +19,16 @@ const LONGEST_COLOURED = 200_000;
  */
 export class Editor {
   #colour;
+  #requests = new Latest();
   #text = '';
   #height = 0;
+  /** @type {Span[]} In order, and without overlaps. */
+  #colours = [];
   /** @type {Span[]} */
   #marks = [];
-  /** @type {string[]} What each line shows, so that only changed lines are rebuilt. */
-  #painted = [];
-  #lines = h('div', { class: 'lines', 'aria-hidden': 'true' });
+  /** @type {WeakMap<Element, string>} What each line shows, so that only changed lines are rebuilt. */
+  #painted = new WeakMap();
+  #lines = h('div', { class: 'lines', 'aria-hidden': 'true' }, h('div', { class: 'line' }));
   input = h('textarea', {
     spellcheck: 'false',
     autocapitalize: 'off',
@@ -29,43 +38,55 @@ export class Editor {
 
   /**
    * @param {string} label
-   * @param {(text: string) => Span[]} colour
+   * @param {Colour} colour
    * @param {(text: string) => void} onEdit
    */
   constructor(label, colour, onEdit) {
     this.input.ariaLabel = label;
     this.#colour = colour;
-    this.#paint();
     this.input.addEventListener('input', () => onEdit(this.input.value));
     // The textarea scrolls itself in the moment before the copy grows.
     this.input.addEventListener('scroll', () => this.input.scrollTo(0, 0));
     new ResizeObserver(() => this.#keepCursorInView()).observe(this.element);
   }
 
-  /** @param {string} text */
+  /** @param {string} text Only the lines that differ are painted. */
   show(text) {
     if (this.input.value !== text) this.input.value = text;
-    if (this.#text === text) return;
-    // Until the next check answers, marks move with the text around them.
-    const { head, tail } = sharedEnds(this.#text, text);
-    const shift = text.length - this.#text.length;
-    this.#marks = this.#marks.flatMap((mark) => {
-      if (mark.end <= head) return mark;
-      if (mark.start < this.#text.length - tail) return [];
-      return { ...mark, start: mark.start + shift, end: mark.end + shift };
-    });
+    const old = this.#text;
+    if (old === text) return;
+    const { head, tail } = sharedEnds(old, text);
+    // Until the server answers, colours and marks move with the text around them.
+    const change = { start: head, end: old.length - tail, shift: text.length - old.length };
+    this.#marks = moved(this.#marks, change, false);
+    this.#colours = moved(this.#colours, change, true);
     this.#text = text;
-    this.#paint();
+
+    const first = breaksIn(text, 0, head);
+    const added = breaksIn(text, head, text.length - tail) - breaksIn(old, head, change.end);
+    const line = this.#lines.children[first];
+    for (let left = added; left > 0; left--) line.after(h('div', { class: 'line' }));
+    for (let left = added; left < 0; left++) line.nextElementSibling?.remove();
+    this.#paint(line, lineStart(text, head), text.length - tail);
+
+    if (text.length > LONGEST_COLOURED) return this.#recolour([]);
+    this.#requests.run((signal) => this.#colour(text, signal), {
+      delay: old ? COLOURING_PAUSE : 0,
+      done: (colours) => this.#recolour(colours),
+      // The list of problems says so if the server cannot be reached.
+      failed: () => {},
+    });
   }
 
   /** @param {Diagnostic[]} diagnostics */
   mark(diagnostics) {
+    const hadMarks = this.#lines.querySelector('.error, .warning');
     this.#marks = diagnostics.flatMap((diagnostic) => {
       const range = rangeOf(this.#text, diagnostic);
       return range ? { ...range, kind: diagnostic.severity } : [];
     });
     this.input.ariaInvalid = String(diagnostics.some(({ severity }) => severity === 'error'));
-    this.#paint();
+    if (hadMarks || this.#marks.length > 0) this.#paint();
   }
 
   /** @param {Range} range */
@@ -75,19 +96,36 @@ export class Editor {
     this.#lineAt(start).scrollIntoView({ block: 'nearest' });
   }
 
-  /** @param {string} text Replaces the selection. */
-  insert(text) {
-    const { selectionStart: start, selectionEnd: end } = this.input;
+  /** @param {Edit[]} edits In order. They are made as one, so that one Undo takes them back. */
+  apply(edits) {
+    const [start, end] = [edits[0].start, edits[edits.length - 1].end];
+    const parts = edits.map(
+      (edit, at) => edit.text + this.#text.slice(edit.end, edits[at + 1]?.start ?? end),
+    );
     this.select({ start, end });
     // Deprecated, but the only way to insert that Undo can take back.
-    if (document.execCommand('insertText', false, text)) return;
-    this.input.setRangeText(text, start, end, 'end');
+    if (document.execCommand('insertText', false, parts.join(''))) return;
+    this.input.setRangeText(parts.join(''), start, end, 'end');
     this.input.dispatchEvent(new Event('input'));
+  }
+
+  /** @param {number} offset Where that place of the text is on the screen. */
+  boxAt(offset) {
+    const line = this.#lineAt(offset);
+    const nodes = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+    let left = offset - lineStart(this.#text, offset);
+    for (let node; (node = nodes.nextNode()) instanceof Text; left -= node.length) {
+      if (left > node.length) continue;
+      const place = document.createRange();
+      place.setStart(node, left);
+      return place.getBoundingClientRect();
+    }
+    return line.getBoundingClientRect();
   }
 
   /** @param {number} offset */
   #lineAt(offset) {
-    return this.#lines.children[this.#text.slice(0, offset).split('\n').length - 1];
+    return this.#lines.children[breaksIn(this.#text, 0, offset)];
   }
 
   /** The list of problems grows into the editor, and would cover the line that caused them. */
@@ -100,50 +138,84 @@ export class Editor {
     if (line.bottom > bottom && line.top < bottom + lost) this.element.scrollTop += lost;
   }
 
-  #paint() {
-    const text = this.#text;
-    const colours = text.length > LONGEST_COLOURED ? [] : this.#colour(text);
-    const lines = layOut(text, colours, this.#marks);
-    const keys = lines.map((line) => JSON.stringify(line));
-    const { head, tail } = sharedEnds(this.#painted, keys);
-    const old = Array.from(this.#lines.children);
-    for (const element of old.slice(head, old.length - tail)) element.remove();
-    const fresh = document.createDocumentFragment();
-    for (const { severity, pieces } of lines.slice(head, lines.length - tail)) {
-      const nodes = pieces.map(([kind, part]) => (kind ? h('span', { class: kind }, part) : part));
-      fresh.append(h('div', { class: `line ${severity}` }, nodes));
+  /** @param {Span[]} colours */
+  #recolour(colours) {
+    this.#requests.cancel();
+    if (colours.length === 0 && this.#colours.length === 0) return;
+    this.#colours = colours;
+    this.#paint();
+  }
+
+  /**
+   * @param {Element | null} line The first to paint, which begins at `start`.
+   * @param {number} last A place on the last.
+   */
+  #paint(line = this.#lines.firstElementChild, start = 0, last = this.#text.length) {
+    const [text, colours] = [this.#text, this.#colours];
+    for (let next = 0; line && start <= last; line = line.nextElementSibling) {
+      const end = text.includes('\n', start) ? text.indexOf('\n', start) : text.length;
+      while (colours[next]?.end <= start) next++;
+      const marks = this.#marks.filter(
+        (mark) => mark.start <= end && (mark.end > start || mark.start === start),
+      );
+      const pieces = cut(text, { start, end }, colours, next, marks);
+      const key = JSON.stringify([worst(marks), pieces]);
+      if (this.#painted.get(line) !== key) {
+        this.#painted.set(line, key);
+        line.className = `line ${worst(marks)}`;
+        fill(
+          line,
+          pieces.map(([kind, part]) => (kind ? h('span', { class: kind }, part) : part)),
+        );
+      }
+      start = end + 1;
     }
-    this.#lines.insertBefore(fresh, old[old.length - tail] ?? null);
-    this.#painted = keys;
   }
 }
 
+/** @type {(text: string, offset: number) => number} */
+const lineStart = (text, offset) => (offset ? text.lastIndexOf('\n', offset - 1) + 1 : 0);
+
+/** @type {(text: string, start: number, end: number) => number} */
+function breaksIn(text, start, end) {
+  let count = 0;
+  for (let at = start; (at = text.indexOf('\n', at) + 1) > 0 && at <= end;) count++;
+  return count;
+}
+
 /**
- * Cuts text into lines, and each line wherever a colour or a mark starts or ends.
- * @param {string} text
- * @param {Span[]} colours
- * @param {Span[]} marks
+ * Moves `spans` in place, and leaves out those that the change touches, unless it lies inside one
+ * that `stretches`.
+ * @type {(spans: Span[], change: Range & {shift: number}, stretches: boolean) => Span[]}
  */
-function layOut(text, colours, marks) {
-  let [at, nextColour] = [0, 0];
-  /** @param {Span[]} spans */
-  const worst = (spans) => (spans.find(({ kind }) => kind === 'error') ?? spans[0])?.kind ?? '';
-  return text.split('\n').map((line) => {
-    const lineEnd = at + line.length;
-    const here = marks.filter(({ start, end }) => start <= lineEnd && (end > at || start === at));
-    /** @type {[kind: string, text: string][]} */
-    const pieces = [];
-    while (at < lineEnd) {
-      while (colours[nextColour]?.end <= at) nextColour++;
-      const colour = colours.at(nextColour);
-      const edges = (colour ? [colour, ...here] : here).flatMap(({ start, end }) => [start, end]);
-      const to = Math.min(lineEnd, ...edges.filter((edge) => edge > at));
-      const mark = worst(here.filter(({ start, end }) => start <= at && at < end));
-      const kind = colour && colour.start <= at ? colour.kind : '';
-      pieces.push([mark ? `${kind} marked ${mark}` : kind, text.slice(at, to)]);
-      at = to;
-    }
-    at++;
-    return { severity: worst(here), pieces };
+const moved = (spans, { start, end, shift }, stretches) =>
+  spans.filter((span) => {
+    if (span.end <= start) return true;
+    if (span.start >= end) span.start += shift;
+    else if (!stretches || span.start > start || span.end < end) return false;
+    span.end += shift;
+    return true;
   });
+
+/** @param {Span[]} marks */
+const worst = (marks) => (marks.find(({ kind }) => kind === 'error') ?? marks[0])?.kind ?? '';
+
+/**
+ * Cuts a line wherever a colour or a mark starts or ends. No colour before `next` reaches it.
+ * @type {(text: string, line: Range, colours: Span[], next: number, marks: Span[]) => [kind: string, text: string][]}
+ */
+function cut(text, line, colours, next, marks) {
+  /** @type {[string, string][]} */
+  const pieces = [];
+  for (let at = line.start; at < line.end;) {
+    while (colours[next]?.end <= at) next++;
+    const colour = colours.at(next);
+    const edges = (colour ? [colour, ...marks] : marks).flatMap(({ start, end }) => [start, end]);
+    const to = Math.min(line.end, ...edges.filter((edge) => edge > at));
+    const mark = worst(marks.filter(({ start, end }) => start <= at && at < end));
+    const kind = colour && colour.start <= at ? colour.kind : '';
+    pieces.push([mark ? `${kind} marked ${mark}` : kind, text.slice(at, to)]);
+    at = to;
+  }
+  return pieces;
 }

@@ -2,6 +2,7 @@
 /** @import { Editor } from './editor.js' */
 /** @import { Draft } from './draft.js' */
 import * as api from './api.js';
+import { Assistant } from './assistant.js';
 import { button, counted, fill, h, prose, uniqueId } from './dom.js';
 import { Latest, TYPING_PAUSE } from './latest.js';
 import { rangeOf } from './text.js';
@@ -22,6 +23,7 @@ export class Problems {
   constructor(draft, editor) {
     this.#draft = draft;
     this.#editor = editor;
+    this.assistant = draft.user.can_edit ? new Assistant(editor, draft.detail.type) : null;
     editor.input.setAttribute('aria-describedby', this.#verdict.id);
   }
 
@@ -58,6 +60,7 @@ export class Problems {
   }
 
   stop() {
+    this.assistant?.close();
     this.#requests.cancel();
   }
 
@@ -74,7 +77,11 @@ export class Problems {
   /** @param {Diagnostic} diagnostic */
   #row(diagnostic) {
     const range = rangeOf(this.#draft.text, diagnostic);
-    return problemRow(diagnostic, range && (() => this.#editor.select(range)));
+    if (!range) return problemRow(diagnostic, null);
+    return problemRow(diagnostic, () => {
+      this.#editor.select(range);
+      this.assistant?.offerFixes(false);
+    });
   }
 }
 

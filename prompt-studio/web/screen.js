@@ -1,12 +1,12 @@
-/** @import { Detail, Field, Revision } from './types.js' */
+/** @import { Detail, Revision } from './types.js' */
 /** @import { Draft } from './draft.js' */
-import { ApiError } from './api.js';
+import { ApiError, tokens } from './api.js';
+import { SYNTAX_NAMES } from './assistant.js';
 import { ask, mayDiscard } from './dialog.js';
 import { diffView } from './diff-view.js';
 import { button, fill, h, prose } from './dom.js';
 import { parseDraft } from './draft.js';
 import { Editor } from './editor.js';
-import { highlight, SYNTAX_NAMES } from './highlight.js';
 import { lastShare } from './history.js';
 import { Inspector } from './inspector.js';
 import { failure, notice, notices } from './notices.js';
@@ -14,7 +14,6 @@ import { otherDrafts } from './other-drafts.js';
 import { Problems } from './problems.js';
 import { review } from './review.js';
 import { rollout } from './rollout.js';
-import { snippet } from './snippet.js';
 import { LAYERS, statusBadge } from './standing.js';
 
 /** One prompt: its editor, its panels, and the actions that change it. */
@@ -49,12 +48,12 @@ export class Screen {
     this.#draft = draft;
     this.#editor = new Editor(
       'Template',
-      (text) => highlight(text, syntax),
+      tokens(type),
       (text) => draft.edit(text),
     );
     this.#problems = new Problems(draft, this.#editor);
     this.#inspector = new Inspector(draft, {
-      insert: (field) => this.#insert(field),
+      insert: (field) => this.#problems.assistant?.insert(field),
       rollBack: (revision) => this.#rollBack(revision),
     });
     const { users } = draft.target;
@@ -233,13 +232,6 @@ export class Screen {
       fill(this.#outcome, failure(title, error));
       if (draft.text === text) this.#problems.check();
     }
-  }
-
-  /** @param {Field} field */
-  #insert(field) {
-    const { text, detail } = this.#draft;
-    const before = text.slice(0, this.#editor.input.selectionStart);
-    this.#editor.insert(snippet(field, detail.fields, detail.syntax, before));
   }
 
   /** @param {string} action */

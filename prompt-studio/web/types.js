@@ -94,4 +94,7 @@
 /** @typedef {{tag: keyof HTMLElementTagNameMap, children: Tree[], attributes?: Record<string, string>}} Branch */
 /** @typedef {string | Branch} Tree */
 
+/** @typedef {'complete' | 'describe' | 'fix' | {insert: Pick<Field, 'path' | 'conditions'>}} Question */
+/** @typedef {{label: string, detail: string, documentation: string, edits: import('./editor.js').Edit[]}} Choice */
+
 export {};

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::{env, fs, io};
 
 use prompt_core::dynamic::{Manifest, read_manifest, read_manifest_unchecked, write_manifest};
+use serde_json::Value;
 
-use crate::{Catalog, DataError, Limits};
+use crate::{Catalog, DataError};
 
 const UPDATE: &str = "UPDATE_PROMPT_MANIFEST";
 
@@ -33,14 +34,17 @@ impl Catalog {
     pub fn assert_manifest(&self, path: impl AsRef<Path>) {
         let (path, current) = (path.as_ref(), self.manifest());
         let updates = env::var_os(UPDATE).is_some_and(|value| !value.is_empty() && value != "0");
-        // Format 1 cannot hold limits, so it passes whatever they are, until an update records them.
-        let unrecorded = if updates { Limits::new() } else { self.limits() };
         let committed = match fs::read(path) {
-            Ok(bytes) => Some(comparable(&bytes, unrecorded)),
+            Ok(bytes) => Some(comparable(&bytes)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => panic!("cannot read {}: {cause}", path.display()),
         };
-        let wanted = comparable(current.as_bytes(), unrecorded);
+        let (mut wanted, _) = comparable(current.as_bytes());
+        // Format 1 holds no limits or paths, so it passes without them until an update adds them.
+        if !updates && matches!(committed, Some((_, 1))) {
+            wanted = as_in_format_1(&wanted);
+        }
+        let committed = committed.map(|(text, _)| text);
         if committed.as_ref() == Some(&wanted) {
             return;
         }
@@ -59,14 +63,22 @@ impl Catalog {
     }
 }
 
-/// A manifest as this release would write it, so that only what it says counts. One that cannot be
-/// read is compared as text, which Git may have checked out with CRLF.
-fn comparable(manifest: &[u8], limits_of_format_1: Limits) -> String {
+/// A manifest as this release would write it, so that only what it says counts, and its own format.
+/// One that cannot be read is compared as text, which Git may have checked out with CRLF.
+fn comparable(manifest: &[u8]) -> (String, u64) {
     let Ok(Manifest { format, prompts, limits }) = read_manifest_unchecked(manifest) else {
-        return String::from_utf8_lossy(manifest).replace("\r\n", "\n");
+        return (String::from_utf8_lossy(manifest).replace("\r\n", "\n"), 0);
     };
-    let limits = if format == 1 { limits_of_format_1 } else { limits };
-    write_manifest(prompts.iter().map(|prompt| &**prompt), limits)
+    (write_manifest(prompts.iter().map(|prompt| &**prompt), limits), format)
+}
+
+fn as_in_format_1(manifest: &str) -> String {
+    let mut json: Value = serde_json::from_str(manifest).unwrap_or_default();
+    json["limits"] = Value::Null;
+    for prompt in json["prompts"].as_object_mut().into_iter().flat_map(|all| all.values_mut()) {
+        prompt["file"] = Value::Null;
+    }
+    comparable(json.to_string().as_bytes()).0
 }
 
 /// The start of a unified diff.

@@ -1,9 +1,10 @@
-//! `check`: files as `Prompt::validate` sees them, folders as `Overrides::build` does, and rows as
-//! the store does.
+//! `check`: defaults as the build sees them, other files as `Prompt::validate` does, folders as
+//! `Overrides::build` does, and rows as the store does.
 
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::{env, fmt, io};
 
+use prompt_lsp::Source;
 use serde::Serialize;
 use typed_prompt::__tooling::{Placement, read_template_file};
 use typed_prompt::{DynamicPrompt, Limits, Overridable};
@@ -33,6 +34,8 @@ impl fmt::Display for Summary {
 
 struct Checker<'p> {
     prompts: &'p Prompts,
+    /// Each default with its files, and whether it has been checked.
+    sources: Vec<(Source, Vec<PathBuf>, bool)>,
     report: Report,
     summary: Summary,
 }
@@ -47,17 +50,36 @@ pub fn run(args: &Check) -> Result<Outcome> {
             return Err(Failure::usage(message, "check its path and permissions"));
         }
     }
+    let sources = match &prompts {
+        Prompts::ByName(catalog) if !args.from.catalog.demo => {
+            prompt_lsp::sources(&args.from.catalog.manifest, catalog)
+        }
+        _ => Vec::new(),
+    };
+    let takes_every_default = args.paths.is_empty() && args.database.is_none();
+    if takes_every_default && sources.is_empty() {
+        return Err(Failure::usage(
+            "no PATH is given, and no default's file was found",
+            "name a file or folder, or add `--database URL`; to record the paths of the defaults, run \
+             `UPDATE_PROMPT_MANIFEST=1 cargo test`",
+        ));
+    }
     let database = args.database.as_deref().map(Database::open).transpose()?;
 
     let mut checker = Checker {
         prompts: &prompts,
+        sources: sources.iter().map(|source| (source.clone(), source.files(), false)).collect(),
         report: Report::new(args.format),
         summary: Summary::default(),
     };
     checker.report.list("findings")?;
+    if takes_every_default {
+        checker.defaults(|_| true)?;
+    }
     for path in &args.paths {
         match !input::is_stdin(path) && path.is_dir() {
             true => checker.folder(path, &args.paths)?,
+            false if checker.defaults_that_use(path)? => {}
             false => checker.file(path, || prompts.read(path).map(Ok))?,
         }
     }
@@ -85,8 +107,41 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Whether `path` is a default or a partial.
+    fn defaults_that_use(&mut self, path: &Path) -> Result<bool> {
+        let Ok(file) = path.canonicalize() else { return Ok(false) };
+        self.defaults(|files| files.contains(&file))
+    }
+
+    /// Checks those whose files are `wanted`, once each, and says whether there are any.
+    fn defaults(&mut self, wanted: impl Fn(&[PathBuf]) -> bool) -> Result<bool> {
+        let (mut findings, mut has_any) = (Vec::new(), false);
+        for (source, _, is_checked) in self.sources.iter_mut().filter(|one| wanted(&one.1)) {
+            has_any = true;
+            if std::mem::replace(is_checked, true) {
+                continue;
+            }
+            self.summary.checked += 1;
+            let (file, here) = (source.file(), env::current_dir().unwrap_or_default());
+            let path = file.strip_prefix(here).unwrap_or(&file);
+            let subject = Subject::file(path, Some(source.prompt.name()));
+            match source.diagnostics(&visible(&input::label(path))) {
+                Ok(diagnostics) => findings.extend(Finding::all(&subject, &diagnostics)),
+                Err(cause) => findings.push(folder::unreadable(&subject, &cause)),
+            }
+        }
+        self.add(&findings).map(|()| has_any)
+    }
+
     fn folder(&mut self, path: &Path, named: &[PathBuf]) -> Result<()> {
         for claim in folder::list(path, named)? {
+            let mut are_sources = true;
+            for entry in &claim.entries {
+                are_sources &= self.defaults_that_use(entry.path())?;
+            }
+            if are_sources {
+                continue;
+            }
             match (self.prompts, claim.placement) {
                 (Prompts::ByName(catalog), placement) => {
                     if placement == Placement::Template {

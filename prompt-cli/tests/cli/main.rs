@@ -6,18 +6,21 @@ mod data;
 mod database;
 mod describe;
 mod diff;
+mod editor;
 mod export;
 // These tests use a part of it.
 #[allow(dead_code)]
 #[path = "../../../prompt-studio/tests/api/sandbox/model.rs"]
 mod model;
 mod parse;
+mod project;
 mod promptsets;
 mod publish;
 mod render;
 mod sandbox;
 mod scaffold;
 mod serve;
+mod sources;
 mod test;
 #[cfg(unix)]
 mod workflow;

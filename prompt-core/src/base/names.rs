@@ -57,7 +57,7 @@ pub fn continues_name(c: char) -> bool {
 }
 
 /// The run of name characters at the start of `text`.
-pub(crate) fn leading_word(text: &str) -> &str {
+pub fn leading_word(text: &str) -> &str {
     const IN_ASCII_NAME: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0u8);
         while byte < 128 {

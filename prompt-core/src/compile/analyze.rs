@@ -25,14 +25,34 @@ pub(crate) fn lower<'a>(
 ) -> Analysis<'a> {
     let mut builder = Builder::new(&arena.0, input, partials);
     builder.is_audited = is_audited;
+    lower_with(&mut builder, input);
+    builder.finish()
+}
+
+/// The steps of a text that has the [probe](super::probe::PROBE), and what was known there.
+#[cfg(feature = "editor")]
+pub(crate) fn probe<'a>(
+    arena: &'a Arena,
+    input: &Input<'a>,
+    partials: &mut dyn Partials,
+) -> (Vec<crate::types::Step<'a>>, Vec<super::probe::Sighting<'a>>) {
+    let mut builder = Builder::new(&arena.0, input, partials);
+    builder.sightings = Some(Vec::new());
+    lower_with(&mut builder, input);
+    let sightings = builder.sightings.take().unwrap_or_default();
+    (builder.into_steps(), sightings)
+}
+
+#[inline]
+fn lower_with(builder: &mut Builder<'_, '_>, input: &Input<'_>) {
     match input.options.syntax {
         _ if input.body.text.trim_start().is_empty() => {
             let (message, help) = ("the template is blank", "write the prompt's text");
             builder.report(Problem::whole(DiagnosticKind::EmptyTemplate, message, help));
         }
-        Syntax::Angle | Syntax::Go => super::go::lower(&mut builder),
+        Syntax::Angle | Syntax::Go => super::go::lower(builder),
         #[cfg(feature = "jinja")]
-        Syntax::Jinja => super::jinja::lower(&mut builder),
+        Syntax::Jinja => super::jinja::lower(builder),
         #[cfg(not(feature = "jinja"))]
         Syntax::Jinja => {
             let message = "this template is Jinja, but the `jinja` feature of typed-prompt is off";
@@ -41,5 +61,4 @@ pub(crate) fn lower<'a>(
             builder.report(Problem::whole(DiagnosticKind::SyntaxError, message, help));
         }
     }
-    builder.finish()
 }

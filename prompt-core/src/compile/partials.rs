@@ -17,10 +17,14 @@ pub trait Partials {
 
     /// How many folders above the template's can be the root that its partials are named from.
     fn folders_above(&self) -> usize {
-        let folder = self.folder();
-        let parts = folder.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
-        parts.rev().take_while(|part| *part != "..").count()
+        folders_in(&self.folder())
     }
+}
+
+/// How many folders a path goes down at its end.
+pub(crate) fn folders_in(path: &str) -> usize {
+    let parts = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+    parts.rev().take_while(|part| *part != "..").count()
 }
 
 /// Why a partial could not be loaded.

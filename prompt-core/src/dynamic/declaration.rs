@@ -35,6 +35,8 @@ pub struct Declaration {
     pub overrides: Overridable,
     /// The default body; empty if there is none.
     pub body: String,
+    /// The package that has the default's file, and its path from that package's folder.
+    pub file: Option<(String, String)>,
     /// The name and text of each partial.
     pub partials: Vec<(String, String)>,
     /// The prompts that its fields hold, or that its functions return.
@@ -73,6 +75,7 @@ impl Declaration {
             options: Options { syntax: Syntax::Angle, trim_blocks: false, trim: false },
             overrides: Overridable::User,
             body: String::new(),
+            file: None,
             partials: Vec::new(),
             nested,
             variants: Vec::new(),
@@ -148,6 +151,11 @@ impl Declaration {
         body: &[u8],
         limits: Limits,
     ) -> Result<Validated, ValidationError> {
+        self.with_spec(|spec| validate(spec, label, body, limits))
+    }
+
+    /// Lends it out as a [`Spec`].
+    pub fn with_spec<T>(&self, work: impl FnOnce(&Spec<'_>) -> T) -> T {
         let arena = Bump::new();
         let partials =
             Vec::from_iter(self.partials.iter().map(|(name, text)| (name.as_str(), text.as_str())));
@@ -168,7 +176,7 @@ impl Declaration {
             functions,
             ..Spec::BLANK
         };
-        validate(&spec, label, body, limits)
+        work(&spec)
     }
 
     /// The default body, checked on first use.

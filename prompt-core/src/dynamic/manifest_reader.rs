@@ -92,7 +92,8 @@ pub fn read_manifest_unchecked(bytes: &[u8]) -> Result<Manifest> {
         }
         reader.prompt(name, 0, &prompts.1)?;
     }
-    let limits = manifest.0.get("limits").map(|_| limits(&manifest.key("limits"))).transpose()?;
+    let recorded = manifest.key("limits");
+    let limits = (!recorded.0.is_null()).then(|| limits(&recorded)).transpose()?;
     Ok(Manifest { format, prompts: reader.read, limits: limits.unwrap_or_default() })
 }
 
@@ -102,6 +103,11 @@ fn limits(node: &Node<'_, '_>) -> Result<Limits> {
         .nesting(node.key("nesting").integer(0)?)
         .output_bytes(node.key("output_bytes").integer(0)?)
         .steps(node.key("steps").integer(0)?))
+}
+
+fn file(node: &Node<'_, '_>) -> Result<Option<(String, String)>> {
+    let file = node.key("file");
+    Ok(file.key("package").optional_text()?.zip(file.key("path").optional_text()?))
 }
 
 fn partials(node: &Node<'_, '_>) -> Result<Vec<(String, String)>> {
@@ -117,7 +123,8 @@ fn variants(prompt: &Declaration, all: &Node<'_, '_>) -> Result<Vec<Arc<Declarat
             return Err(all.1.error(message, REWRITE));
         }
         let node = all.key(name);
-        Ok(Arc::new(prompt.variant(name, node.key("default").template()?, partials(&node)?)))
+        let variant = prompt.variant(name, node.key("default").template()?, partials(&node)?);
+        Ok(Arc::new(Declaration { file: file(&node)?, ..variant }))
     };
     all.keys()?.map(variant).collect()
 }
@@ -184,6 +191,7 @@ impl<'j> Reader<'j> {
             },
             overrides: options.key("overrides").one_of(layers, Overridable::as_str)?,
             body: node.key("default").template()?,
+            file: file(&node)?,
             partials: partials(&node)?,
             reply,
             ..Declaration::new(name, types, nested)

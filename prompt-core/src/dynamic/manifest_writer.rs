@@ -86,7 +86,7 @@ impl Declaration {
         });
         let variants = self.variants.iter().map(|variant| {
             let entry =
-                json!({ "default": lines(&variant.body), "partials": variant.partials_entry() });
+                json!({ "default": lines(&variant.body), "partials": variant.partials_entry(), "file": variant.file_entry() });
             (variant.variant_name().unwrap_or_default(), sparse(entry))
         });
         let entry = json!({
@@ -95,12 +95,17 @@ impl Declaration {
             "options": sparse(options),
             "default": lines(&self.body),
             "partials": self.partials_entry(),
+            "file": self.file_entry(),
             "variants": Json::from_iter(variants),
             "types": Json::from_iter(types.definitions.iter().map(|one| self.definition_entry(one))),
             "enums": Json::from_iter(types.unions.iter().map(|one| self.union_entry(one))),
             "functions": Json::from_iter(types.functions.iter().map(|one| self.function_entry(one))),
         });
         with(with(sparse(entry), "group", self.group.as_deref()), "reply", self.reply.clone())
+    }
+
+    fn file_entry(&self) -> Option<Json> {
+        self.file.as_ref().map(|(package, path)| json!({ "package": package, "path": path }))
     }
 
     fn partials_entry(&self) -> Json {

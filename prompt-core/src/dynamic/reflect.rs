@@ -34,15 +34,15 @@ fn reflect_inside(
         reflector.types.settle_reply_format(Some(format));
         serde_json::from_str(&schema).ok()
     });
-    let partials = |all: &[(&str, &str)]| {
-        all.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect()
-    };
+    let to_owned = |(first, second): (&str, &str)| (first.to_owned(), second.to_owned());
+    let partials = |all: &[(&str, &str)]| all.iter().copied().map(to_owned).collect();
     let plain = Declaration {
         id: spec.root.id,
         group: spec.group.map(str::to_owned),
         options: spec.options,
         overrides: spec.overrides,
         body: spec.body.to_owned(),
+        file: spec.file.map(to_owned),
         partials: partials(spec.partials),
         dispatch: spec.code.and_then(|code| <dyn Any>::downcast_ref(code).copied()),
         footprint: spec.footprint.owned().into(),
@@ -54,6 +54,7 @@ fn reflect_inside(
         Arc::new(Declaration {
             // Like the prompt's own id, it is the same in every catalog and has its top bit set.
             id: plain.id ^ (0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(number) >> 1),
+            file: variant.file.map(to_owned),
             footprint: variant.footprint.owned().into(),
             ..plain.variant(variant.name, variant.body.to_owned(), partials(variant.partials))
         })

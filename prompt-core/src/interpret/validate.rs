@@ -21,11 +21,22 @@ pub fn validate(
     body: &[u8],
     limits: Limits,
 ) -> Result<Validated, ValidationError> {
+    validate_among(spec, label, body, limits, &mut Embedded(spec.partials))
+}
+
+/// As [`validate`], with other partials than those of the default.
+pub(crate) fn validate_among(
+    spec: &Spec<'_>,
+    label: &str,
+    body: &[u8],
+    limits: Limits,
+    partials: &mut dyn Partials,
+) -> Result<Validated, ValidationError> {
     let text =
         decode(label, body, &limits).map_err(|cause| ValidationError::__new(vec![*cause]))?;
     let arena = Arena::default();
     let input = input(spec, label, &text, limits);
-    let mut analysis = analyze(&arena, &input, &mut Embedded(spec.partials));
+    let mut analysis = analyze(&arena, &input, partials);
 
     let rows = &mut vec![Row::BLANK; analysis.steps.len()][..];
     let mut problems = std::mem::take(&mut analysis.problems);
@@ -63,7 +74,7 @@ pub fn validate(
     })
 }
 
-pub(super) fn input<'s>(
+pub(crate) fn input<'s>(
     spec: &Spec<'s>,
     label: &'s str,
     text: &'s str,
@@ -93,7 +104,7 @@ fn type_errors<'s>(analysis: &Analysis<'s>, rows: &[Row<'s>], spec: &Spec<'s>) -
 }
 
 /// An override may use the partials of its default, and never reads a file.
-pub(super) struct Embedded<'s>(pub &'s [(&'s str, &'s str)]);
+pub(crate) struct Embedded<'s>(pub &'s [(&'s str, &'s str)]);
 
 impl Partials for Embedded<'_> {
     fn load(&mut self, name: &str) -> Result<String, NoPartial> {

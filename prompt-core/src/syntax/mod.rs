@@ -4,6 +4,8 @@ pub(crate) mod go;
 #[cfg(feature = "jinja")]
 pub(crate) mod jinja;
 mod source;
+#[cfg(feature = "editor")]
+pub(crate) mod tokens;
 pub(crate) mod translate;
 
 pub(crate) use source::Source;

@@ -21,6 +21,11 @@ impl<'s> Row<'s> {
         matches!(self.outcome, Err(Some(_)))
     }
 
+    #[cfg(feature = "editor")]
+    pub const fn is_typed(&self) -> bool {
+        self.outcome.is_ok()
+    }
+
     /// The type. No rule runs on a step that has none; only a hint in a message can ask for it.
     pub(super) const fn ty(&self) -> Ty<'s> {
         match self.outcome {

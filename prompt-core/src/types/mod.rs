@@ -47,8 +47,10 @@ mod volatile;
 mod wording;
 
 pub use step::{Rule, Step, StepId, UNRESOLVED};
+#[cfg(feature = "editor")]
+pub(crate) use ty::{Parts, Replay};
 pub(crate) use wording::spelled;
-#[cfg(feature = "audit")]
+#[cfg(any(feature = "audit", feature = "editor"))]
 pub(crate) use {
     checker::Checker,
     ty::{Inner, Kind, Ty},

@@ -366,6 +366,8 @@ pub struct Spec<'s> {
     pub overrides: Overridable,
     /// The default body, normalized.
     pub body: &'s str,
+    /// The package that has the default's file, and its path from that package's folder.
+    pub file: Option<(&'s str, &'s str)>,
     /// The name and normalized text of each partial that the default body uses.
     pub partials: &'s [(&'s str, &'s str)],
     /// The fields.
@@ -390,6 +392,7 @@ pub struct PromptVariant<'s> {
     /// Without the prompt's name.
     pub name: &'s str,
     pub body: &'s str,
+    pub file: Option<(&'s str, &'s str)>,
     pub partials: &'s [(&'s str, &'s str)],
     pub footprint: Footprint<&'s [FieldUse]>,
 }
@@ -402,6 +405,7 @@ impl Spec<'_> {
         options: Options { syntax: Syntax::Angle, trim_blocks: false, trim: false },
         overrides: Overridable::None,
         body: "",
+        file: None,
         partials: &[],
         root: Link::new(
             Link::ANONYMOUS,

@@ -21,7 +21,7 @@ use super::{check, render, types};
 use crate::attributes::{Place, Settings};
 use crate::errors::Errors;
 use crate::model::{self, Field, Serde};
-use crate::template::{self, Declaration};
+use crate::template::{self, Declaration, Template};
 
 pub fn prompt(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
@@ -193,10 +193,13 @@ fn variants(
 }
 
 /// The fields that a `Spec` and a `PromptVariant` both have.
-fn texts(analysis: &Analysis<'_>) -> TokenStream {
+fn texts(template: &Template, analysis: &Analysis<'_>) -> TokenStream {
+    let path = template.body.iter().find(|body| body.is_in_package).map(|body| &body.label);
+    let package = std::env::var("CARGO_PKG_NAME").ok();
+    let file = option(package.zip(path).map(|(package, path)| quote!((#package, #path))));
     let (body, footprint) = (analysis.files[0].text, check::footprint(&analysis.footprint));
     let partials = analysis.files[1..].iter().map(|File { name, text, .. }| quote!((#name, #text)));
-    quote!(body: #body, partials: &[#(#partials),*], footprint: #footprint)
+    quote!(body: #body, file: #file, partials: &[#(#partials),*], footprint: #footprint)
 }
 
 fn spec(declaration: &Declaration, analyses: &[Analysis<'_>]) -> TokenStream {
@@ -204,9 +207,9 @@ fn spec(declaration: &Declaration, analyses: &[Analysis<'_>]) -> TokenStream {
     let (syntax, trim_blocks, trim) =
         (variant_name(options.syntax), options.trim_blocks, options.trim);
     let (group, overrides) = (option(group.as_ref()), variant_name(overrides));
-    let default = texts(&analyses[0]);
+    let default = texts(&declaration.templates[0], &analyses[0]);
     let variants = declaration.templates.iter().zip(analyses).skip(1).map(|(variant, analysis)| {
-        let (name, texts) = (&variant.name, texts(analysis));
+        let (name, texts) = (&variant.name, texts(variant, analysis));
         quote!(__tp::PromptVariant { name: #name, #texts })
     });
     quote! {

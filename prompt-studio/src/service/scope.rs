@@ -66,7 +66,7 @@ impl Service {
         Ok(Scope { service: Arc::clone(self), user: caller.id.clone(), audience })
     }
 
-    pub(super) fn prompt(&self, name: &str) -> Result<&DynamicPrompt> {
+    pub fn prompt(&self, name: &str) -> Result<&DynamicPrompt> {
         self.catalog().get(name).map_err(|error| Problem::unknown_type(&error).into())
     }
 }

@@ -1,22 +1,22 @@
 /** @import { Draft } from '../draft.js' */
-/** @import { Span } from '../highlight.js' */
+/** @import { Colour } from '../editor.js' */
 /** @import { Field } from '../types.js' */
 /** @import { SetDraft } from './draft.js' */
+import { tokens } from '../api.js';
+import { SYNTAX_NAMES } from '../assistant.js';
 import { ask } from '../dialog.js';
 import { button, fill, h } from '../dom.js';
 import { Editor } from '../editor.js';
-import { highlight, SYNTAX_NAMES } from '../highlight.js';
 import { Problems } from '../problems.js';
 import { jsonFault } from '../rendered.js';
-import { snippet } from '../snippet.js';
 import { Tabs } from '../tabs.js';
 import { LABELS } from './set.js';
 
 const PLACEHOLDER = '{{USER_MESSAGE}}';
 const KEYS = /** @type {const} */ (['system_prompt', 'user_prompt', 'test_script', 'test_data']);
 
-/** @type {(text: string) => Span[]} */
-const placeholders = (text) =>
+/** @type {Colour} */
+const placeholders = async (text) =>
   Array.from(text.matchAll(/\{\{USER_MESSAGE\}\}/g), ({ index }) => ({
     start: index,
     end: index + PLACEHOLDER.length,
@@ -26,7 +26,6 @@ const placeholders = (text) =>
 /** A set's editors. With a catalog prompt, the first holds a template and is checked as one. */
 export class Editors {
   #draft;
-  #prompt;
   #editors;
   #problems;
   /** @type {string | undefined} */
@@ -40,18 +39,16 @@ export class Editors {
    */
   constructor(draft, prompt) {
     this.#draft = draft;
-    this.#prompt = prompt;
     const syntax = prompt?.detail.syntax;
-    /** @type {(key: KEYS[number], hint: string, colour?: (text: string) => Span[]) => Editor} */
-    const editor = (key, hint, colour = () => []) => {
+    /** @type {(key: KEYS[number], hint: string, colour?: Colour) => Editor} */
+    const editor = (key, hint, colour = async () => []) => {
       const made = new Editor(LABELS[key], colour, (text) => draft.edit({ [key]: text }));
       made.input.readOnly = draft.readOnly;
       if (!draft.readOnly) made.input.placeholder = hint;
       return made;
     };
     this.#editors = {
-      system_prompt: editor('system_prompt', 'How the model should behave', (text) =>
-        syntax ? highlight(text, syntax) : [],
+      system_prompt: editor('system_prompt', 'How the model should behave', prompt ? tokens(prompt.detail.type) : undefined,
       ),
       user_prompt: editor('user_prompt', `Text around ${PLACEHOLDER}`, placeholders),
       test_script: editor('test_script', 'What a user might write'),
@@ -102,11 +99,7 @@ export class Editors {
 
   /** @param {Field} field */
   insert(field) {
-    if (!this.#prompt) return;
-    const { fields, syntax } = this.#prompt.detail;
-    const editor = this.#editors.system_prompt;
-    const before = editor.input.value.slice(0, editor.input.selectionStart);
-    editor.insert(snippet(field, fields, syntax, before));
+    this.#problems?.assistant?.insert(field);
   }
 
   /** @param {Draft} prompt */

@@ -5,6 +5,7 @@ use super::state::Builder;
 use super::steps::UNCHECKED;
 use super::terms::{Form, ROOT, TermId};
 use crate::base::diagnostic::Problem;
+use crate::base::options::Syntax;
 use crate::base::source::{Name, Span};
 use crate::compile::ir::{Access, Audited, Expr};
 use crate::runtime::functions::{Function, Keeps, Proof, Returns};
@@ -141,6 +142,12 @@ impl<'a> Builder<'a, '_> {
         // The name is folded, hashed and perhaps copied.
         if !self.progress.spend(name.len() / 4, name_span) {
             return self.invalid(name_span);
+        }
+        if self.is_probe(name) {
+            self.sight_field((of.term, of.step), hint, name_span);
+            if self.options.syntax != Syntax::Jinja {
+                self.sight_variables(name_span, |_| None);
+            }
         }
         // Most names differ from their field's key only in case, and need no key of their own.
         let lowered = || name.bytes().map(|byte| byte.to_ascii_lowercase());

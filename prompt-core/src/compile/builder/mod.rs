@@ -26,6 +26,7 @@ mod partials;
 mod progress;
 mod prose;
 mod scope;
+mod sightings;
 mod sources;
 mod state;
 mod steps;

@@ -18,6 +18,7 @@ use crate::base::options::{Options, Syntax};
 use crate::base::source::Span;
 use crate::compile::analysis::{Input, Site};
 use crate::compile::partials::Partials;
+use crate::compile::probe::Sighting;
 use crate::types::shape::{Field, Spread};
 use crate::types::{Rule, Step, StepId};
 
@@ -43,6 +44,8 @@ pub(crate) struct Builder<'a, 'p> {
     pub(super) unchecked: Option<Span>,
     /// Whether operands keep their steps, as [`Expr::Audited`](crate::compile::ir::Expr::Audited).
     pub is_audited: bool,
+    /// Present if the text has an editor's probe.
+    pub sightings: Option<Vec<Sighting<'a>>>,
 }
 
 impl<'a, 'p> Builder<'a, 'p> {
@@ -68,6 +71,7 @@ impl<'a, 'p> Builder<'a, 'p> {
             prose: Prose::new(arena),
             unchecked: None,
             is_audited: false,
+            sightings: None,
         }
     }
 

@@ -97,3 +97,10 @@ pub(super) fn borrowed_function(word: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Each function's name, and its arguments in words.
+#[cfg(feature = "editor")]
+pub(crate) fn function_usages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let of_a_field = ["replay", "attach", "dropped", "unreachable"].map(|name| (name, "FIELD"));
+    BUILTINS.iter().map(|builtin| (builtin.0, builtin.3)).chain(of_a_field)
+}

@@ -1,6 +1,6 @@
 //! Lowering the Go style.
 
-mod builtins;
+pub(super) mod builtins;
 mod calls;
 mod lower;
 mod printf;

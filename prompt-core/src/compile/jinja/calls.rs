@@ -11,6 +11,9 @@ use crate::types::Rule;
 type Arguments<'a> = &'a [Argument<'a>];
 
 const STRUCTURE: [&str; 4] = ["role", "cache", "section", "unreachable"];
+#[rustfmt::skip]
+pub(crate) const FUNCTIONS: [&str; 10] =
+    ["range", "dict", "namespace", "replay", "attach", "dropped", "role", "cache", "section", "unreachable"];
 
 impl<'a> Lowering<'a, '_, '_> {
     /// Lowers a print tag that is one whole call of a macro, `role`, `cache` or `section`.
@@ -161,11 +164,7 @@ impl<'a> Lowering<'a, '_, '_> {
                     matches!(self.special(&named), Some(Special::Macro { .. }))
                 };
                 let macros = self.builder.scope.names().filter(is_macro);
-                let known = Vec::from_iter(
-                    macros
-                        .chain(["range", "dict", "namespace", "replay", "attach", "dropped"])
-                        .chain(STRUCTURE),
-                );
+                let known = Vec::from_iter(macros.chain(FUNCTIONS));
                 self.builder.progress.spend(self.builder.scope.count().min(64), span);
                 return self.apply_other(("function", &known), None, call, span);
             }

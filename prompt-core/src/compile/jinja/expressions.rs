@@ -107,6 +107,9 @@ impl<'a> Lowering<'a, '_, '_> {
             return self.builder.read_variable(variable, name.span);
         }
         let root = self.builder.read(Binding::ROOT, name.span);
+        if self.builder.is_probe(name.text) {
+            return self.sight_name(root, name);
+        }
         let fix = self
             .fix_for_unknown(name.text)
             .map_or(root.step, |fix| self.builder.literal_step(self.builder.arena.alloc_str(&fix)));
@@ -142,6 +145,7 @@ impl<'a> Lowering<'a, '_, '_> {
 
     fn attribute(&mut self, of: &Expr<'a>, name: Name<'a>, span: Span) -> Operand {
         match self.special(of) {
+            Some(special) if self.builder.is_probe(name.text) => self.sight_inside(special, span),
             Some(Special::Loop(state)) => self.loop_attribute(state, name, span),
             Some(Special::Namespace(namespace)) => self.read_attribute(namespace, name, span),
             Some(Special::Module(module)) => self.read_export(module, name),

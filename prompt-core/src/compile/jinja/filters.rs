@@ -45,7 +45,7 @@ static SIMPLE: [Simple; 25] = [
 
 const OTHERS: [&str; 7] = ["attr", "d", "default", "first", "format", "last", "trim"];
 
-pub(super) fn filter_names() -> Vec<&'static str> {
+pub(crate) fn filter_names() -> Vec<&'static str> {
     SIMPLE.iter().map(|simple| simple.0).chain(OTHERS).chain(LIST_FILTERS).collect()
 }
 

@@ -11,7 +11,7 @@ use crate::syntax::jinja::ast::{Applied, Expr, ExprKind, For, Name};
 use crate::types::Rule;
 use crate::types::class::{LIST, SCALAR};
 
-const ATTRIBUTES: [&str; 11] = [
+pub(super) const ATTRIBUTES: [&str; 11] = [
     "index",
     "index0",
     "revindex",

@@ -1,9 +1,9 @@
 //! Lowering Jinja.
 
 mod arguments;
-mod calls;
+pub(super) mod calls;
 mod expressions;
-mod filters;
+pub(super) mod filters;
 mod format;
 mod layouts;
 mod lists;
@@ -11,7 +11,8 @@ mod loops;
 mod lowering;
 mod methods;
 mod namespaces;
-mod predicates;
+pub(super) mod predicates;
+mod sightings;
 mod statements;
 
 pub(crate) use statements::lower;

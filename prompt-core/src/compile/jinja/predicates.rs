@@ -42,6 +42,11 @@ static TESTS: [(&str, Test); 40] = {
     ]
 };
 
+#[cfg(feature = "editor")]
+pub(crate) fn test_names() -> impl Iterator<Item = &'static str> {
+    TESTS.iter().map(|test| test.0).filter(|name| name.starts_with(char::is_alphabetic))
+}
+
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn test(&mut self, subject: Operand, call: Applied<'a>, span: Span) -> Operand {
         self.try_test(subject, call, span).unwrap_or_else(|| self.builder.invalid(span))

@@ -20,7 +20,7 @@ const MAX_WEIGHT: usize = 65 * 8;
 /// Each operator can deepen the tree, which is then walked and dropped by recursion.
 const MAX_OPERATORS: usize = 256;
 
-const BLOCKS: [&str; 9] =
+pub(crate) const BLOCKS: [&str; 9] =
     ["if", "for", "with", "set", "filter", "macro", "block", "call", "autoescape"];
 
 #[derive(Default)]

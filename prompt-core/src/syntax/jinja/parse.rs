@@ -23,7 +23,7 @@ const MAX_REPARSED_BYTES: usize = 1 << 20;
 
 const NO_LEADING_DOT: &str = "this template is Jinja, where a field has no leading dot";
 
-const STATEMENTS: [&str; 24] = [
+pub(crate) const STATEMENTS: [&str; 24] = [
     "if",
     "elif",
     "else",
