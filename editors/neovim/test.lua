@@ -40,7 +40,7 @@ end
 local function ask(method)
   local client = vim.lsp.get_clients({ bufnr = 0 })[1]
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
-  local answer = assert(client:request_sync('textDocument/' .. method, params, 20000, 0))
+  local answer = assert(client:request_sync('textDocument/' .. method, params, 20000, vim.fn.bufnr()))
   assert(not answer.err, vim.inspect(answer.err))
   return answer.result
 end

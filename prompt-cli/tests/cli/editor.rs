@@ -63,6 +63,7 @@ fn the_names_in_scope_are_completed() {
         (Angle, "<<range .Tasks>>é <<.Ti^>>", "Owner State Title"),
         (Angle, "<<range .Tasks>><<else>><<.^>><<end>>", "Goal Lead Tasks"),
         (Angle, "<<.Nope>><<if>><<range $task := .Tasks>><<$^", "$ $task"),
+        (Angle, "<<range $task := .Tasks>><<$task.^", "Owner State Title"),
         (Go, "{{range .Tasks}}{{if eq .State \"^", "done open"),
         (Go, "{{define \"a\"}}{{.^}}{{end}}{{template \"a\" .Lead}}", "Owner State Title"),
         (Jinja, "{% for task in tasks %}{{ task.^", "owner state title"),
@@ -102,7 +103,11 @@ fn a_fix_leaves_a_template_that_passes() {
             "{{ lead.title }}",
             "{% if lead.title is defined %}{{ lead.title }}{% endif %}",
         ),
-        (Syntax::Jinja, "{{ lead.state == 'opne' }}", "{{ lead.state == 'open' }}"),
+        (
+            Syntax::Jinja,
+            "{{ lead and lead.state == 'opne' }}",
+            "{{ lead and lead.state == 'open' }}",
+        ),
     ] {
         let prompt = prompt(syntax);
         let fixes = with(&prompt, text, |document| document.fixes(&document.problems()[0]));
@@ -170,7 +175,9 @@ impl Trial {
             let is_defining =
                 ["define ", "macro ", "block "].iter().any(|word| text[..offset].contains(word));
             let listing = if is_defining { &whole } else { &found };
-            if !listing.as_ref().is_some_and(|found| is_listed(&found.items)) {
+            let is_declared = token.kind == TokenKind::Variable
+                && whole.as_ref().is_some_and(|found| found.items.is_empty());
+            if !is_declared && !listing.as_ref().is_some_and(|found| is_listed(&found.items)) {
                 self.faults.push(format!("no `{name}` after {:?}", tail(&text[..offset])));
             }
             let Some(whole) = whole else { continue };

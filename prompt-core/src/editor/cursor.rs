@@ -58,11 +58,15 @@ impl<'t> Cursor<'t> {
         // In the Go style, the dot's field is the probe for any value.
         let mut head =
             [&text[..start], if is_go && !follows_dot { "." } else { "" }, PROBE].concat();
-        let scan = scan(&head, syntax);
-        let tag = scan
-            .tags
-            .last()
-            .filter(|tag| tag.ending == Ending::Unclosed && tag.range.end == head.len())?;
+        let is_open = |tag: &Tag| tag.ending == Ending::Unclosed && tag.range.end == head.len();
+        let mut scan = scan(&head, syntax);
+        // Like a shell's `<<$END`, `<<$task.Title` is text until it is closed.
+        if syntax == Syntax::Angle && follows_dot && !scan.tags.last().is_some_and(is_open) {
+            scan = super::tokens::scan(&format!("{head}>>"), syntax);
+            let tag = scan.tags.last_mut().filter(|tag| tag.range.end > head.len())?;
+            (tag.ending, tag.range.end) = (Ending::Unclosed, head.len());
+        }
+        let tag = scan.tags.last().filter(|tag| is_open(tag))?;
 
         let mut tokens = scan.tokens_of(tag);
         let read = tokens.last().map_or(tag.range.start + 2, |last| last.range.end);
