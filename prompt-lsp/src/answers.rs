@@ -46,7 +46,8 @@ impl File<'_> {
         let (mut message, mut range) = (diagnostic.message().to_owned(), range.clone());
         if let (None, Some(partial)) = (&range, diagnostic.partial()) {
             message = format!("in {partial}:{}: {message}", diagnostic.line());
-            range = self.buffer.text.find(partial).map(|start| start..start + partial.len());
+            let name = partial.rsplit(['/', '\\']).next().unwrap_or(partial);
+            range = self.buffer.text.find(name).map(|start| start..start + name.len());
         }
         message.extend(diagnostic.help().map(|help| format!("\nhelp: {help}")));
         json!({

@@ -141,7 +141,11 @@ export class Editor {
   /** @param {Span[]} colours */
   #recolour(colours) {
     this.#requests.cancel();
-    if (colours.length === 0 && this.#colours.length === 0) return;
+    const old = this.#colours;
+    /** @type {(span: Span, at: number) => boolean} */
+    const isAsBefore = ({ start, end, kind }, at) =>
+      start === old[at].start && end === old[at].end && kind === old[at].kind;
+    if (colours.length === old.length && colours.every(isAsBefore)) return;
     this.#colours = colours;
     this.#paint();
   }

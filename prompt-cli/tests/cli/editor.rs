@@ -105,8 +105,8 @@ fn a_fix_leaves_a_template_that_passes() {
         ),
         (
             Syntax::Jinja,
-            "{{ lead and lead.state == 'opne' }}",
-            "{{ lead and lead.state == 'open' }}",
+            "!{% for t in tasks if t.state == 'opne' %}{% endfor %}",
+            "!{% for t in tasks if t.state == 'open' %}{% endfor %}",
         ),
     ] {
         let prompt = prompt(syntax);
@@ -188,7 +188,7 @@ impl Trial {
                 let accepted = edited(text, &[edit]);
                 let is_unknown = with(prompt, &accepted, |document| {
                     document.problems().iter().any(|problem| {
-                        problem.diagnostic.kind() == DiagnosticKind::UnauthorizedVariable
+                        problem.diagnostic.message().contains(" has no field ")
                             && problem.range.as_ref().is_some_and(|range| {
                                 range.end == whole.range.start + item.label.len()
                             })

@@ -129,7 +129,8 @@ impl Partials for Document<'_> {
     }
 
     fn folder(&self) -> String {
-        self.files.map(Files::folder).unwrap_or_default()
+        // A partial knows its own diagnostics by its bare name.
+        self.files.filter(|_| self.partial_of.is_none()).map(Files::folder).unwrap_or_default()
     }
 
     fn folders_above(&self) -> usize {
