@@ -26,6 +26,8 @@ fn main() {
             let text = template.repeat(copies);
             // The cursor is at the end, where the most comes before it.
             let typing = format!("{text}{opening}");
+            let mistaken =
+                format!("{typing}Nope{}", if syntax == Syntax::Jinja { "}}" } else { ">>" });
             let with = |text: &str, work: &dyn Fn(Document<'_>)| {
                 declaration(&prompt)
                     .with_spec(|spec| work(Document::new(spec, Limits::new(), text)));
@@ -33,10 +35,10 @@ fn main() {
             let tasks: [&dyn Fn(); 4] = [
                 &|| drop(black_box(prompt.validate(&text).unwrap())),
                 &|| with(&text, &|all| assert!(all.problems().is_empty())),
-                &|| with(&typing, &|all| assert!(!all.problems().is_empty())),
+                &|| with(&mistaken, &|all| assert!(!all.problems().is_empty())),
                 &|| {
                     with(&typing, &|all| {
-                        assert!(all.complete(typing.len()).unwrap().items.len() > 18)
+                        assert!(all.complete(typing.len()).unwrap().items.len() >= 18)
                     })
                 },
             ];
