@@ -100,6 +100,10 @@ vim.fn.setline(1, '<<.Title>>')
 eventually(marked(plan), {})
 act('source')
 eventually(function() return { line(1), line(2) } end, { '[system]', 'You plan the work of a small team.' })
+local preview = vim.fn.bufnr()
+vim.cmd.vsplit(default)
+vim.fn.setline(2, 'You plan.')
+eventually(function() return vim.fn.getbufline(preview, 2)[1] end, 'You plan.')
 
 open(prompts .. '/review.j2')
 go_to('task.title', 5)
@@ -107,9 +111,10 @@ same(labels(), { 'title', 'owner' })
 go_to('{{ line', 4)
 same(defined_at(), { 'review.j2', line(1) })
 
--- An override outside the package follows the manifest as that changes, goes and comes back.
+-- An override, linked from outside the package, follows the manifest as that changes, goes and comes back.
 vim.fn.mkdir('live')
-vim.fn.writefile({ '<<.Aim>>' }, 'live/Plan.tmpl')
+vim.fn.writefile({ '<<.Aim>>' }, 'wording.txt')
+vim.uv.fs_symlink('../wording.txt', 'live/Plan.tmpl')
 local override = open('live/Plan.tmpl')
 eventually(marked(override), { 'Aim' })
 local manifest = vim.fn.readfile('app/prompts.lock.json')

@@ -6,3 +6,7 @@ vim.lsp.config('typed_prompt', {
   root_markers = { 'Cargo.toml', 'prompts.lock.json', '.git' },
 })
 vim.lsp.enable('typed_prompt')
+-- Reloads an open preview after each check.
+vim.api.nvim_create_autocmd('DiagnosticChanged', {
+  callback = vim.schedule_wrap(function() vim.cmd('silent! checktime *.preview') end),
+})

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use prompt_lsp::{Source, sources};
 use typed_prompt::__tooling::{FileName, most_encoded_bytes};
 use typed_prompt::{Catalog, DynamicPrompt, Limits, Syntax, ValidationError};
 
@@ -50,6 +51,14 @@ impl Prompts {
             Self::ByName(catalog) => catalog.limits(),
             Self::One(_, limits) => *limits,
             Self::ByExtension { .. } => Limits::new(),
+        }
+    }
+
+    /// The defaults that are files, if the prompts are a manifest's and none is chosen.
+    pub fn sources(&self, from: &FieldsFrom) -> Vec<Source> {
+        match self {
+            Self::ByName(catalog) if !from.catalog.demo => sources(&from.catalog.manifest, catalog),
+            _ => Vec::new(),
         }
     }
 

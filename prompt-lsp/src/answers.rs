@@ -30,6 +30,10 @@ impl File<'_> {
         owner.with_document(&self.buffer.text, self.open, work)
     }
 
+    pub fn is_override_without_tags(&self) -> bool {
+        matches!(&self.owners[0], Owner::Override(prompt, _) if tokens(&self.buffer.text, prompt.syntax()).is_empty())
+    }
+
     pub fn diagnostics(&self) -> Vec<Value> {
         let (mut all, mut seen) = (Vec::new(), HashSet::new());
         for owner in self.owners {

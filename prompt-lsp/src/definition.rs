@@ -12,8 +12,8 @@ use url::Url;
 use crate::answers::File;
 use crate::buffer::{Buffer, Position};
 use crate::owner::Owner;
+use crate::repository::{distance, root_of, walk};
 use crate::source::read;
-use crate::workspace::{distance, root_of, walk};
 
 impl File<'_> {
     /// `path` is that of this file.

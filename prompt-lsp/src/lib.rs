@@ -8,10 +8,12 @@ mod buffer;
 mod definition;
 mod owner;
 mod preview;
+mod repository;
 mod server;
 mod source;
 mod workspace;
 
+pub use repository::MANIFEST;
 pub use server::serve;
 pub use source::Source;
-pub use workspace::{MANIFEST, sources};
+pub use workspace::sources;

@@ -7,8 +7,9 @@ use typed_prompt::__tooling::{FileName, declaration};
 use typed_prompt::{DynamicPrompt, Limits};
 
 use crate::buffer::Buffers;
+use crate::repository::{MANIFEST, canonical, distance, root_of};
 use crate::source::Source;
-use crate::workspace::{MANIFEST, Project, distance, root_of};
+use crate::workspace::Project;
 
 const WRITE_ONE: &str = "call `catalog![..].assert_manifest(\"prompts.lock.json\")` in a test, and \
                          run `UPDATE_PROMPT_MANIFEST=1 cargo test`";
@@ -24,16 +25,17 @@ impl Owner {
     /// At least one; several prompts can share a default or a partial. The error says why there is
     /// none.
     pub fn of(file: &Path, projects: &[Project], open: &Buffers) -> Result<Vec<Self>, String> {
-        let root = root_of(file);
+        let (root, target) = (root_of(file), canonical(file));
         let mut projects =
             Vec::from_iter(projects.iter().filter(|one| root_of(&one.manifest) == root));
         projects.sort_by_key(|project| distance(&project.manifest, file));
         for project in &projects {
             let owners = project.sources.iter().filter_map(|source| {
-                if source.file() == file {
+                if source.file() == target {
                     return Some(Self::Default(source.clone()));
                 }
-                let (name, _) = source.partials(open).into_iter().find(|found| found.1 == file)?;
+                let (name, _) =
+                    source.partials(open).into_iter().find(|found| found.1 == target)?;
                 Some(Self::Partial(source.clone(), name))
             });
             let owners = Vec::from_iter(owners);

@@ -15,7 +15,8 @@ use url::Url;
 use crate::answers::{File, NAME, PREVIEW, TOKEN_TYPES};
 use crate::buffer::{Buffer, Buffers, Position, Span};
 use crate::owner::Owner;
-use crate::workspace::{MANIFEST, Project, canonical, root_of, stamp, walk};
+use crate::repository::{MANIFEST, canonical, in_canonical_folder, root_of, walk};
+use crate::workspace::{Project, stamp};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -69,6 +70,8 @@ struct Server {
 
 struct Open {
     path: PathBuf,
+    /// If it is a link, the link itself, whose name and place say what it overrides.
+    named: PathBuf,
     owners: std::result::Result<Vec<Owner>, String>,
     /// The file that shows its preview, once that is asked for.
     preview: Option<PathBuf>,
@@ -122,12 +125,15 @@ impl Server {
         let Some(path) = Url::parse(uri).ok().and_then(|url| url.to_file_path().ok()) else {
             return Ok(false);
         };
-        let path = canonical(&path);
+        let (named, path) = (in_canonical_folder(&path), canonical(&path));
         let buffer = |holder: &Value| Buffer::new(holder["text"].as_str().unwrap_or_default());
         match &*method {
             "textDocument/didOpen" => {
                 self.buffers.insert(path.clone(), buffer(&params["textDocument"]));
-                self.open.insert(uri.into(), Open { path, owners: Ok(Vec::new()), preview: None });
+                self.open.insert(
+                    uri.into(),
+                    Open { path, named, owners: Ok(Vec::new()), preview: None },
+                );
                 self.find_owners();
             }
             "textDocument/didChange" => {
@@ -181,7 +187,7 @@ impl Server {
 
     /// A new one is noticed in the folders above an open file. Elsewhere it waits for a save.
     fn has_new_manifests(&self) -> bool {
-        let above = self.open.values().flat_map(|Open { path, .. }| {
+        let above = self.open.values().flat_map(|Open { named: path, .. }| {
             let root = root_of(path);
             path.ancestors()
                 .take_while(move |folder| root.is_some_and(|root| folder.starts_with(root)))
@@ -196,7 +202,7 @@ impl Server {
     fn find_owners(&mut self) {
         let mut manifests = BTreeSet::new();
         let mut roots = BTreeSet::new();
-        for Open { path, .. } in self.open.values() {
+        for Open { named: path, .. } in self.open.values() {
             let Some(root) = root_of(path) else { continue };
             let above = path.ancestors().take_while(|folder| folder.starts_with(root));
             manifests
@@ -209,25 +215,27 @@ impl Server {
             .retain(|one| one.stamp == stamp(&one.manifest) && manifests.remove(&one.manifest));
         self.projects.extend(manifests.into_iter().map(Project::read));
         for open in self.open.values_mut() {
-            open.owners = Owner::of(&open.path, &self.projects, &self.buffers);
+            open.owners = Owner::of(&open.named, &self.projects, &self.buffers);
         }
     }
 
     /// An edit of a partial changes the diagnostics of its defaults too.
     fn publish_all(&self) -> Result<()> {
-        for (uri, Open { path, owners, preview }) in &self.open {
-            let file = self.file(uri);
-            let is_prose = path.extension().is_some_and(|end| end == "md" || end == "txt");
+        for (uri, Open { named, owners, preview, .. }) in &self.open {
+            // A client may reload the preview when the diagnostics come.
+            if let (Some(file), Some(preview)) = (self.file(uri), preview)
+                && let Err(cause) = fs::write(preview, file.preview())
+            {
+                eprintln!("cannot write the preview {}: {cause}", preview.display());
+            }
+            // Notes often share a prompt's name, so prose counts as a template only with a tag.
+            let is_prose = named.extension().is_some_and(|end| end == "md" || end == "txt");
+            let file = self.file(uri).filter(|file| !is_prose || !file.is_override_without_tags());
             let unowned = owners.as_ref().err().filter(|_| !is_prose).map(|reason| {
                 let message = format!("not checked: {reason}");
                 json!({ "range": Span::default(), "severity": 3, "source": NAME, "message": message })
             });
             self.publish(uri, file.iter().flat_map(File::diagnostics).chain(unowned).collect())?;
-            if let (Some(file), Some(preview)) = (file, preview)
-                && let Err(cause) = fs::write(preview, file.preview())
-            {
-                eprintln!("cannot write the preview {}: {cause}", preview.display());
-            }
         }
         Ok(())
     }
@@ -243,16 +251,13 @@ impl Server {
         let file = self.file(uri).ok_or("this file is no prompt's, so it has no preview")?;
         let (text, name) = (file.preview(), file.owners[0].prompt().name().to_owned());
         let folder = self.previews.take().map_or_else(TempDir::new, Ok)?;
-        let path = self.previews.insert(folder).path().join(format!("{name}.preview"));
+        let number = fs::read_dir(&folder)?.count() + 1;
+        let path = self.previews.insert(folder).path().join(format!("{name}-{number}.preview"));
+        let open = self.open.get_mut(uri).ok_or("the file is not open")?;
+        let path = open.preview.get_or_insert(path).clone();
         fs::write(&path, &text)?;
         if let (true, Ok(url)) = (self.can_show, Url::from_file_path(&path)) {
             self.ask("window/showDocument", json!({ "uri": url.as_str(), "takeFocus": true }))?;
-        }
-        for (other, open) in &mut self.open {
-            open.preview.take_if(|shown| *shown == path);
-            if other == uri {
-                open.preview = Some(path.clone());
-            }
         }
         Ok(text.into())
     }

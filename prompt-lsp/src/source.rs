@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use prompt_core::base::source::decode;
 use prompt_core::compile::NoPartial;
 use prompt_core::editor::{Document, Files};
-use typed_prompt::__tooling::{FileName, declaration, files, read_template_file};
-use typed_prompt::{Diagnostic, DynamicPrompt, Limits};
+use typed_prompt::__tooling::{FileName, declaration, files, read_template_file, template};
+use typed_prompt::{Diagnostic, DynamicPrompt, DynamicTemplate, Limits, ValidationError};
 
 use crate::buffer::Buffers;
-use crate::workspace::canonical;
+use crate::repository::canonical;
 
 /// Where the default of a prompt, or of a variant, is written.
 #[derive(Clone)]
@@ -31,7 +31,7 @@ impl Source {
         canonical(&self.package.join(&self.path))
     }
 
-    /// What the build would say of the files on disk, where `label` names the default.
+    /// The errors, or else the warnings, of the files on disk, where `label` names the default.
     ///
     /// # Errors
     /// If the default cannot be read.
@@ -44,6 +44,18 @@ impl Source {
                 problems.into_iter().map(|problem| problem.diagnostic).collect()
             }),
         })
+    }
+
+    /// Checks `body` as the default, with the partials that are on disk.
+    ///
+    /// # Errors
+    /// With every independent mistake in it.
+    pub fn validate(&self, label: &str, body: &[u8]) -> Result<DynamicTemplate, ValidationError> {
+        let text = decode(label, body, &Limits::new())
+            .map_err(|cause| ValidationError::__new(vec![*cause]))?;
+        let check = |document: Document<'_>| Document { label, ..document }.check();
+        let validated = self.with_document(&self.tree(&Buffers::new()), &text, check)?;
+        Ok(template(&self.prompt, validated))
     }
 
     /// The canonical paths of the default and its partials, as they are on disk.

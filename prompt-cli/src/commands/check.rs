@@ -50,12 +50,7 @@ pub fn run(args: &Check) -> Result<Outcome> {
             return Err(Failure::usage(message, "check its path and permissions"));
         }
     }
-    let sources = match &prompts {
-        Prompts::ByName(catalog) if !args.from.catalog.demo => {
-            prompt_lsp::sources(&args.from.catalog.manifest, catalog)
-        }
-        _ => Vec::new(),
-    };
+    let sources = prompts.sources(&args.from);
     let takes_every_default = args.paths.is_empty() && args.database.is_none();
     if takes_every_default && sources.is_empty() {
         return Err(Failure::usage(

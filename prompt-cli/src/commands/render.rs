@@ -14,10 +14,17 @@ use crate::{data, input};
 
 pub fn run(args: &Render) -> Result<Outcome> {
     let prompts = Prompts::load(&args.from)?;
-    let (prompt, body) = choose(&prompts, &args.template)?;
-    let template = prompt
-        .validate_as(&visible(&input::label(&args.template)), body, prompts.limits())
-        .map_err(Failure::in_template)?;
+    let (path, label) = (&args.template, visible(&input::label(&args.template)));
+    let file = path.extension().and_then(|_| path.canonicalize().ok());
+    let sources = if file.is_some() { prompts.sources(&args.from) } else { Vec::new() };
+    let (prompt, template) = match sources.iter().find(|source| Some(source.file()) == file) {
+        Some(source) => (&source.prompt, source.validate(&label, &prompts.read(path)?)),
+        None => {
+            let (prompt, body) = choose(&prompts, path)?;
+            (prompt, prompt.validate_as(&label, body, prompts.limits()))
+        }
+    };
+    let template = template.map_err(Failure::in_template)?;
     let (data, origin) = match &args.data {
         Some(path) => (data::read(path, args.data_format)?, input::label(path)),
         None => (prompt.sample_data(), "the sample data".to_owned()),

@@ -119,7 +119,7 @@ fn wrong_use_exits_2_and_starts_no_report() {
     sandbox.write("newer.json", newer).write("deep.json", "[".repeat(100_000));
     sandbox.write("big.json", " ".repeat(5 << 20)).write("plan.tmpl", "<<.Goal>>");
     for (args, message) in [
-        ("check --format json", "required"),
+        ("check --format json", "no PATH is given"),
         ("check plan.tmpl missing --format json", "cannot read missing"),
         ("check -", "--prompt NAME"),
         ("check plan.tmpl --syntax go", "--fields"),

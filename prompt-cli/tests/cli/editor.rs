@@ -97,6 +97,17 @@ fn a_fix_leaves_a_template_that_passes() {
     for (syntax, text, expected) in [
         (Syntax::Angle, "😀<<.Gaol>>", "😀<<.Goal>>"),
         (Syntax::Go, "{{.Lead.Title}}", "{{if ne .Lead.Title nil}}{{.Lead.Title}}{{end}}"),
+        (Syntax::Angle, "<<range .Tasks>><<.Goal>><<end>>", "<<range .Tasks>><<$.Goal>><<end>>"),
+        (
+            Syntax::Go,
+            "{{- .Lead.Title -}}",
+            "{{- if ne .Lead.Title nil}}{{- .Lead.Title -}}{{end -}}",
+        ),
+        (
+            Syntax::Jinja,
+            "{{- lead.title -}}",
+            "{%- if lead.title is defined %}{{- lead.title -}}{% endif -%}",
+        ),
         (Syntax::Jinja, "{{ gaol }}", "{{ goal }}"),
         (
             Syntax::Jinja,

@@ -21,10 +21,14 @@ fn check_reads_defaults_and_partials_from_disk() {
         let run = sandbox.run(&format!("{CHECK}{paths}")).exits(1);
         run.prints("task.tmpl:2:").prints("did you mean").prints(": 1 error,");
     }
+    let render = format!("render {PROMPTS}/plan.tmpl --manifest app/prompts.lock.json");
+    sandbox.run(&render).stops(1, "no field `Titel`");
     // An override has the partials that were compiled in.
     sandbox.write("live/plan.tmpl", sandbox.read(&format!("{PROMPTS}/plan.tmpl")));
     sandbox.run(&format!("{CHECK} live")).exits(0);
 
+    sandbox.write(&format!("{PROMPTS}/review.j2"), "Nothing.");
+    sandbox.run(CHECK).prints("`tasks` is no longer used").prints("`allow_unused`");
     fs::remove_file(sandbox.path(&format!("{PROMPTS}/review.j2"))).unwrap();
     sandbox.run(CHECK).exits(1).prints("cannot read the file");
     Sandbox::new().run("check").stops(2, "no default's file was found");

@@ -85,6 +85,13 @@ impl<'d> Document<'d> {
             self.files.is_none() || found.kind() != DiagnosticKind::WeakenedPrompt
         };
         diagnostics.retain(|found| is_relevant(found) && (own.is_none() || found.partial() == own));
+        let is_unused = |found: &&mut Diagnostic| found.kind() == DiagnosticKind::UnusedVariable;
+        for found in diagnostics.iter_mut().filter(is_unused).filter(|_| self.files.is_some()) {
+            let name = found.message().split('`').nth(1).unwrap_or_default();
+            let help = "the build refuses that without `allow_unused`; use the field, or remove it";
+            let message = format!("`{name}` is no longer used");
+            *found = Diagnostic::__whole(found.kind(), self.label, message, help.to_owned());
+        }
         let mut lines = Vec::new();
         if !diagnostics.is_empty() {
             lines.extend(

@@ -6,6 +6,7 @@ use super::blocks::{Role, end, guard, role};
 use super::document::{Document, Edit, Problem};
 use super::tokens::scan;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::options::Syntax;
 
 /// A way to mend a problem.
 pub struct Fix {
@@ -40,7 +41,9 @@ impl Document<'_> {
     }
 
     fn respelling(&self, mut range: Range<usize>, diagnostic: &Diagnostic) -> Option<Fix> {
-        let (_, rest) = diagnostic.help()?.split_once("did you mean `")?;
+        let help = diagnostic.help()?;
+        let from_root = || Some(&help[help.find("write `$.")? + "write `".len()..]);
+        let rest = help.split_once("did you mean `").map(|(_, rest)| rest).or_else(from_root)?;
         let (name, written) = (rest.split_once('`')?.0, &self.text[range.clone()]);
         // The place of a misspelled variant is its whole comparison.
         if let Some(close) = written.rfind(['"', '\'']) {
@@ -76,9 +79,18 @@ impl Document<'_> {
         } else {
             value.to_owned()
         };
+        let (mut opening, mut closing) = (guard(&operand, syntax), end("if", syntax));
+        // The guard now stands next to the white space that the tags trimmed.
+        let (guarded, is_jinja) = (&self.text[start..last.range.end], syntax == Syntax::Jinja);
+        if guarded.get(2..).is_some_and(|rest| rest.starts_with(if is_jinja { "-" } else { "- " }))
+        {
+            opening.insert_str(2, if is_jinja { "-" } else { "- " });
+        }
+        if guarded.get(..guarded.len().saturating_sub(2)).is_some_and(|rest| rest.ends_with('-')) {
+            closing.insert_str(closing.len() - 2, if is_jinja { "-" } else { " -" });
+        }
         let insert = |at, text| Edit { range: at..at, text };
-        let edits =
-            vec![insert(start, guard(&operand, syntax)), insert(last.range.end, end("if", syntax))];
+        let edits = vec![insert(start, opening), insert(last.range.end, closing)];
         Some(Fix { title: format!("Use it only if `{value}` is present"), edits })
     }
 }

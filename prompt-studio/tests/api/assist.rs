@@ -11,7 +11,7 @@ async fn places_count_utf_16_units() {
     let tokens =
         app.call("POST /page/tokens", json!({"type": "plan", "text": "😀<<.Goal>>"})).await;
     assert_eq!(tokens.ok(), json!([[2, 4, "tag"], [4, 9, "tag field"], [9, 11, "tag"]]));
-    for offset in [0, 1, 7, 1 << 40] {
+    for offset in [0, 1, 7, usize::MAX] {
         let query =
             json!({"type": "plan", "text": "😀<<.Gaol>>", "offset": offset, "question": "fix"});
         let fixes = app.call("POST /page/assist", query).await.ok();
