@@ -71,3 +71,7 @@ pub use write::Saved;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/publishing.md")]
 struct PublishingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/guide.md")]
+struct Guide;
