@@ -33,6 +33,20 @@ test('names are completed, described and fixed by keyboard', async (t) => {
   await shows(editor, '😀 <<.Gaol>>');
 });
 
+test('the completions stay when a new problem scrolls the editor', async (t) => {
+  const { editor, keys, popup, marks } = await start(t, 'plan_system', '\n'.repeat(80));
+  await keys.type('<<.Goal>><<.go>>');
+  await keys.press('ArrowLeft');
+  await keys.press('ArrowLeft');
+  await keys.type('a');
+  await shows(marks, 'goa');
+  await shows(popup, /^Goal/);
+  await editor.evaluate((input) => input.closest('.editor').scrollBy(0, -5));
+  await editor.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  await keys.press('Enter');
+  await shows(editor, /<<.Goal>><<.Goal>>$/);
+});
+
 test('the pointer shows a type, and a click on a problem offers its fix', async (t) => {
   const { page, editor, popup, problems } = await start(t, 'plan_system', 'x\n<<.Goal>><<.Gaol>>');
   await problems.first().click();

@@ -28,6 +28,8 @@ export class Assistant {
   /** @type {Choice[]} */
   #choices = [];
   #active = 0;
+  /** The place in the text that the popup is about. */
+  #anchor = 0;
   #popup = h('div', { class: 'assistant', hidden: true });
 
   /**
@@ -51,7 +53,8 @@ export class Assistant {
     input.addEventListener('pointermove', (event) => this.#point(event));
     input.addEventListener('pointerleave', () => this.#choices.length > 0 || this.#hide());
     for (const name of ['blur', 'pointerdown']) input.addEventListener(name, () => this.#hide());
-    element.addEventListener('scroll', () => this.#hide());
+    // The editor also scrolls by itself, when the list of problems grows.
+    element.addEventListener('scroll', () => this.#popup.hidden || this.#place());
     // The editor keeps the focus.
     this.#popup.addEventListener('mousedown', (event) => event.preventDefault());
   }
@@ -197,9 +200,18 @@ export class Assistant {
   /** @type {(offset: number, content: HTMLElement[]) => void} */
   #showAt(offset, content) {
     this.#hide();
-    const [popup, { left, top, bottom }] = [this.#popup, this.#editor.boxAt(offset)];
-    fill(popup, content);
-    popup.hidden = false;
+    this.#anchor = offset;
+    fill(this.#popup, content);
+    this.#popup.hidden = false;
+    this.#place();
+  }
+
+  #place() {
+    const [popup, box] = [this.#popup, this.#editor.boxAt(this.#anchor)];
+    // It stays at the editor's edge when its line is scrolled away.
+    const view = this.#editor.element.getBoundingClientRect();
+    const within = (/** @type {number} */ y) => Math.max(view.top, Math.min(y, view.bottom));
+    const [left, top, bottom] = [box.left, within(box.top), within(box.bottom)];
     const isAbove = bottom > innerHeight * 0.6;
     popup.style.left = `${Math.max(0, Math.min(left, innerWidth - popup.offsetWidth))}px`;
     popup.style.top = isAbove ? '' : `${bottom + 4}px`;

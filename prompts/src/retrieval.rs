@@ -14,7 +14,7 @@ pub struct Document<'a> {
 }
 
 /// The whole request for an answer that cites its sources. Under a
-/// [`Budget`](typed_prompt::Budget), the oldest turns give way first, and then the last documents.
+/// `Budget`, the oldest turns give way first, and then the last documents.
 #[derive(Clone, Copy, Debug, Prompt)]
 #[prompt(path = "templates/retrieval_answer.tmpl", group = "Chat", trim_blocks)]
 pub struct RetrievalAnswer<'a> {
