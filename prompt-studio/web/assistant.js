@@ -31,6 +31,8 @@ export class Assistant {
   /** The place in the text that the popup is about. */
   #anchor = 0;
   #popup = h('div', { class: 'assistant', hidden: true });
+  /** Settles when every field that was chosen is in the text. */
+  inserted = Promise.resolve();
 
   /**
    * @param {Editor} editor
@@ -74,14 +76,20 @@ export class Assistant {
   }
 
   /** @param {Field} field It takes the place of the selection. */
-  async insert({ path, conditions }) {
+  insert(field) {
+    this.inserted = this.inserted.then(() => this.#insert(field));
+  }
+
+  /** @type {(field: Field) => Promise<void>} */
+  async #insert(field) {
+    const { path, conditions } = field;
     const { input } = this.#editor;
     const { value, selectionStart: start, selectionEnd: end } = input;
     const rest = value.slice(0, start) + value.slice(end);
     this.close();
     try {
       const [choice] = await api.assist(this.#type, rest, start, { insert: { path, conditions } });
-      if (input.value !== value) return;
+      if (input.value !== value) return await this.#insert(field);
       if (!choice) return this.#tell(start, `\`${path}\` cannot be read at the cursor.`);
       const [edit] = choice.edits;
       // From inside a tag, it goes after that tag, and the selection stays.

@@ -59,7 +59,7 @@ function about({ status, author, published_at }) {
   return h(
     'span',
     { class: 'hint' },
-    'since ',
+    ' since ',
     timeView(new Date(published_at)),
     `, by ${author} `,
     status !== 'custom' && h('span', { class: `badge ${status}` }, status),

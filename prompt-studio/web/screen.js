@@ -115,6 +115,7 @@ export class Screen {
   }
 
   async save() {
+    await this.#problems.assistant?.inserted;
     if (this.#canSave) await this.#attempt('Not saved', () => this.#draft.save());
   }
 
