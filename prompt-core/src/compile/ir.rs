@@ -68,7 +68,8 @@ pub enum Node {
     /// Prints a value.
     Print(Print),
     /// Prints fields of one variable, with text between them. Most of a usual template is such
-    /// runs, which the interpreter goes through without any dispatch.
+    /// runs, which the interpreter goes through without any dispatch. The text before the run
+    /// belongs to its first field, so the node's own piece is empty.
     Fields(Slot, Range<usize>),
     /// Assigns a variable.
     Set(Slot, Expr),

@@ -5,8 +5,8 @@
 
 use crate::base::source::Span;
 use crate::compile::ir::{
-    Access, Application, Audited, Block, Collect, Expr, Loop, Node, Print, PrintedField, Program,
-    ROOT_SLOT, Slot, SpliceTag, Splicing, Turns,
+    Access, Application, Audited, Block, Collect, Expr, Loop, Node, Piece, Print, PrintedField,
+    Program, ROOT_SLOT, Slot, SpliceTag, Splicing, Turns,
 };
 use crate::runtime::functions::Function;
 use crate::runtime::{Items, Layout, Limit, Out, Printer, Record, Scratch, Structure, Value};
@@ -14,6 +14,8 @@ use crate::types::UNRESOLVED;
 
 /// Programs with no more variables than this keep them on the stack.
 const INLINE_SLOTS: usize = 24;
+/// Most have no more than this, and need not clear all those.
+const FEW_SLOTS: usize = 4;
 
 pub(crate) struct Overrun {
     pub limit: Limit,
@@ -39,7 +41,7 @@ struct Machine<'a, 'm> {
     scratch: &'a Scratch,
     slots: &'m mut [Value<'a>],
     printer: Printer<'a, 'm>,
-    overrun: Option<Overrun>,
+    overrun: Option<Box<Overrun>>,
 }
 
 pub(crate) fn run<'a>(
@@ -50,11 +52,14 @@ pub(crate) fn run<'a>(
     layout: &mut Layout,
     scratch: &'a Scratch,
     auditor: Auditor<'_>,
-) -> Result<(), Overrun> {
-    let (mut few, mut many);
-    let slots: &mut [Value<'a>] = if program.slots <= INLINE_SLOTS {
-        few = [Value::Absent; INLINE_SLOTS];
+) -> Result<(), Box<Overrun>> {
+    let (mut few, mut some, mut many);
+    let slots: &mut [Value<'a>] = if program.slots <= FEW_SLOTS {
+        few = [Value::Absent; FEW_SLOTS];
         &mut few
+    } else if program.slots <= INLINE_SLOTS {
+        some = [Value::Absent; INLINE_SLOTS];
+        &mut some
     } else {
         scratch.budget.read(program.slots * size_of::<Value<'_>>());
         many = vec![Value::Absent; program.slots];
@@ -84,7 +89,7 @@ pub(crate) fn run<'a>(
 
 impl<'a> Machine<'a, '_> {
     #[inline]
-    fn check_budget(&mut self, span: Option<Span>) -> Flow {
+    fn check_budget(&mut self, span: Option<&Span>) -> Flow {
         if self.printer.exceeded().is_none() {
             return Flow::Next;
         }
@@ -92,21 +97,27 @@ impl<'a> Machine<'a, '_> {
     }
 
     #[cold]
-    fn note_overrun(&mut self, span: Option<Span>) -> Flow {
-        let limit = self.printer.exceeded();
-        self.overrun = self.overrun.take().or(limit.map(|limit| Overrun { limit, span }));
+    fn note_overrun(&mut self, span: Option<&Span>) -> Flow {
+        if let Some(limit) = self.printer.exceeded() {
+            self.overrun.get_or_insert_with(|| Box::new(Overrun { limit, span: span.copied() }));
+        }
         Flow::Overrun
     }
 
     fn block(&mut self, block: &'a Block) -> Flow {
         self.scratch.budget.charge(block.cost);
         for (before, node) in &block.nodes {
-            if !before.is_empty() {
+            let flow = if let Node::Fields(slot, run) = node {
+                self.print_fields(*slot, &self.fields[run.clone()])
+            } else {
                 self.printer.write(*before);
-            }
-            let flow = match node {
-                Node::Fields(slot, run) => self.print_fields(*slot, &self.fields[run.clone()]),
-                _ => self.statement(node),
+                match node {
+                    Node::If(arms, otherwise) => {
+                        let taken = self.taken(arms).unwrap_or(otherwise);
+                        self.inner_block(taken)
+                    }
+                    _ => self.statement(node),
+                }
             };
             if flow != Flow::Next {
                 return flow;
@@ -116,22 +127,52 @@ impl<'a> Machine<'a, '_> {
         Flow::Next
     }
 
+    /// Runs a branch or a turn. Most are one run of fields, which then takes no call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn inner_block(&mut self, block: &'a Block) -> Flow {
+        let [(_, Node::Fields(slot, run))] = &block.nodes[..] else { return self.block(block) };
+        self.scratch.budget.charge(block.cost);
+        let flow = self.print_fields(*slot, &self.fields[run.clone()]);
+        if flow == Flow::Next {
+            self.printer.write(block.tail);
+        }
+        flow
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn taken(&mut self, arms: &'a [(Expr, Block)]) -> Option<&'a Block> {
+        for (condition, block) in arms {
+            let is_true = match &self.value(condition) {
+                Value::Text(text) => !text.is_empty(),
+                Value::Bool(flag) => *flag,
+                other => is_true(other),
+            };
+            if is_true {
+                return Some(block);
+            }
+        }
+        None
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn print_fields(&mut self, slot: Slot, fields: &'a [PrintedField]) -> Flow {
         let Value::Record(record) = self.slots[slot] else { return self.print_keys(slot, fields) };
-        match record.__print_fields(&mut self.printer, fields) {
-            Some(field) => self.note_overrun(Some(field.span)),
-            None => Flow::Next,
+        for field in fields {
+            let value = record.field(field.index as usize, self.scratch);
+            self.printer.print(field.before, &value, self.printer.has_structure);
+            if self.check_budget(Some(&field.span)) == Flow::Overrun {
+                return Flow::Overrun;
+            }
         }
+        Flow::Next
     }
 
     #[inline(never)]
     fn print_keys(&mut self, slot: Slot, fields: &'a [PrintedField]) -> Flow {
         for field in fields {
-            self.printer.write(field.before);
             let value = self.access(self.slots[slot], &field.access);
-            self.printer.print(value, self.printer.has_structure);
-            if self.check_budget(Some(field.span)) == Flow::Overrun {
+            self.printer.print(field.before, &value, self.printer.has_structure);
+            if self.check_budget(Some(&field.span)) == Flow::Overrun {
                 return Flow::Overrun;
             }
         }
@@ -139,18 +180,20 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn print(&mut self, tag: &'a Print) -> Flow {
-        let value = self.value(&tag.value);
-        self.printer.print(value, self.printer.has_structure && !tag.captured);
-        self.check_budget(Some(tag.span))
+        let value = match &tag.value {
+            Expr::Field(of, access) => {
+                let of = self.value(of);
+                self.access(of, access)
+            }
+            other => self.value(other),
+        };
+        self.printer.print(Piece::default(), &value, self.printer.has_structure && !tag.captured);
+        self.check_budget(Some(&tag.span))
     }
 
     #[inline(never)]
     fn statement(&mut self, node: &'a Node) -> Flow {
         match node {
-            Node::If(arms, otherwise) => {
-                let taken = arms.iter().find(|(condition, _)| self.value(condition).is_true());
-                self.block(taken.map_or(otherwise, |(_, block)| block))
-            }
             Node::Print(tag) => self.print(tag),
             Node::For(looping) => self.repeat(looping),
             Node::Break => Flow::Break,
@@ -190,12 +233,12 @@ impl<'a> Machine<'a, '_> {
             out.with_text(|text| layout.splice(text, tag.splice, value, self.scratch));
         } else {
             let result = self.slots[ROOT_SLOT].apply(function, &[(0, value)], self.scratch);
-            self.printer.print(result, true);
+            self.printer.print(Piece::default(), &result, true);
         }
-        self.check_budget(Some(tag.span))
+        self.check_budget(Some(&tag.span))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn items(&mut self, turns: &'a Turns) -> Items<'a> {
         Items::of(self.value(&turns.over), self.resolved[turns.step as usize] == 1, self.scratch)
     }
@@ -203,7 +246,10 @@ impl<'a> Machine<'a, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_turn(&mut self, turns: &Turns, items: Items<'a>, turn: usize) {
         self.scratch.budget.charge(1);
-        self.slots[turns.item] = items.item(turn, self.scratch);
+        match items {
+            Items::List(list) => list.put_item(turn, &mut self.slots[turns.item], self.scratch),
+            _ => self.slots[turns.item] = items.item(turn, self.scratch),
+        }
         if let Some(key) = turns.key {
             self.slots[key] = items.key(turn);
         }
@@ -218,8 +264,8 @@ impl<'a> Machine<'a, '_> {
         }
         for turn in 0..count {
             self.begin_turn(&looping.turns, items, turn);
-            let flow = self.block(&looping.body);
-            if flow == Flow::Overrun || self.check_budget(Some(looping.span)) == Flow::Overrun {
+            let flow = self.inner_block(&looping.body);
+            if flow == Flow::Overrun || self.check_budget(Some(&looping.span)) == Flow::Overrun {
                 return Flow::Overrun;
             }
             if flow == Flow::Break {
@@ -246,12 +292,18 @@ impl<'a> Machine<'a, '_> {
         self.evaluate(expr)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn access(&self, of: Value<'a>, access: &Access) -> Value<'a> {
-        of.field(
-            self.resolved[access.step as usize],
-            access.name.of(self.printer.text),
-            self.scratch,
-        )
+        let index = self.resolved[access.step as usize];
+        match of {
+            Value::Record(record) => record.field(index as usize, self.scratch),
+            _ => self.access_by_name(of, index, access.name),
+        }
+    }
+
+    #[inline(never)]
+    fn access_by_name(&self, of: Value<'a>, index: u32, name: Piece) -> Value<'a> {
+        of.field(index, name.of(self.printer.text), self.scratch)
     }
 
     fn evaluate(&mut self, expr: &'a Expr) -> Value<'a> {
@@ -366,4 +418,10 @@ impl<'a> Machine<'a, '_> {
         }
         function.call(values, self.scratch)
     }
+}
+
+/// A call is quicker for the usual conditions than the jump table that this would be if inlined.
+#[inline(never)]
+fn is_true(value: &Value<'_>) -> bool {
+    value.is_true()
 }

@@ -116,7 +116,7 @@ impl Validated {
         scratch: &Scratch,
     ) -> Result<(), RenderError> {
         machine::run(&self.program, &self.resolved, data, out, layout, scratch, None)
-            .map_err(|overrun| explain(overrun, &self.limits, &self.files(), scratch))
+            .map_err(|overrun| explain(*overrun, &self.limits, &self.files(), scratch))
     }
 
     /// The output as the value of a field of another prompt. An error ends the whole render.

@@ -4,9 +4,8 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::budget::Budget;
+use super::digits::MAX_INTEGER_BYTES;
 
-/// The output may need room for the longest integer where a short one still fits the limit.
-pub(super) const MAX_INTEGER_BYTES: usize = 20;
 const MIN_BUFFER_BYTES: usize = 256;
 
 impl Budget {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::buffer::Output;
 use super::message::{self, Media, Message, Messages, Role};
 use super::scratch::Scratch;
+use super::seldom::Seldom;
 
 const BLANK_LINE: &str = "\n\n";
 
@@ -35,12 +36,17 @@ pub struct Layout {
     section: Part,
     /// From the first value's start to the last value's end in the open section.
     values: Option<Range<usize>>,
-    /// The closed messages, if the caller wants them.
-    messages: Option<Vec<Message>>,
-    /// The media of the open message, each with the place of its marker, if messages are wanted.
-    attached: Vec<(Range<usize>, Media)>,
+    /// Set if the caller wants messages.
+    wanted: Seldom<Wanted>,
     /// Whether the open message was opened by the end of a `replay`.
     follows_replay: bool,
+}
+
+#[derive(Default)]
+struct Wanted {
+    closed: Vec<Message>,
+    /// The media of the open message, each with the place of its marker.
+    attached: Vec<(Range<usize>, Media)>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,15 +70,14 @@ impl Layout {
             message: part,
             section: part,
             values: None,
-            messages: None,
-            attached: Vec::new(),
+            wanted: Seldom::default(),
             follows_replay: false,
         }
     }
 
     /// Starts a render into an empty buffer that will end in [`Layout::into_messages`].
     pub fn for_messages(structure: Structure, trim: bool) -> Self {
-        Self { messages: Some(Vec::new()), ..Self::new(structure, trim, 0) }
+        Self { wanted: Wanted::default().into(), ..Self::new(structure, trim, 0) }
     }
 
     /// Records that a value was printed from `start` to `end`, so its whitespace is kept.
@@ -132,8 +137,10 @@ impl Layout {
         self.write(out, message::Part::Media(media.clone()), scratch);
         // Each marker may become two parts.
         let size = media.size() + 4 * size_of::<message::Part>();
-        if scratch.budget.reserve(size) && self.messages.is_some() {
-            self.attached.push((start..out.len(), media.clone()));
+        if scratch.budget.reserve(size)
+            && let Some(wanted) = self.wanted.get_mut()
+        {
+            wanted.attached.push((start..out.len(), media.clone()));
         }
     }
 
@@ -187,8 +194,8 @@ impl Layout {
     ) -> Option<Vec<Message>> {
         let cache = self.cache;
         self.finish(out, scratch);
-        self.messages.take().map(|messages| match self.structure {
-            Structure::Roles => messages,
+        self.wanted.take().map(|wanted| match self.structure {
+            Structure::Roles => wanted.closed,
             _ => vec![Message::new(Role::User, content(out)).marked(cache)],
         })
     }
@@ -227,7 +234,8 @@ impl Layout {
         scratch: &Scratch,
     ) {
         let moved = trim_part(out, part, kept, scratch);
-        let markers = self.attached.iter_mut().rev().map(|(marker, _)| marker);
+        let Some(wanted) = self.wanted.get_mut() else { return };
+        let markers = wanted.attached.iter_mut().rev().map(|(marker, _)| marker);
         for marker in markers.take_while(|marker| marker.start >= part.start) {
             *marker = marker.start - moved..marker.end - moved;
         }
@@ -243,13 +251,14 @@ impl Layout {
         let (cache, follows_replay) =
             (mem::take(&mut self.cache), mem::take(&mut self.follows_replay));
         let (role, start) = (self.role, self.message.start);
+        let Some(wanted) = self.wanted.get_mut() else { return };
         if self.structure == Structure::Roles && out.len() > start {
-            let attached = mem::take(&mut self.attached);
+            let attached = mem::take(&mut wanted.attached);
             let copies = if attached.is_empty() { 1 } else { 2 };
             self.collect(copies * (out.len() - start), scratch, || {
                 message_of(role, out, start, attached).marked(cache)
             });
-        } else if let Some(last) = self.messages.as_mut().and_then(|all| all.last_mut()) {
+        } else if let Some(last) = wanted.closed.last_mut() {
             // A `cache` straight after a `replay` marks the end of what was replayed.
             last.cache |= cache && follows_replay;
         }
@@ -257,7 +266,7 @@ impl Layout {
 
     /// Adds a closed message that allocates `bytes`, if messages are wanted and the budget lasts.
     fn collect(&mut self, bytes: usize, scratch: &Scratch, message: impl FnOnce() -> Message) {
-        if let Some(messages) = &mut self.messages
+        if let Some(Wanted { closed: messages, .. }) = self.wanted.get_mut()
             && (messages.len() < messages.capacity() || scratch.budget.grow_vec(messages))
             && scratch.budget.claim(bytes)
             && scratch.budget.charge(1)

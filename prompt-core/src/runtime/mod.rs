@@ -10,6 +10,7 @@ pub mod cut;
 #[cfg(feature = "run-time")]
 pub mod data;
 mod decimal;
+mod digits;
 mod float;
 pub mod functions;
 mod items;
@@ -24,6 +25,7 @@ mod print;
 mod printer;
 mod scratch;
 mod search;
+mod seldom;
 #[cfg(feature = "run-time")]
 mod shrink;
 mod splice;

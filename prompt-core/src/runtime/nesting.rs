@@ -1,9 +1,10 @@
 //! What the prompts of one render share when one is a field of another.
 
 use std::any::Any;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::sync::Arc;
 
+use super::seldom::Seldom;
 use crate::base::diagnostic::RenderError;
 
 /// The interpreter's notes on nested prompts. They travel with the render because a nested prompt
@@ -17,5 +18,5 @@ pub(crate) struct Nesting {
     /// Whether a template that may replay a nested prompt has started.
     pub keeps_messages: Cell<bool>,
     /// The error of the first nested prompt that passed a limit.
-    pub failure: OnceCell<RenderError>,
+    pub failure: Seldom<RenderError>,
 }

@@ -3,75 +3,68 @@
 use std::fmt::{self, Write};
 
 use super::budget::Budget;
-use super::buffer::{MAX_INTEGER_BYTES, Output};
+use super::buffer::Output;
 use super::builder::LOWER_HEX;
+use super::digits::MAX_INTEGER_BYTES;
 use super::float::{write_go_float, write_jinja_float};
 use super::json::{JsonStyle, to_json};
-use super::out::Out;
-use super::printer::{PrintFields, PrintedField, Printer, Style};
+use super::out::{OVERSHOOT, Out};
+use super::printer::{Piece, Printer, Style};
 use super::scratch::Scratch;
 use super::search::find;
-use super::value::{Record, Value};
+use super::value::Value;
 
 impl Out<'_> {
-    /// Appends a value.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn print<'a>(&mut self, value: Value<'a>, style: Style, scratch: &'a Scratch) {
+    /// Appends `before`, whose length the compiler knows, and then a value.
+    #[inline]
+    pub fn print<'a>(
+        &mut self,
+        before: &str,
+        value: Value<'a>,
+        style: Style,
+        scratch: &'a Scratch,
+    ) {
         match value {
-            Value::Text(text) => self.push(text),
-            Value::Int(int) => self.integer(int),
-            _ => self.with_text(|text| print_other(text, value, style, scratch)),
+            Value::Text(text) => self.text_after(before, text),
+            Value::Int(int) => self.integer_after(before, int),
+            _ => self.with_text(|text| print_other(text, before, value, style, scratch)),
         }
     }
 }
 
 impl<'a> Printer<'a, '_> {
-    /// Appends a value. `is_laid_out` tells the layout to keep its whitespace.
+    /// Appends a piece of the template's text, and then a value. `is_laid_out` tells the layout to
+    /// keep the value's whitespace.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn print(&mut self, value: Value<'a>, is_laid_out: bool) {
-        let start = self.out.position();
-        match value {
-            Value::Text(text) => self.push(text),
-            Value::Int(int) if self.out.spare() >= MAX_INTEGER_BYTES => self.out.integer(int),
-            _ => self.print_other(value),
-        }
-        if is_laid_out {
-            self.layout.value_printed(start, self.out.position());
+    pub(crate) fn print(&mut self, before: Piece, value: &Value<'a>, is_laid_out: bool) {
+        match *value {
+            Value::Text(text) if self.try_write(before, text) => {
+                if is_laid_out {
+                    let end = self.out.position();
+                    self.layout.value_printed(end - text.len(), end);
+                }
+            }
+            Value::Int(int) if !is_laid_out && self.try_write(before, "") => {
+                const { assert!(MAX_INTEGER_BYTES <= OVERSHOOT, "the room for it was not tested") };
+                self.out.integer_after("", int);
+            }
+            _ => self.print_other(before, value, is_laid_out),
         }
     }
 
     #[inline(never)]
-    fn print_other(&mut self, value: Value<'a>) {
-        let Self { origin, scratch, style, .. } = *self;
+    fn print_other(&mut self, before: Piece, value: &Value<'a>, is_laid_out: bool) {
+        self.write(before);
+        let (Self { origin, scratch, style, .. }, start) = (&*self, self.out.position());
+        let (origin, scratch, style) = (*origin, *scratch, *style);
         // A refusal is recorded in the budget.
         let _ = self.out.with_text(|text| {
-            write_value(
-                &mut Output { text, origin, budget: &scratch.budget },
-                value,
-                style,
-                scratch,
-            )
+            let output = &mut Output { text, origin, budget: &scratch.budget };
+            write_value(output, *value, style, scratch)
         });
-    }
-}
-
-impl<R: Record> PrintFields for R {
-    fn __print_fields<'a>(
-        &'a self,
-        printer: &mut Printer<'a, '_>,
-        run: &'a [PrintedField],
-    ) -> Option<&'a PrintedField> {
-        let scratch = printer.scratch;
-        for field in run {
-            printer.write(field.before);
-            // `black_box` stops LLVM from hoisting all the field loads out of the loop.
-            let record = std::hint::black_box(self);
-            printer.print(record.field(field.index as usize, scratch), printer.has_structure);
-            if printer.exceeded().is_some() {
-                return Some(field);
-            }
+        if is_laid_out {
+            self.layout.value_printed(start, self.out.position());
         }
-        None
     }
 }
 
@@ -96,7 +89,14 @@ impl<'a> Value<'a> {
 }
 
 #[inline(never)]
-fn print_other<'a>(out: &mut String, value: Value<'a>, style: Style, scratch: &'a Scratch) {
+fn print_other<'a>(
+    out: &mut String,
+    before: &str,
+    value: Value<'a>,
+    style: Style,
+    scratch: &'a Scratch,
+) {
+    out.push_str(before);
     // Writing to a `String` cannot fail.
     let _ = write_value(out, value, style, scratch);
 }

@@ -1,5 +1,7 @@
 //! The output of an interpreted template, and the runs of fields that are printed to it.
 
+use std::fmt::Write;
+
 use super::budget::Limit;
 use super::buffer::Output;
 use super::layout::Layout;
@@ -59,7 +61,7 @@ pub struct PrintedField {
 }
 
 /// Where an interpreted template writes.
-pub struct Printer<'a, 'o> {
+pub(crate) struct Printer<'a, 'o> {
     /// The template's text.
     pub(crate) text: &'a str,
     pub(crate) scratch: &'a Scratch,
@@ -72,37 +74,32 @@ pub struct Printer<'a, 'o> {
 }
 
 impl Printer<'_, '_> {
-    /// Appends a piece of the template's text. Checking both ends of a piece takes about as many
-    /// instructions as a short copy.
-    #[expect(unsafe_code)]
+    /// Appends a piece of the template's text.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn write(&mut self, piece: Piece) {
-        let range = piece.start as usize..piece.end as usize;
-        debug_assert!(self.text.get(range.clone()).is_some());
-        // SAFETY: only the interpreter makes a printer, and it passes the text and the pieces of
-        // one checked program. Each piece was made from a `str` in that text, which only grows
-        // while the program is built and never changes afterwards.
-        self.push(unsafe { self.text.get_unchecked(range) });
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn push(&mut self, text: &str) {
-        if self.make_room(text.len()) {
-            self.out.push(text);
+        if !self.try_write(piece, "") {
+            self.write_growing(piece);
         }
     }
 
-    /// Whether `bytes` can be written. [`Out`] would double its string whatever the budget.
+    /// Appends a piece and then `text`, if the buffer has room to spare. Checking both ends of a
+    /// piece would take about as many instructions as copying it.
+    #[expect(unsafe_code)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn make_room(&mut self, bytes: usize) -> bool {
-        self.out.spare() >= bytes || self.grow(bytes)
+    pub(super) fn try_write(&mut self, piece: Piece, text: &str) -> bool {
+        // SAFETY: only the interpreter makes a printer, and it passes the text and the pieces of
+        // one checked program. Each piece was made from a `str` in that text, which only grows
+        // while the program is built and never changes afterwards.
+        unsafe { self.out.try_piece(self.text, (piece.start as usize, piece.end as usize), text) }
     }
 
+    /// [`Out`] would double its string whatever the budget.
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, bytes: usize) -> bool {
-        let (origin, budget) = (self.origin, &self.scratch.budget);
-        self.out.with_text(|text| Output { text, origin, budget }.make_room(bytes))
+    fn write_growing(&mut self, piece: Piece) {
+        let (origin, budget, piece) = (self.origin, &self.scratch.budget, piece.of(self.text));
+        // A refusal is recorded in the budget.
+        let _ = self.out.with_text(|text| Output { text, origin, budget }.write_str(piece));
     }
 
     /// The limit that the render has exceeded, with what it has written so far.
@@ -110,16 +107,4 @@ impl Printer<'_, '_> {
     pub(crate) fn exceeded(&self) -> Option<Limit> {
         self.scratch.budget.exceeded(self.out.position() - self.origin)
     }
-}
-
-/// The interpreter's inner loop. Every record has it through one generic impl, so it is compiled
-/// for each struct: a run of fields takes one dynamic call, not one for each field.
-pub trait PrintFields {
-    /// Prints the run, or stops at the field that exceeds a limit and returns it.
-    #[doc(hidden)]
-    fn __print_fields<'a>(
-        &'a self,
-        printer: &mut Printer<'a, '_>,
-        run: &'a [PrintedField],
-    ) -> Option<&'a PrintedField>;
 }

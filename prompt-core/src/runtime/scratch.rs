@@ -1,6 +1,6 @@
 //! The state of one render.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::{fmt, ptr};
@@ -17,6 +17,7 @@ use super::memo::{Key, Memo};
 use super::message::Message;
 use super::nesting::Nesting;
 use super::owned::Owned;
+use super::seldom::Seldom;
 use crate::base::limits::Limits;
 
 /// What it costs to find or add an entry in a memo that does not fit the processor's caches.
@@ -27,8 +28,8 @@ const STEPS_PER_MEMO_ACCESS: usize = 3;
 ///
 /// All data that is read through a scratch must outlive it. So each render makes its own.
 pub struct Scratch {
-    /// Made on first use, so a render of plain fields neither sets it up nor drops it.
-    memory: OnceCell<Box<Memory>>,
+    /// A render of plain fields needs none.
+    memory: Seldom<Memory>,
     pub(crate) budget: Budget,
     pub(crate) nesting: Nesting,
 }
@@ -65,12 +66,12 @@ impl Scratch {
 
     #[inline]
     fn new(budget: Budget) -> Self {
-        Self { memory: OnceCell::new(), budget, nesting: Nesting::default() }
+        Self { memory: Seldom::default(), budget, nesting: Nesting::default() }
     }
 
     #[inline]
     fn memory(&self) -> &Memory {
-        self.memory.get_or_init(Box::default)
+        self.memory.get_or_init(Memory::default)
     }
 
     /// What `convert` makes of `data`. It runs on the first call of a render, and later calls with
@@ -200,7 +201,7 @@ impl Scratch {
     #[must_use]
     pub fn cutting_to(self, level: u64) -> Self {
         let memory = Memory { cutting: Some(Cutting::new(level)), ..Memory::default() };
-        Self { memory: Box::new(memory).into(), ..self }
+        Self { memory: memory.into(), ..self }
     }
 
     #[inline]

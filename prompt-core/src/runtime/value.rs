@@ -1,7 +1,6 @@
 //! The borrowed view of data that templates compute with.
 
 use super::message::{Media, Message};
-use super::printer::PrintFields;
 use super::scratch::Scratch;
 use crate::base::names::same_field;
 use crate::types::shape::{Form, Tagging, Union};
@@ -65,6 +64,13 @@ pub trait List {
     fn count(&self) -> usize;
     /// An item; absent past the end.
     fn item<'a>(&'a self, index: usize, scratch: &'a Scratch) -> Value<'a>;
+
+    /// Makes an item in its place. A value that a dynamic call has returned is slow to copy at once:
+    /// it is read in wider pieces than it was written in, which stalls the processor.
+    #[inline]
+    fn put_item<'a>(&'a self, index: usize, place: &mut Value<'a>, scratch: &'a Scratch) {
+        *place = self.item(index, scratch);
+    }
 }
 
 /// A collection without random access.
@@ -86,7 +92,7 @@ pub trait Map {
 }
 
 /// A struct, read by the indices of its shape's fields.
-pub trait Record: PrintFields {
+pub trait Record {
     /// The names of its own fields.
     fn names(&self) -> &[&str];
 

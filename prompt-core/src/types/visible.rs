@@ -132,6 +132,21 @@ const fn fail(pieces: &[&str]) -> ! {
 impl<'s> Link<'s> {
     /// The visible field with this folded name.
     pub const fn find(self, key: &str) -> Option<Visible<'s>> {
+        // The usual case comes first, and in patterns: a call is slow in const evaluation, and a
+        // build passes here once for each pair of a name and a field.
+        let (mut fields, mut own, wanted) = (self.get().fields, 0, key.as_bytes());
+        while let [field @ Field { spread: Spread::No, .. }, rest @ ..] = fields {
+            let (mut left, mut right) = (wanted, field.key.as_bytes());
+            while let ([left_rest @ .., a], [right_rest @ .., b]) = (left, right)
+                && *a == *b
+            {
+                (left, right) = (left_rest, right_rest);
+            }
+            if let ([], []) = (left, right) {
+                return Some(Visible { field, index: own as u32, own, in_option: false });
+            }
+            (fields, own) = (rest, own + 1);
+        }
         self.search(Some(key), None, MAX_SPREAD_DEPTH)
     }
 

@@ -100,14 +100,16 @@ impl Writer<'_> {
             Node::Gap => TokenStream::new(),
             Node::Print(print) => {
                 // A capture in the value writes to the output too.
-                let (value, write) =
-                    (self.value(&print.value), self.print(&quote!(__value), print.captured));
+                let (value, write) = (
+                    self.value(&print.value),
+                    self.print(Piece::default(), &quote!(__value), print.captured),
+                );
                 quote!({ let __value = #value; #write })
             }
             Node::Fields(slot, run) => {
-                let statements = self.program.fields[run.clone()].iter().flat_map(|field| {
+                let statements = self.program.fields[run.clone()].iter().map(|field| {
                     let value = self.slot_field(*slot, &field.access);
-                    [self.piece(field.before), self.print(&value, false)]
+                    self.print(field.before, &value, false)
                 });
                 statements.collect()
             }
@@ -141,7 +143,7 @@ impl Writer<'_> {
             Node::Splice(tag) => {
                 let (value, splice) = (self.value(&tag.value), variant_name(tag.splice));
                 let (step, prompt) = (tag.function as usize, read(ROOT_SLOT));
-                let print = self.print(&quote!(__value), false);
+                let print = self.print(Piece::default(), &quote!(__value), false);
                 quote!({
                     let __value = #value;
                     if __RESOLVED[#step] == __tp::UNRESOLVED {
@@ -156,12 +158,13 @@ impl Writer<'_> {
         }
     }
 
-    fn print(&self, value: &TokenStream, is_captured: bool) -> TokenStream {
-        let style = &self.style;
-        let write = quote!(__out.print(#value, __tp::Style::#style, __scratch););
+    fn print(&self, before: Piece, value: &TokenStream, is_captured: bool) -> TokenStream {
+        let (style, before) = (&self.style, before.of(&self.program.text));
+        let write = quote!(__out.print(#before, #value, __tp::Style::#style, __scratch););
         if self.has_structure && !is_captured {
+            let length = before.len();
             quote!({
-                let __start = __out.position();
+                let __start = __out.position() + #length;
                 #write
                 __layout.value_printed(__start, __out.position());
             })
