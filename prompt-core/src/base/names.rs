@@ -74,7 +74,10 @@ pub fn leading_word(text: &str) -> &str {
 
 /// `==` for const code.
 pub(crate) const fn same(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    same_bytes(left.as_bytes(), right.as_bytes())
+}
+
+pub(crate) const fn same_bytes(mut left: &[u8], mut right: &[u8]) -> bool {
     if left.len() != right.len() {
         return false;
     }
@@ -165,51 +168,61 @@ pub(crate) const fn likeness(wanted: &str, candidate: &str) -> Option<usize> {
     }
     let allowed = if a.len() < 6 { 1 } else { a.len() / 3 };
     let extra = long.len() - short.len();
-    if extra <= allowed {
-        let edits = edit_distance(a, b);
-        if edits <= allowed && edits < long.len() {
-            return Some(edits);
-        }
+    if extra <= allowed
+        && let Some(edits) = edit_distance(a, b, allowed)
+        && edits < long.len()
+    {
+        return Some(edits);
     }
-    let is_affix = long.split_at(short.len()).0.eq_ignore_ascii_case(short)
-        || long.split_at(extra).1.eq_ignore_ascii_case(short);
-    if short.len() >= 3 && is_affix { Some(MAX_SUGGESTED + extra) } else { None }
+    let is_affix = short.len() >= 3 && (is_at(0, short, long) || is_at(extra, short, long));
+    if is_affix { Some(MAX_SUGGESTED + extra) } else { None }
 }
 
-/// Insertions, deletions, substitutions and swaps of neighbours, ignoring ASCII case.
-const fn edit_distance(a: &[u8], b: &[u8]) -> usize {
-    const fn min(x: usize, y: usize) -> usize {
-        if x < y { x } else { y }
-    }
-    let mut rows = [[0; MAX_SUGGESTED + 1]; 3];
-    let mut i = 0;
-    while i <= a.len() {
-        let (row, above, two_above) = (i % 3, (i + 2) % 3, (i + 1) % 3);
-        let mut j = 0;
-        while j <= b.len() {
-            let mut cost = i + j;
-            if i > 0 && j > 0 {
-                let differs = !a[i - 1].eq_ignore_ascii_case(&b[j - 1]) as usize;
-                cost = min(rows[above][j - 1] + differs, min(rows[above][j], rows[row][j - 1]) + 1);
-                if i > 1
-                    && j > 1
-                    && a[i - 1].eq_ignore_ascii_case(&b[j - 2])
-                    && a[i - 2].eq_ignore_ascii_case(&b[j - 1])
-                {
-                    cost = min(cost, rows[two_above][j - 2] + 1);
-                }
-            }
-            rows[row][j] = cost;
-            j += 1;
+const fn is_at(mut at: usize, mut part: &[u8], whole: &[u8]) -> bool {
+    while let [byte, rest @ ..] = part {
+        if !byte.eq_ignore_ascii_case(&whole[at]) {
+            return false;
         }
-        i += 1;
+        (part, at) = (rest, at + 1);
     }
-    rows[a.len() % 3][b.len()]
+    true
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours, ignoring ASCII case, if there are
+/// at most `allowed`. The inner loop has no calls, which are slow in const evaluation.
+const fn edit_distance(a: &[u8], b: &[u8], allowed: usize) -> Option<usize> {
+    // Both names and both indices count from 1. Row 0 and column 0 are those of an empty name.
+    let (mut lower, mut above, mut j) = ([0; MAX_SUGGESTED + 1], [0; MAX_SUGGESTED + 1], 1);
+    let (width, mut two_above, mut row) = (b.len(), above, above);
+    while j <= width {
+        (lower[j], above[j]) = (b[j - 1].to_ascii_lowercase(), j);
+        j += 1;
+    }
+    let (mut i, mut previous) = (1, 0);
+    while i <= a.len() {
+        let (byte, mut least, mut j) = (a[i - 1].to_ascii_lowercase(), i, 1);
+        row[0] = i;
+        while j <= width {
+            let mut cost = above[j - 1];
+            if byte != lower[j] {
+                cost = if above[j] < cost { above[j] } else { cost };
+                cost = if row[j - 1] < cost { row[j - 1] } else { cost };
+                let is_swap = previous == lower[j] && byte == lower[j - 1] && i > 1 && j > 1;
+                cost = 1 + if is_swap && two_above[j - 2] < cost { two_above[j - 2] } else { cost };
+            }
+            (row[j], least, j) = (cost, if cost < least { cost } else { least }, j + 1);
+        }
+        if least > allowed {
+            return None;
+        }
+        (two_above, above, previous, i) = (above, row, byte, i + 1);
+    }
+    if above[width] <= allowed { Some(above[width]) } else { None }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::nearest;
+    use super::{edit_distance, nearest};
 
     #[test]
     fn suggests_only_what_is_close() {
@@ -219,5 +232,23 @@ mod tests {
         assert_eq!(nearest("name", names), Some("user_name"));
         assert_eq!(nearest("secret", names), None);
         assert_eq!(nearest("x", ["y"]), None);
+    }
+
+    #[test]
+    fn counts_each_kind_of_edit_once() {
+        for (a, b, edits) in [
+            ("Title", "title", 0),
+            ("title", "tilte", 1),
+            ("title", "itlet", 2),
+            ("summary", "sumary", 1),
+            ("kitten", "sitting", 3),
+            ("abcdef", "badcfe", 3),
+            ("ca", "abc", 3),
+        ] {
+            for (a, b) in [(a.as_bytes(), b.as_bytes()), (b.as_bytes(), a.as_bytes())] {
+                assert_eq!(edit_distance(a, b, edits), Some(edits));
+                assert!(edits == 0 || edit_distance(a, b, edits - 1).is_none());
+            }
+        }
     }
 }

@@ -110,6 +110,16 @@ impl Analysis<'_> {
         self.unused.iter().map(|unused| is_near(self.fields[unused.field].key)).collect()
     }
 
+    /// The `places` of [`Verdict::of`](crate::types::Verdict::of).
+    pub fn own_places(&self) -> Vec<u8> {
+        let place = |step: &Step<'_>| {
+            let mut fields = self.fields.iter().take(u8::MAX.into());
+            let is_own = step.a == 0 && matches!(step.rule, Rule::Field | Rule::Name);
+            is_own.then(|| fields.position(|field| field.key == step.key)).flatten()
+        };
+        self.steps.iter().map(|step| place(step).unwrap_or(0) as u8).collect()
+    }
+
     /// Each place at which a type error could be reported, for [`report`](crate::types::report).
     pub fn packed_sites(&self) -> Vec<u8> {
         let (mut locator, mut packed) = (Locator::new(&self.files), Vec::new());

@@ -21,7 +21,7 @@ pub(crate) struct Checker<'c, 's> {
     pub rows: &'c mut [Row<'s>],
     /// The work that is left. A few steps can name very large types, so all work that follows the
     /// size of a type is counted. At zero every search gives up, and the template is refused.
-    fuel: usize,
+    pub fuel: usize,
     untrusted: [(u64, bool); REMEMBERED],
 }
 

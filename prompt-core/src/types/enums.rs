@@ -49,7 +49,7 @@ impl<'s> Checker<'_, 's> {
         let (mut ty, mut index, mut is_lacking, mut at) = (Ty::NEVER, None, false, 0);
         while at < union.variants.len() && self.spend(1) {
             if !of.may_be_variant(at) {
-            } else if let Some(found) = self.find_field(union.variants[at].fields, key) {
+            } else if let Some(found) = self.find_field(union.variants[at].fields, key, 0) {
                 let field = self.visible_ty(found);
                 ty = self.join(ty, field);
                 index = match index {

@@ -13,10 +13,11 @@ use crate::base::options::Syntax;
 
 pub(crate) struct Explanation {
     pub kind: DiagnosticKind,
-    message: Words<512>,
-    help: Words<1024>,
+    pub(super) message: Words<512>,
+    pub(super) help: Words<1024>,
 }
 
+#[cfg(feature = "run-time")]
 impl Explanation {
     pub const fn message(&self) -> &str {
         self.message.as_str()

@@ -47,7 +47,7 @@ impl<'s> Finding<'_, 's> {
                     self.fill(out, *code, fault);
                     rest = after;
                 }
-                _ => out.push_bytes(&[*byte]),
+                _ => out.push_byte(*byte),
             }
         }
     }
@@ -100,7 +100,7 @@ impl<'s> Finding<'_, 's> {
             }),
             (b'(', _) => out.push(self.syntax.delimiters().0),
             (b')', _) => out.push(self.syntax.delimiters().1),
-            _ => out.push_bytes(&[code]),
+            _ => out.push_byte(code),
         }
     }
 }

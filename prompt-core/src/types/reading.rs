@@ -3,14 +3,23 @@
 use super::checker::Checker;
 use super::class;
 use super::fault::{Fault, Typed};
-use super::shape::{Link, Shape};
+use super::shape::{Field, Link, Shape, Spread};
 use super::ty::{Absence, Inner, Kind, Parts, Replay, Ty};
 use super::visible::Visible;
 use crate::base::names::{is_among, same};
 
 impl<'s> Checker<'_, 's> {
-    pub const fn find_field(&mut self, of: Link<'s>, key: &str) -> Option<Visible<'s>> {
-        self.spend(of.get().fields.len() / 8 * (1 + key.len() / 64));
+    /// `guess` is the position of an own field that is tried first.
+    pub const fn find_field(&mut self, of: Link<'s>, key: &str, guess: u32) -> Option<Visible<'s>> {
+        let (fields, own) = (of.get().fields, guess as usize);
+        self.spend(fields.len() / 8 * (1 + key.len() / 64));
+        if own > 0
+            && own < fields.len()
+            && let field @ Field { spread: Spread::No, .. } = &fields[own]
+            && same(key, field.key)
+        {
+            return Some(Visible { field, index: guess, own, in_option: false });
+        }
         of.find(key)
     }
 
@@ -27,10 +36,10 @@ impl<'s> Checker<'_, 's> {
         if stored.may_be_absent() || stored.may_be(class::JSON) { value } else { value.present() }
     }
 
-    /// Sets `resolved` to the index by which the field is read.
+    /// Sets `resolved`, which may start as a guess, to the index by which the field is read.
     pub const fn field(&mut self, of: Ty<'s>, key: &str, resolved: &mut u32) -> Typed<'s> {
         let ty = match of.kind {
-            Kind::Struct(link) if let Some(found) = self.find_field(link, key) => {
+            Kind::Struct(link) if let Some(found) = self.find_field(link, key, *resolved) => {
                 *resolved = found.index;
                 self.visible_ty(found)
             }

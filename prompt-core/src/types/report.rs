@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::fault::Row;
 use super::finding::Finding;
-use super::rules::{Outcome, infer};
+use super::rules::{Outcome, infer_until};
 use super::shape::{Example, Link, Shape};
 use super::spec::Function;
 use super::step::Step;
@@ -11,7 +11,7 @@ use super::ty::{Kind, Ty};
 use super::wording::Words;
 use crate::base::diagnostic::MAX_DIAGNOSTICS;
 use crate::base::limits::Limits;
-use crate::base::names::{is_among, same};
+use crate::base::names::{is_among, same_bytes};
 use crate::base::options::Syntax;
 
 /// The message and the help for [`Outcome::TooCostly`].
@@ -30,10 +30,20 @@ pub struct Verdict<const N: usize> {
 }
 
 impl<const N: usize> Verdict<N> {
-    /// Checks the steps against a prompt's fields and functions.
-    pub const fn of<'s>(steps: &[Step<'s>; N], prompt: (Link<'s>, &'s [Function<'s>])) -> Self {
-        let mut rows = [Row::BLANK; N];
-        let clean = matches!(infer(steps, prompt, &mut rows, &Limits::new()), Outcome::Clean);
+    /// Checks the steps against a prompt's fields and functions. `places` has, for each step, the
+    /// position of the prompt's own field that it reads, or else 0. It saves searching for them.
+    pub const fn of<'s>(
+        steps: &[Step<'s>; N],
+        places: &[u8; N],
+        prompt: (Link<'s>, &'s [Function<'s>]),
+    ) -> Self {
+        let (mut rows, mut at) = ([Row::BLANK; N], 0);
+        while at < N {
+            rows[at].resolved = places[at] as u32;
+            at += 1;
+        }
+        let clean =
+            matches!(infer_until(1, steps, prompt, &mut rows, &Limits::new()), Outcome::Clean);
         let (mut resolved, mut at) = ([0; N], 0);
         while at < N {
             resolved[at] = rows[at].resolved;
@@ -73,29 +83,27 @@ pub const fn report<'s, const N: usize>(
     mut sites: &[u8],
 ) -> ! {
     let mut rows = [Row::BLANK; N];
-    infer(steps, prompt, &mut rows, &Limits::new());
+    infer_until(MAX_DIAGNOSTICS, steps, prompt, &mut rows, &Limits::new());
     let (mut all, mut count) = (Words::<{ MAX_DIAGNOSTICS * 1024 }>::new(), 0);
-    let mut last_excerpt = "";
+    let mut last_excerpt: &[u8] = &[];
     while !sites.is_empty() && count < MAX_DIAGNOSTICS {
         let (at, text, excerpt) =
             (take_number(&mut sites), take_part(&mut sites), take_part(&mut sites));
         // Code that is lowered twice can have one mistake in two steps.
-        if !rows[at].is_faulty() || same(as_text(excerpt), last_excerpt) {
+        if !rows[at].is_faulty() || same_bytes(excerpt, last_excerpt) {
             continue;
         }
-        last_excerpt = as_text(excerpt);
+        last_excerpt = excerpt;
         let (step, row, text) = (&steps[at], &rows[at], as_text(text));
         if let Some(explanation) =
             (Finding { step, row, steps, rows: &rows, functions: prompt.1, text, syntax }).explain()
         {
             all.push(if count == 0 { "" } else { "\n\nerror: " });
-            all.push_all(&[
-                explanation.message(),
-                "\n",
-                last_excerpt,
-                "= help: ",
-                explanation.help(),
-            ]);
+            all.push_bytes(explanation.message.as_bytes());
+            all.push_byte(b'\n');
+            all.push_bytes(excerpt);
+            all.push("= help: ");
+            all.push_bytes(explanation.help.as_bytes());
             count += 1;
         }
     }

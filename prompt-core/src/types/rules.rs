@@ -30,26 +30,46 @@ pub(crate) enum Outcome {
 /// Types every step. `rows` start blank.
 pub(crate) const fn infer<'s>(
     steps: &[Step<'s>],
+    prompt: (Link<'s>, &'s [Function<'s>]),
+    rows: &mut [Row<'s>],
+    limits: &Limits,
+) -> Outcome {
+    infer_until(usize::MAX, steps, prompt, rows, limits)
+}
+
+/// Like [`infer`], but it leaves the rows blank that follow so many faults. A row's `resolved` may
+/// start as a guess of where the step's field is.
+pub(super) const fn infer_until<'s>(
+    mut faults: usize,
+    steps: &[Step<'s>],
     (root, functions): (Link<'s>, &'s [Function<'s>]),
     rows: &mut [Row<'s>],
     limits: &Limits,
 ) -> Outcome {
     let (mut checker, mut at, mut outcome) = (Checker::new(steps, rows, limits), 0, Outcome::Clean);
     checker.functions = functions;
-    while at < steps.len() {
-        if checker.has_inputs(&steps[at]) {
-            let mut resolved = 0;
+    let mut remaining = steps;
+    while let ([step, rest @ ..], 1..) = (remaining, faults) {
+        // Half of all steps print plain text. A call is slow in const evaluation, and the rule
+        // would take a dozen to accept that.
+        if let Rule::Print = step.rule
+            && let printed @ Ok(Ty { kind: Kind::Text | Kind::Int, absence: Absence::Never, .. }) =
+                checker.rows[step.a as usize].outcome
+        {
+            checker.rows[at] = Row { outcome: printed, resolved: 0 };
+        } else if checker.has_inputs(step) {
+            let mut resolved = checker.rows[at].resolved;
             let typed = checker.apply(at as StepId, root, &mut resolved);
             checker.rows[at] = match typed {
-                _ if !checker.spend(0) => return Outcome::TooCostly,
+                _ if checker.fuel == 0 => return Outcome::TooCostly,
                 Ok(ty) => Row { outcome: Ok(ty), resolved },
                 Err(fault) => {
-                    outcome = Outcome::Faulty;
+                    (outcome, faults) = (Outcome::Faulty, faults - 1);
                     Row { outcome: Err(Some(fault)), resolved }
                 }
             };
         }
-        at += 1;
+        (remaining, at) = (rest, at + 1);
     }
     outcome
 }

@@ -18,8 +18,13 @@ impl<const N: usize> Words<N> {
         Self { bytes: [0; N], len: 0 }
     }
 
+    pub const fn as_bytes(&self) -> &[u8] {
+        self.bytes.split_at(self.len).0
+    }
+
+    /// In const evaluation this is slow: it looks at each byte.
     pub const fn as_str(&self) -> &str {
-        match str::from_utf8(self.bytes.split_at(self.len).0) {
+        match str::from_utf8(self.as_bytes()) {
             Ok(text) => text,
             Err(_) => "",
         }
@@ -49,13 +54,21 @@ impl<const N: usize> Words<N> {
         }
     }
 
+    /// Likewise.
+    pub const fn push_byte(&mut self, byte: u8) {
+        if self.len < N {
+            self.bytes[self.len] = byte;
+            self.len += 1;
+        }
+    }
+
     /// A name or literal from a template, which can be any length and hold any character.
     pub const fn push_short(&mut self, text: &str) {
         const MAX_BYTES: usize = 80;
         let end = text.floor_char_boundary(MAX_BYTES);
         let mut bytes = text.as_bytes().split_at(end).0;
         while let [byte, rest @ ..] = bytes {
-            self.push_bytes(&[if byte.is_ascii_control() { b' ' } else { *byte }]);
+            self.push_byte(if byte.is_ascii_control() { b' ' } else { *byte });
             bytes = rest;
         }
         if end < text.len() {
@@ -67,7 +80,7 @@ impl<const N: usize> Words<N> {
         if number >= 10 {
             self.push_number(number / 10);
         }
-        self.push_bytes(&[b'0' + (number % 10) as u8]);
+        self.push_byte(b'0' + (number % 10) as u8);
     }
 
     /// A field's name as templates in `syntax` usually write it: `docker_image` or `DockerImage`.
@@ -79,7 +92,7 @@ impl<const N: usize> Words<N> {
         let (mut bytes, mut starts_word) = (name.as_bytes(), true);
         while let [byte, rest @ ..] = bytes {
             if *byte != b'_' {
-                self.push_bytes(&[if starts_word { byte.to_ascii_uppercase() } else { *byte }]);
+                self.push_byte(if starts_word { byte.to_ascii_uppercase() } else { *byte });
             }
             (bytes, starts_word) = (rest, *byte == b'_');
         }

@@ -56,6 +56,7 @@ pub fn check(
         let (rule, a, b) = (variant_name(rule), Literal::u32_suffixed(a), Literal::u32_suffixed(b));
         quote!(__tp::Step { rule: __tp::Rule::#rule, a: #a, b: #b, name: #name, key: #key })
     });
+    let places = Literal::byte_string(&analysis.own_places());
     let sites = Literal::byte_string(&analysis.packed_sites());
     let syntax = variant_name(declaration.options.syntax);
     let report = quote_spanned!(located_at(body.span)=> __tp::report(__STEPS, (__LINK, __FUNCTIONS), __tp::Syntax::#syntax, #sites));
@@ -67,7 +68,7 @@ pub fn check(
     quote! {
         const __STEPS: &[__tp::Step<'static>; #count] = &[#(#steps),*];
         #[allow(long_running_const_eval)]
-        const __VERDICT: &__tp::Verdict<#count> = &__tp::Verdict::of(__STEPS, (__LINK, __FUNCTIONS));
+        const __VERDICT: &__tp::Verdict<#count> = &__tp::Verdict::of(__STEPS, #places, (__LINK, __FUNCTIONS));
         const __RESOLVED: &[::core::primitive::u32; #count] = &__VERDICT.resolved;
         #[allow(long_running_const_eval)]
         const _: () = if !__VERDICT.clean { #report } else if __tp::contains_itself(__LINK) { #recursion };
