@@ -1,22 +1,29 @@
-//! What a user waits for in `cargo check`, beside askama.
+//! What a user waits for in a build, beside askama.
 
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
-const COLD_ROUNDS: usize = 5;
-const WARM_ROUNDS: usize = 15;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+const ROUNDS: usize = 5;
 const PROMPTS: usize = 40;
+const VALUES: usize = 40;
+const UNKNOWN_NAMES: usize = 5000;
 
 struct Engine {
     name: &'static str,
     dependency: String,
-    /// The attributes of a struct, with `FILE` for its template's name.
+    /// The attributes of a prompt, with `FILE` for its template's name.
     attributes: &'static str,
+    /// The attributes of a struct in a list.
+    item_attributes: &'static str,
     render: &'static str,
-    template: &'static str,
+    /// A tag, with `NAME` for the field that it prints.
+    value: &'static str,
+    list: &'static str,
 }
 
 fn engines() -> [Engine; 3] {
@@ -25,8 +32,10 @@ fn engines() -> [Engine; 3] {
         name,
         dependency: dependency.to_owned(),
         attributes: "#[derive(askama::Template)] #[template(path = \"FILE\", escape = \"none\")]",
+        item_attributes: "",
         render: "askama::Template::render(prompt).unwrap()",
-        template: include_str!("../templates/system.askama"),
+        value: "{{ NAME }}",
+        list: "{% for item in items %}- {{ item.id }}: {{ item.title }}\n{% endfor %}",
     };
     [
         Engine {
@@ -35,8 +44,10 @@ fn engines() -> [Engine; 3] {
                 "typed-prompt = {{ path = {checkout:?}, default-features = false }}"
             ),
             attributes: "#[derive(typed_prompt::Prompt)] #[prompt(path = \"templates/FILE\")]",
+            item_attributes: "#[derive(typed_prompt::PromptData)]",
             render: "typed_prompt::Prompt::render(prompt)",
-            template: include_str!("../templates/system.tmpl"),
+            value: "<<.NAME>>",
+            list: "<<range .Items>>- <<.Id>>: <<.Title>>\n<<end>>",
         },
         askama("askama", "askama = \"0.16\""),
         askama(
@@ -46,27 +57,36 @@ fn engines() -> [Engine; 3] {
     ]
 }
 
-/// The fields of the benchmark's 15 KB prompt, in braces.
-fn fields() -> &'static str {
-    let source = include_str!("prompts.rs").split_once("pub struct System ").unwrap().1;
-    &source[..=source.find('}').unwrap()]
+/// 13 KB with 40 values and a loop. No two prompts share a piece of text, or the compiler could
+/// merge their code.
+fn template(engine: &Engine, number: usize, fields: usize) -> String {
+    let prose = "Read the record, compare it with the plan, and say what differs. ".repeat(5);
+    let mut text = String::new();
+    for value in 0..VALUES {
+        let tag = engine.value.replace("NAME", &format!("part_{}", value % fields));
+        let length = 290 + (number * 7 + value * 13) % 30;
+        writeln!(text, "{number}.{value} {}\n{tag}", &prose[..length]).unwrap();
+    }
+    text + engine.list
 }
 
-fn write_crate(engine: &Engine, prompts: usize) -> PathBuf {
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}-{prompts}", engine.name));
+fn write_crate(engine: &Engine, prompts: usize, fields: usize) -> PathBuf {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(engine.name);
     for folder in ["src", "templates"] {
         fs::create_dir_all(root.join(folder)).unwrap();
     }
     let package = "[package]\nname = \"app\"\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]";
     fs::write(root.join("Cargo.toml"), format!("{package}\n{}\n", engine.dependency)).unwrap();
     fs::write(root.join("Cargo.lock"), include_str!("../Cargo.lock")).unwrap();
-    let mut source = String::new();
+    let parts = String::from_iter((0..fields).map(|field| format!("part_{field}: String, ")));
+    let mut source =
+        format!("{} pub struct Item {{ id: i64, title: String }}\n", engine.item_attributes);
     for number in 0..prompts {
         let (file, render) = (format!("{number}.txt"), engine.render);
-        fs::write(root.join("templates").join(&file), format!("{number}. {}", engine.template))
-            .unwrap();
+        fs::write(root.join("templates").join(&file), template(engine, number, fields)).unwrap();
         let attributes = engine.attributes.replace("FILE", &file);
-        writeln!(source, "{attributes}\npub struct P{number} {}", fields()).unwrap();
+        writeln!(source, "{attributes}\npub struct P{number} {{ {parts}items: Vec<Item> }}")
+            .unwrap();
         writeln!(source, "pub fn render{number}(prompt: &P{number}) -> String {{ {render} }}")
             .unwrap();
     }
@@ -74,46 +94,81 @@ fn write_crate(engine: &Engine, prompts: usize) -> PathBuf {
     root
 }
 
-/// Seconds for one `cargo check`, which must have had the crate to check.
-fn check(root: &Path) -> f64 {
+fn processor_seconds_of_children() -> f64 {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
+    (usage.user_time() + usage.system_time()).num_milliseconds() as f64 / 1000.0
+}
+
+/// The processor's seconds for one run of cargo, which must print `expected`.
+fn cargo(root: &Path, arguments: &[&str], expected: &str) -> f64 {
     let mut command = Command::new(env!("CARGO"));
-    command.args(["check", "--offline", "--color=never", "--target-dir=target"]).current_dir(root);
-    let start = Instant::now();
-    let output = command.output().unwrap();
-    let (seconds, log) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
-    assert!(output.status.success() && log.contains("Checking app"), "{log}");
-    seconds
+    command.args(arguments).args(["--offline", "--color=never", "--target-dir=target"]);
+    let start = processor_seconds_of_children();
+    let output = command.current_dir(root).output().unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(log.contains(" app v") && log.contains(expected), "{log}");
+    processor_seconds_of_children() - start
 }
 
 /// The engines take turns, so that a slow minute costs each the same.
-fn compare(title: &str, prompts: usize, rounds: usize, prepare: impl Fn(&Path, usize)) {
+fn compare(title: &str, (prompts, fields): (usize, usize), run: impl Fn(&Path, &Engine) -> f64) {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    if filter.is_some_and(|filter| !title.contains(&filter)) {
+        return;
+    }
     let engines = engines();
-    let roots = engines.each_ref().map(|engine| write_crate(engine, prompts));
+    let roots = engines.each_ref().map(|engine| write_crate(engine, prompts, fields));
     let mut times = engines.each_ref().map(|_| Vec::new());
-    // The first round fills caches, and does not count.
-    for round in 0..=rounds {
-        for (root, times) in roots.iter().zip(&mut times) {
-            prepare(root, round);
-            times.push(check(root));
+    // The first round builds the dependencies and fills caches, and does not count.
+    for _ in 0..=ROUNDS {
+        for ((root, engine), times) in roots.iter().zip(&engines).zip(&mut times) {
+            times.push(run(root, engine));
         }
     }
     let medians =
-        times.map(|mut times| *times[1..].select_nth_unstable_by(rounds / 2, f64::total_cmp).1);
+        times.map(|mut times| *times[1..].select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1);
     println!("{title}");
     for (engine, median) in engines.iter().zip(medians) {
-        println!("  {:<14} {median:>6.2} s {:>6.2}", engine.name, median / medians[0]);
+        println!("  {:<14} {median:>6.2} s {:>6.2}", engine.name, medians[0] / median);
     }
 }
 
+fn remove(folder: &Path) {
+    if folder.exists() {
+        fs::remove_dir_all(folder).unwrap();
+    }
+}
+
+fn edit_one_template(root: &Path) {
+    let file = root.join("templates/0.txt");
+    fs::write(&file, format!("Edited. {}", fs::read_to_string(&file).unwrap())).unwrap();
+}
+
 fn main() {
-    compare("cold check of one prompt", 1, COLD_ROUNDS, |root, _| {
-        if root.join("target").exists() {
-            fs::remove_dir_all(root.join("target")).unwrap();
-        }
+    compare("cold check of one prompt", (1, VALUES), |root, _| {
+        remove(&root.join("target"));
+        cargo(root, &["check"], "Finished")
     });
-    compare("check of 40 prompts after an edit to one", PROMPTS, WARM_ROUNDS, |root, round| {
-        let file = root.join("templates/7.txt");
-        let body = fs::read_to_string(&file).unwrap();
-        fs::write(&file, format!("Edit {round}.\n{body}")).unwrap();
+    for fields in [VALUES / 2, VALUES] {
+        let (size, of) = ((PROMPTS, fields), format!("{PROMPTS} prompts of {fields} fields"));
+        compare(&format!("first check of {of}"), size, |root, _| {
+            edit_one_template(root);
+            remove(&root.join("target/debug/incremental"));
+            cargo(root, &["check"], "Finished")
+        });
+        compare(&format!("check after an edit to one of {of}"), size, |root, _| {
+            edit_one_template(root);
+            cargo(root, &["check"], "Finished")
+        });
+        compare(&format!("release build of {of}"), size, |root, _| {
+            edit_one_template(root);
+            cargo(root, &["build", "--release"], "Finished")
+        });
+    }
+    compare(&format!("failing on {UNKNOWN_NAMES} unknown names"), (1, VALUES), |root, engine| {
+        let tag = |number| engine.value.replace("NAME", &format!("unknown_{number}")) + "\n";
+        let body = template(engine, 0, VALUES) + &String::from_iter((0..UNKNOWN_NAMES).map(tag));
+        fs::write(root.join("templates/0.txt"), body).unwrap();
+        cargo(root, &["check"], "no field `unknown_0`")
     });
 }

@@ -31,7 +31,7 @@ for_sailfish!(SailfishQuestion, Question, "question.stpl");
 for_sailfish!(SailfishSystem, System, "system.stpl");
 for_sailfish!(SailfishLists, Lists, "lists.stpl");
 
-/// About 0.6 KB, with three optional parts: the fixed cost of a render.
+/// About 0.5 KB, with three optional parts: the fixed cost of a render.
 #[derive(Prompt, askama::Template, Serialize)]
 #[prompt(path = "templates/question.tmpl")]
 #[template(path = "question.askama", escape = "none")]
@@ -68,7 +68,7 @@ pub struct System {
     files: &'static str,
 }
 
-/// About 17 KB: mostly data, in three lists of 20.
+/// About 4 KB: half of it short values, in three lists of three.
 #[derive(Prompt, askama::Template, Serialize)]
 #[prompt(path = "templates/lists.tmpl")]
 #[template(path = "lists.askama", escape = "none")]
@@ -97,10 +97,10 @@ fn prose(bytes: usize) -> String {
 pub fn question() -> Question {
     Question {
         product: "the importer",
-        passage: prose(190),
+        passage: prose(52),
         question: "Which of two rows with one id is kept?",
-        code: "rows.sort_by_key(|row| row.date);\nrows.dedup_by_key(|row| row.id);",
-        log: "read 2 rows, kept 1",
+        code: "rows.sort(); rows.dedup_by_key(|row| row.id);",
+        log: "read 2 rows, kept 1, skipped 0, in 12 ms",
     }
 }
 
@@ -128,16 +128,16 @@ pub fn system() -> System {
 }
 
 pub fn lists() -> Lists {
-    lists_of(20)
+    lists_of(3)
 }
 
 pub fn lists_of(count: usize) -> Lists {
     let record = |n: usize| Record {
-        id: 100 + n as i64,
-        title: prose(16 + n % 7 * 3),
-        text: prose(60 + n % 5 * 14),
+        id: 10_482 + 977 * n as i64,
+        title: prose(9 + n % 7 * 17),
+        text: prose(60 - n % 5 * 11),
         status: if n.is_multiple_of(3) { "failed" } else { "finished" },
-        result: prose(40 + n % 4 * 20),
+        result: prose(24 + n % 4 * 12),
     };
     let records = || (0..count).map(record).collect();
     Lists {
