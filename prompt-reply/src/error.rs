@@ -131,6 +131,11 @@ impl SchemaError {
     pub fn path(&self) -> &str {
         &self.path
     }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
 }
 
 impl fmt::Display for SchemaError {

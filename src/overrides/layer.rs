@@ -44,7 +44,8 @@ impl Layer {
     }
 
     /// Whether this layer may replace a prompt with this `overrides` attribute.
-    pub fn may_replace(self, prompt: Overridable) -> bool {
+    #[doc(hidden)]
+    pub fn __may_replace(self, prompt: Overridable) -> bool {
         prompt >= if self >= Self::Team { Overridable::User } else { Overridable::Operator }
     }
 

@@ -45,7 +45,7 @@ impl Row {
     /// As [`merge`](Self::merge), with the text that the row's owner [inherits](crate::Store::inherited),
     /// or with the default if there is none.
     pub fn merge_with(&self, prompt: &DynamicPrompt, inherited: Option<&Self>) -> Option<Merge> {
-        let theirs = inherited.map_or(prompt.default_body(), |row| row.text(prompt));
+        let theirs = inherited.map_or(prompt.default_body(), |row| row.__text(prompt));
         let (original, ours) = (self.original_default(), self.body());
         let is_behind = !self.is_copy() && original != theirs && ours != theirs;
         (is_behind && self.syntax() == prompt.syntax().as_str())

@@ -100,7 +100,8 @@ impl Store {
     }
 
     /// As [`Row::status`] under `overrides`, but off the async threads and through the cache.
-    pub async fn status(&self, overrides: &Overrides, row: &Row) -> Result<Status, Error> {
+    #[doc(hidden)]
+    pub async fn __status(&self, overrides: &Overrides, row: &Row) -> Result<Status, Error> {
         let Ok(prompt) = overrides.catalog().get(row.prompt()) else {
             return Ok(Status::UnknownPrompt);
         };
@@ -121,7 +122,7 @@ impl Store {
         (layer, Ids { user, team }): (Layer, Ids<'_>),
         content: &Arc<Content>,
     ) -> Result<Verdict> {
-        if !layer.may_replace(prompt.overridable()) {
+        if !layer.__may_replace(prompt.overridable()) {
             return Ok(Verdict { status: Status::Forbidden, template: None });
         }
         let key = Key::new(prompt, limits, Arc::clone(content));

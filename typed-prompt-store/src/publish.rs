@@ -81,7 +81,7 @@ impl Store {
         } else if percent >= before {
             // A release may have come since the save. Lowering needs no check, so it always works.
             editable(overrides, change)?;
-            match self.status(overrides, &row).await? {
+            match self.__status(overrides, &row).await? {
                 Status::Invalid(error) => {
                     return Err(Error::invalid_body(name, "published", error));
                 }
@@ -161,7 +161,7 @@ impl Store {
                 let gives_way = |above: &Row| above.layer() > row.layer() && above.is_copy();
                 if found.get(&key).is_none_or(gives_way)
                     && audience.is_among(row.percent().unwrap_or(0), &key)
-                    && self.status(overrides, &row).await?.is_used()
+                    && self.__status(overrides, &row).await?.is_used()
                 {
                     found.insert(key, row);
                 }

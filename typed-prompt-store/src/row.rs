@@ -143,13 +143,15 @@ impl Row {
     }
 
     /// Whether [that](Self::original_default) was a published text.
-    pub fn is_edited_from_published(&self) -> bool {
+    #[doc(hidden)]
+    pub fn __is_edited_from_published(&self) -> bool {
         self.content.is_edited_from_published()
     }
 
     /// The template that a run gets from this row: the body, or the present default if the body is
     /// an unedited copy of an earlier one.
-    pub fn text<'a>(&'a self, prompt: &'a DynamicPrompt) -> &'a str {
+    #[doc(hidden)]
+    pub fn __text<'a>(&'a self, prompt: &'a DynamicPrompt) -> &'a str {
         if self.is_copy() { prompt.default_body() } else { self.body() }
     }
 

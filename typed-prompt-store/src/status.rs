@@ -53,7 +53,7 @@ impl Row {
     /// It reads no database, so it does not see that a published text has outdated the row.
     pub fn status(&self, catalog: &Catalog, limits: Limits) -> Status {
         let Ok(prompt) = catalog.get(self.prompt()) else { return Status::UnknownPrompt };
-        if !self.layer().may_replace(prompt.overridable()) {
+        if !self.layer().__may_replace(prompt.overridable()) {
             return Status::Forbidden;
         }
         Verdict::of(prompt, &self.content, limits).status

@@ -151,7 +151,7 @@ impl Store {
         let percent = restored.as_ref().map_or(0, |restored| restored.percent);
         let inherited = self.inherited_by(overrides, change.audience, Some(prompt.name())).await?;
         // Over a published text even the default's words are an edit, and so do not give way to it.
-        let published = inherited.first().map(|row| row.text(prompt));
+        let published = inherited.first().map(|row| row.__text(prompt));
         let original = published.unwrap_or(prompt.default_body());
         let mut edit = Edit::begin(self, change).await?;
         let earlier_default = match (restored, &edit.current) {
@@ -194,7 +194,7 @@ pub(crate) fn editable<'o>(
 ) -> Result<&'o DynamicPrompt> {
     let prompt = overrides.catalog().get(change.prompt).map_err(Error::unknown_prompt)?;
     let (who, attribute) = match change.audience.layer() {
-        layer if layer.may_replace(prompt.overridable()) => return Ok(prompt),
+        layer if layer.__may_replace(prompt.overridable()) => return Ok(prompt),
         Layer::Everyone => ("publishers", "operator"),
         Layer::Team => ("teams", "user"),
         _ => ("users", "user"),

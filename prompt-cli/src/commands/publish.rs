@@ -61,7 +61,7 @@ fn check(args: &Publish, catalog: &Catalog, layer: Layer) -> Result<(Vec<Checked
         );
         let (Some(template), Ok(prompt)) = (template, catalog.get(&claim.name)) else { continue };
         let subject = Subject::file(claim.entries[0].path(), Some(prompt.name()));
-        if !layer.may_replace(prompt.overridable()) {
+        if !layer.__may_replace(prompt.overridable()) {
             let help = "publish it for everyone, or give the prompt `overrides = \"user\"`";
             let kind = NoticeKind::Forbidden.as_str();
             all.push(Finding::new(&subject, kind, "a team may not override this prompt", help));

@@ -73,7 +73,7 @@ impl Service {
 
 impl Scope {
     pub(super) fn is_locked(&self, prompt: &DynamicPrompt) -> bool {
-        !self.audience.layer().may_replace(prompt.overridable())
+        !self.audience.layer().__may_replace(prompt.overridable())
     }
 
     pub async fn prompter(&self) -> Result<Prompter> {

@@ -87,7 +87,7 @@ impl Scope {
                 standing.inherited = Some(row);
                 continue;
             }
-            let verdict = store.status(overrides, &row).await?;
+            let verdict = store.__status(overrides, &row).await?;
             match row.percent() {
                 Some(_) => standing.published.push((row, verdict)),
                 None => standing.row = Some((row, verdict)),
@@ -151,7 +151,7 @@ impl Scope {
 impl Standing {
     /// What a save counts as edited from.
     pub fn base(&self) -> &str {
-        self.inherited.as_ref().map_or(self.prompt.default_body(), |row| row.text(&self.prompt))
+        self.inherited.as_ref().map_or(self.prompt.default_body(), |row| row.__text(&self.prompt))
     }
 
     fn fallback(&self) -> (Layer, &str) {
@@ -178,23 +178,23 @@ impl Standing {
     fn gives_way(&self, row: &Row) -> bool {
         self.inherited.is_some()
             && row.body() == row.original_default()
-            && !row.is_edited_from_published()
+            && !row.__is_edited_from_published()
     }
 
     fn text<'a>(&'a self, row: &'a Row) -> &'a str {
-        if self.gives_way(row) { self.base() } else { row.text(&self.prompt) }
+        if self.gives_way(row) { self.base() } else { row.__text(&self.prompt) }
     }
 
     fn is_behind(&self, row: &Row) -> bool {
         // An unedited copy follows the default, so it is never behind.
-        let text = row.text(&self.prompt);
+        let text = row.__text(&self.prompt);
         row.original_default() != self.base()
             && ![self.base(), self.prompt.default_body()].contains(&text)
     }
 
     fn status(&self, stored: Option<&(Row, Verdict)>) -> Status {
         match stored {
-            _ if !self.layer.may_replace(self.prompt.overridable()) => Status::Locked,
+            _ if !self.layer.__may_replace(self.prompt.overridable()) => Status::Locked,
             None => Status::Default,
             Some((_, verdict)) if !verdict.is_used() => Status::Broken,
             Some((row, _)) if self.is_behind(row) => Status::Outdated,
@@ -228,7 +228,7 @@ impl Standing {
             prompt: merge.body().to_owned(),
             has_conflicts: merge.has_conflicts(),
             edited_from: row.original_default().to_owned(),
-            was_published: row.is_edited_from_published(),
+            was_published: row.__is_edited_from_published(),
         })
     }
 
