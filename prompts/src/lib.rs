@@ -106,6 +106,6 @@ struct ManifestPage;
 #[doc = include_str!("../../docs/replies.md")]
 struct RepliesPage;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "reply"))]
 #[doc = include_str!("../../README.md")]
 struct Readme;
