@@ -2,6 +2,9 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+/// A write near the end asks for up to this much more room than it fills.
+const SLACK: usize = 32;
+
 /// How large a template's output has lately been, so that a render allocates once.
 pub struct Capacity(AtomicUsize);
 
@@ -19,7 +22,7 @@ impl Capacity {
     /// Grows at once and shrinks by steps. Steady sizes write nothing, so threads do not contend.
     #[inline]
     pub(crate) fn learn(&self, bytes: usize) {
-        let capacity = self.0.load(Relaxed);
+        let (bytes, capacity) = (bytes + SLACK, self.0.load(Relaxed));
         if bytes > capacity {
             self.0.store(bytes + bytes / 8, Relaxed);
         } else if bytes < capacity / 4 {

@@ -115,3 +115,20 @@ fn a_warm_buffer_needs_no_allocation_and_a_fresh_one_needs_one() {
         &Overrides::builder(catalog![Jinja]).build().unwrap(),
     );
 }
+
+#[test]
+fn a_short_prompt_that_ends_in_a_number_allocates_once() {
+    #[derive(Prompt)]
+    #[prompt(source = "<<.Name>> <<.Count>>")]
+    struct Short<'a> {
+        name: &'a str,
+        count: u8,
+    }
+
+    let custom = Short::validate("<<.Name>> <<.Count>>").unwrap();
+    for length in 0..300 {
+        let short = Short { name: &"a".repeat(length), count: 7 };
+        assert_eq!(allocations(|| drop(short.render())), 1, "compiled, at {length}");
+        assert_eq!(allocations(|| drop(custom.render(&short))), 1, "an override, at {length}");
+    }
+}

@@ -71,7 +71,7 @@ const fn as_text(part: &[u8]) -> &str {
     text
 }
 
-/// Fails the build with every type error, in the order of `sites`.
+/// Fails the build with the type errors, up to the most that are reported, in the order of `sites`.
 ///
 /// # Panics
 /// Always; call it when the [`Verdict`] is not clean.
