@@ -128,7 +128,7 @@ impl Sample for Media {
     }
 
     fn for_oracle(&self) -> Value {
-        let fields = vec![("mediatype", self.media_type().into()), ("name", self.name().into())];
+        let fields = vec![("media_type", self.media_type().into()), ("name", self.name().into())];
         Value::from_object(Record(fields))
     }
 }

@@ -8,8 +8,19 @@ accepted! { (syntax = "jinja")
     the_method_join_passes_absence_on: "{{ '-'.join(tags if done else none)|default('?') }}{{ (tags if done else none).join(name)|default('?') }}" => "x-y-zxAdayAdaz", "??";
 }
 
-pub const BLOCKS: &[Refused] = &[refused! { (syntax = "jinja") default "-"
-    "a\n{{ ', '.join(tags if done else none) }}" => variable_type_mismatch, 2, "default";
-    "a\n{{ ([count if done] if done else [max_turns])[0] }}" => variable_type_mismatch, 2, "default";
-    "a\n{{ ((0, count if done) if done else (0, none))[1] }}" => variable_type_mismatch, 2, "default";
-}];
+accepted! { (syntax = "angle")
+    an_assignment_in_one_arm_is_unknown_to_the_next: "<<if $v := .Nick>><<$v = \"x\">><<or $v \"\">><<else if $w := .Count>><<$v = \"y\">><<$w>><<else>><<or $v \"none\">> <<$w>><<end>>" => "x", "none 0";
+}
+
+pub const BLOCKS: &[Refused] = &[
+    refused! { (syntax = "jinja") default "-"
+        "a\n{{ ', '.join(tags if done else none) }}" => variable_type_mismatch, 2, "default";
+        "a\n{{ ([count if done] if done else [max_turns])[0] }}" => variable_type_mismatch, 2, "default";
+        "a\n{{ ((0, count if done) if done else (0, none))[1] }}" => variable_type_mismatch, 2, "default";
+    },
+    refused! { (syntax = "angle") default "-"
+        "<<with $v := .Nick>><<if false>><<$v = \"\">><<end>><<else>>\n<<$v>><<end>>" => variable_type_mismatch, 2, "or";
+        "<<if $v := .Nick>><<if .Done>><<$v := 1>><<$v = 2>><<end>><<else if .Done>>\n<<$v>><<end>>" => variable_type_mismatch, 2, "or";
+        "<<if .Done>><<else if $v := .Nick>><<if false>><<$v = \"\">><<end>><<else>>\n<<$v>><<end>>" => variable_type_mismatch, 2, "or";
+    },
+];

@@ -101,6 +101,10 @@ impl<'a> Scope<'a> {
         self.variables[variable].binding
     }
 
+    pub fn restore(&mut self, variable: VariableId, binding: Binding) {
+        self.variables[variable].binding = binding;
+    }
+
     pub fn name(&self, variable: VariableId) -> &'a str {
         self.variables[variable].name
     }

@@ -246,19 +246,39 @@ impl<'a> Lowering<'a, '_, '_> {
         let (scope, outer_dot) = (self.builder.scope.mark(), self.dot);
         let assigned = self.assigned(arms, otherwise);
         let mut branches = self.builder.begin_branches(assigned, arms[0].tag);
+        let first_declared = self.builder.scope.count();
         for arm in arms {
             let (condition, dot) = self.condition(arm);
+            let declared = self.declared_and_assigned(first_declared, arm);
             let outer = self.builder.open_arm(&mut branches, &condition);
             self.dot = dot;
             self.nodes(arm.body);
             self.dot = outer_dot;
             self.builder.close_arm(&mut branches, outer, condition);
+            for (variable, binding) in declared {
+                self.builder.scope.restore(variable, binding);
+            }
         }
         let outer = self.builder.open_block();
         self.nodes(otherwise);
         self.builder.end_branches(branches, outer);
         self.builder.scope.end(scope);
         self.builder.progress.leave_block();
+    }
+
+    /// The variables from `first` on, which conditions declared, that this arm may assign. Later
+    /// arms see them too, and must know nothing of them that holds only inside this one.
+    fn declared_and_assigned(
+        &mut self,
+        first: VariableId,
+        arm: &Arm<'a>,
+    ) -> Vec<(VariableId, Binding)> {
+        if self.builder.scope.count() == first {
+            return Vec::new();
+        }
+        let assigned = self.assigned(std::slice::from_ref(arm), &[]);
+        let declared = assigned.into_iter().filter(|&variable| variable >= first);
+        declared.map(|variable| (variable, self.builder.scope.binding(variable))).collect()
     }
 
     fn range(&mut self, arm: &Arm<'a>, otherwise: &[Node<'a>]) {

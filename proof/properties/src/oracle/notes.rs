@@ -44,6 +44,8 @@ pub fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
         note(Note::Unadapted("`format` of a very large or small float"));
     } else if is_among(name, "sort min max groupby unique") && has_odd_order(name, all) {
         note(Note::Unadapted("an order by structs, maps, or booleans among numbers"));
+    } else if name == "join" && all.get(1).is_some_and(Value::is_none) {
+        note(Note::Unadapted("JSON's `null` as text"));
     } else if takes_json_as_text && values.any(is_spelled_otherwise) {
         note(Note::Unadapted("a float or boolean as text"));
     }

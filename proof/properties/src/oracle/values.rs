@@ -15,7 +15,7 @@ pub struct Record(pub Vec<(&'static str, Value)>);
 impl Object for Record {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let key = key.as_str()?.to_lowercase().replace('_', "");
-        self.0.iter().find(|(name, _)| *name == key).map(|(_, value)| value.clone())
+        self.0.iter().find(|(name, _)| name.replace('_', "") == key).map(|(_, value)| value.clone())
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
