@@ -1,5 +1,7 @@
 //! A program as Rust statements. They mirror the interpreter, node for node.
 
+use std::cell::Cell;
+
 use proc_macro2::{Ident, Span, TokenStream};
 use prompt_core::compile::ir::{
     Access, Block, Expr, Loop, Node, Piece, Program, ROOT_SLOT, Slot, Splicing, Turns,
@@ -17,6 +19,11 @@ const MAX_CHAIN: usize = 8;
 /// gigabytes. Such a template is still checked by the build, but then interpreted.
 const MAX_OPERATIONS: usize = 10_000;
 
+/// An optimizer that knows that no write touches the prompt searches back through all earlier tags
+/// at each read of a field. Past this many reads, the prompt is hidden from it, which shortens a
+/// release build by a quarter. That costs a render a few nanoseconds, which only a small one feels.
+const MAX_TRACKED_READS: usize = 24;
+
 /// The body of `__write`, or of the variant at this index in `__write_variant`.
 pub fn body(program: &Program, variant: Option<usize>) -> TokenStream {
     if program.operations > MAX_OPERATIONS {
@@ -28,15 +35,21 @@ pub fn body(program: &Program, variant: Option<usize>) -> TokenStream {
     }
     let has_structure = program.structure != Structure::Plain;
     let style = variant_name(program.style);
-    let statements = Writer { program, style, has_structure, loops: 0 }.block(&program.body);
+    let mut writer = Writer { program, style, has_structure, loops: 0, root_reads: Cell::new(0) };
+    let statements = writer.block(&program.body);
     let slots = program.slots;
     let splicing = program.splicing.as_ref().map(|Splicing { functions, instead }| {
         let (steps, instead) = (functions.iter().map(|&step| step as usize), variant_name(instead));
         let are_calls = quote!((#(__RESOLVED[#steps] != __tp::UNRESOLVED)&&*));
         quote!(__layout.begin_splicing(#are_calls.then_some(__tp::Structure::#instead), __scratch);)
     });
+    let root = match writer.root_reads.get() {
+        ..=MAX_TRACKED_READS => quote!(self),
+        _ => quote!(::core::hint::black_box(self)),
+    };
     quote! {
         #splicing
+        let __root = #root;
         let mut __slots = [__tp::Value::Absent; #slots];
         let mut __out = __tp::Out::new(__out);
         #statements
@@ -72,6 +85,8 @@ struct Writer<'p> {
     program: &'p Program,
     style: Ident,
     has_structure: bool,
+    /// How many reads of the prompt's own fields have been written.
+    root_reads: Cell<usize>,
     /// How many loops enclose the current node.
     loops: usize,
 }
@@ -228,8 +243,9 @@ impl Writer<'_> {
         if slot != ROOT_SLOT {
             return self.field(&read(slot), access);
         }
+        self.root_reads.update(|reads| reads + 1);
         let step = access.step as usize;
-        quote!(__tp::Record::field(self, __RESOLVED[#step] as _, __scratch))
+        quote!(__tp::Record::field(__root, __RESOLVED[#step] as _, __scratch))
     }
 
     fn field(&self, of: &TokenStream, access: &Access) -> TokenStream {
@@ -362,5 +378,5 @@ impl Writer<'_> {
 }
 
 fn read(slot: Slot) -> TokenStream {
-    if slot == ROOT_SLOT { quote!(__tp::Value::Record(self)) } else { quote!(__slots[#slot]) }
+    if slot == ROOT_SLOT { quote!(__tp::Value::Record(__root)) } else { quote!(__slots[#slot]) }
 }
