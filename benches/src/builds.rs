@@ -11,7 +11,6 @@ use nix::sys::time::TimeValLike;
 const ROUNDS: usize = 5;
 const PROMPTS: usize = 40;
 const VALUES: usize = 40;
-const UNKNOWN_NAMES: usize = 5000;
 
 struct Engine {
     name: &'static str,
@@ -59,18 +58,18 @@ fn engines() -> [Engine; 3] {
 
 /// 13 KB with 40 values and a loop. No two prompts share a piece of text, or the compiler could
 /// merge their code.
-fn template(engine: &Engine, number: usize, fields: usize) -> String {
+fn template(engine: &Engine, number: usize) -> String {
     let prose = "Read the record, compare it with the plan, and say what differs. ".repeat(5);
     let mut text = String::new();
     for value in 0..VALUES {
-        let tag = engine.value.replace("NAME", &format!("part_{}", value % fields));
+        let tag = engine.value.replace("NAME", &format!("part_{value}"));
         let length = 290 + (number * 7 + value * 13) % 30;
         writeln!(text, "{number}.{value} {}\n{tag}", &prose[..length]).unwrap();
     }
     text + engine.list
 }
 
-fn write_crate(engine: &Engine, prompts: usize, fields: usize) -> PathBuf {
+fn write_crate(engine: &Engine, prompts: usize) -> PathBuf {
     let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(engine.name);
     for folder in ["src", "templates"] {
         fs::create_dir_all(root.join(folder)).unwrap();
@@ -78,12 +77,12 @@ fn write_crate(engine: &Engine, prompts: usize, fields: usize) -> PathBuf {
     let package = "[package]\nname = \"app\"\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]";
     fs::write(root.join("Cargo.toml"), format!("{package}\n{}\n", engine.dependency)).unwrap();
     fs::write(root.join("Cargo.lock"), include_str!("../Cargo.lock")).unwrap();
-    let parts = String::from_iter((0..fields).map(|field| format!("part_{field}: String, ")));
+    let parts = String::from_iter((0..VALUES).map(|field| format!("part_{field}: String, ")));
     let mut source =
         format!("{} pub struct Item {{ id: i64, title: String }}\n", engine.item_attributes);
     for number in 0..prompts {
         let (file, render) = (format!("{number}.txt"), engine.render);
-        fs::write(root.join("templates").join(&file), template(engine, number, fields)).unwrap();
+        fs::write(root.join("templates").join(&file), template(engine, number)).unwrap();
         let attributes = engine.attributes.replace("FILE", &file);
         writeln!(source, "{attributes}\npub struct P{number} {{ {parts}items: Vec<Item> }}")
             .unwrap();
@@ -110,14 +109,18 @@ fn cargo(root: &Path, arguments: &[&str], expected: &str) -> f64 {
     processor_seconds_of_children() - start
 }
 
-/// The engines take turns, so that a slow minute costs each the same.
-fn compare(title: &str, (prompts, fields): (usize, usize), run: impl Fn(&Path, &Engine) -> f64) {
+fn is_wanted(title: &str) -> bool {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    if filter.is_some_and(|filter| !title.contains(&filter)) {
+    filter.is_none_or(|filter| title.contains(&filter))
+}
+
+/// The engines take turns, so that a slow minute costs each the same.
+fn compare(title: &str, prompts: usize, run: impl Fn(&Path, &Engine) -> f64) {
+    if !is_wanted(title) {
         return;
     }
     let engines = engines();
-    let roots = engines.each_ref().map(|engine| write_crate(engine, prompts, fields));
+    let roots = engines.each_ref().map(|engine| write_crate(engine, prompts));
     let mut times = engines.each_ref().map(|_| Vec::new());
     // The first round builds the dependencies and fills caches, and does not count.
     for _ in 0..=ROUNDS {
@@ -144,31 +147,40 @@ fn edit_one_template(root: &Path) {
     fs::write(&file, format!("Edited. {}", fs::read_to_string(&file).unwrap())).unwrap();
 }
 
+/// There is no peer here: askama leaves each name to rustc, which takes minutes over so many.
+fn fail_on_unknown_names() {
+    let title = "failing on unknown names";
+    if !is_wanted(title) {
+        return;
+    }
+    let [ours, ..] = engines();
+    let root = write_crate(&ours, 1);
+    cargo(&root, &["check"], "Finished");
+    println!("{title}");
+    for names in [50, 500, 5000] {
+        let tags = String::from_iter((0..names).map(|name| format!("<<.unknown_{name}>>\n")));
+        fs::write(root.join("templates/0.txt"), template(&ours, 0) + &tags).unwrap();
+        println!("  {names:<14} {:>6.2} s", cargo(&root, &["check"], "no field `unknown_0`"));
+    }
+}
+
 fn main() {
-    compare("cold check of one prompt", (1, VALUES), |root, _| {
+    compare("cold check of one prompt", 1, |root, _| {
         remove(&root.join("target"));
         cargo(root, &["check"], "Finished")
     });
-    for fields in [VALUES / 2, VALUES] {
-        let (size, of) = ((PROMPTS, fields), format!("{PROMPTS} prompts of {fields} fields"));
-        compare(&format!("first check of {of}"), size, |root, _| {
-            edit_one_template(root);
-            remove(&root.join("target/debug/incremental"));
-            cargo(root, &["check"], "Finished")
-        });
-        compare(&format!("check after an edit to one of {of}"), size, |root, _| {
-            edit_one_template(root);
-            cargo(root, &["check"], "Finished")
-        });
-        compare(&format!("release build of {of}"), size, |root, _| {
-            edit_one_template(root);
-            cargo(root, &["build", "--release"], "Finished")
-        });
-    }
-    compare(&format!("failing on {UNKNOWN_NAMES} unknown names"), (1, VALUES), |root, engine| {
-        let tag = |number| engine.value.replace("NAME", &format!("unknown_{number}")) + "\n";
-        let body = template(engine, 0, VALUES) + &String::from_iter((0..UNKNOWN_NAMES).map(tag));
-        fs::write(root.join("templates/0.txt"), body).unwrap();
-        cargo(root, &["check"], "no field `unknown_0`")
+    compare(&format!("first check of {PROMPTS} prompts"), PROMPTS, |root, _| {
+        edit_one_template(root);
+        remove(&root.join("target/debug/incremental"));
+        cargo(root, &["check"], "Finished")
     });
+    compare(&format!("check after an edit to one of {PROMPTS} prompts"), PROMPTS, |root, _| {
+        edit_one_template(root);
+        cargo(root, &["check"], "Finished")
+    });
+    compare(&format!("release build of {PROMPTS} prompts"), PROMPTS, |root, _| {
+        edit_one_template(root);
+        cargo(root, &["build", "--release"], "Finished")
+    });
+    fail_on_unknown_names();
 }
