@@ -94,6 +94,29 @@ fn arguments_are_converted_and_clamped() {
 }
 
 #[test]
+fn a_method_is_a_function_of_what_it_is_called_on() {
+    calls!("{{ 'a\nb'.numbered(from=9) }} {{ tags.longest() or '' }}" => "#9 a;#10 b; bc");
+
+    #[derive(Prompt)]
+    #[prompt(source = "-", syntax = "jinja", functions = Helpers, allow_unused)]
+    struct Methods {
+        page: Untrusted<String>,
+    }
+    for (call, expected) in [
+        ("page.numbered(1)", "could take the untrusted `page` out of its fence"),
+        ("'a'.numbered()", "lacks its argument `from`"),
+        ("'a'.numbred(1)", "did you mean `numbered`?"),
+        ("'a'.uper()", "did you mean `upper`?"),
+        ("'a'.get_prompt()", "`#[prompt(computed(get_prompt))]`"),
+        ("'a'.to_json()", "`value|tojson`"),
+        ("['a'].append('b')", "collect in a namespace"),
+    ] {
+        let error = Methods::validate(format!("{{{{ {call} }}}}")).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
 fn text_that_is_made_from_untrusted_text_is_fenced() {
     let render = |body, page: &str| {
         Calling::validate(body).unwrap().render(&Calling { page: page.to_owned().into() }).unwrap()

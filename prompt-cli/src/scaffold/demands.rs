@@ -55,7 +55,7 @@ struct Reader<'t> {
 pub(super) fn demanded_by<'t>(steps: &[Step<'t>], get_means_map: bool) -> Places<'t> {
     let mut reader = Reader::default();
     for _ in 0..MAX_READINGS {
-        let mut root = Place::default();
+        let mut root = Place { name: "the prompt", ..Place::default() };
         root.guess.form = Some(Form::Struct);
         reader = Reader { all: vec![root], maps: reader.maps, get_means_map, ..Reader::default() };
         for step in steps {
@@ -102,7 +102,8 @@ impl<'t> Reader<'t> {
     }
 
     fn child(&mut self, parent: PlaceId) -> PlaceId {
-        self.all.push(Place { depth: self.all[parent].depth + 1, ..Place::default() });
+        let Place { name, depth, .. } = self.all[parent];
+        self.all.push(Place { name, depth: depth + 1, ..Place::default() });
         self.all.len() - 1
     }
 
@@ -132,6 +133,7 @@ impl<'t> Reader<'t> {
         self.all[place].has_plain_field |= !is_looked_up;
         self.by_key.get(&(place, step.key)).copied().unwrap_or_else(|| {
             let field = self.child(place);
+            self.all[field].name = step.name;
             self.all[field].is_tested_for_absence = is_looked_up;
             self.all[field].is_named_as_position = names_position(step.name);
             self.all[place].fields.push((step.name, step.key, field));

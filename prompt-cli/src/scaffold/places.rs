@@ -16,6 +16,8 @@ pub(super) type Member<'t> = (&'t str, &'t str, PlaceId);
 /// A field, the items of a list, a part of a tuple, or a function's parameter or result.
 #[derive(Default)]
 pub(super) struct Place<'t> {
+    /// That of the nearest field, for messages.
+    pub name: &'t str,
     pub depth: usize,
     pub fields: Vec<Member<'t>>,
     pub item: Option<PlaceId>,
@@ -164,7 +166,7 @@ impl Places<'_> {
     fn link<'s>(&'s self, id: PlaceId, arena: &'s Bump) -> Link<'s> {
         let field = |&(name, key, place)| Field::new(name, key, self.shape(Some(place), arena));
         let fields = arena.alloc_slice_fill_iter(self.all[id].fields.iter().map(field));
-        Link::new(Link::ANONYMOUS, arena.alloc(Definition::new("the struct", fields)))
+        Link::new(Link::ANONYMOUS, arena.alloc(Definition::new(self.all[id].name, fields)))
     }
 
     fn shape<'s>(&'s self, id: Option<PlaceId>, arena: &'s Bump) -> Shape<'s> {

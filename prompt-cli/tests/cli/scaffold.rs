@@ -146,6 +146,11 @@ fn maps_json_and_functions_are_found() {
         ),
         (
             "jinja",
+            "{{ now.strftime('%d') }}",
+            "now: String, fn strftime(argument_1: &str, argument_2: &str) -> String {",
+        ),
+        (
+            "jinja",
             "{% if a is long %}{{ a.b }}{% endif %}",
             "a: A, b: String, fn long(value: &Json) -> bool {",
         ),

@@ -125,12 +125,22 @@ impl<'a> Lowering<'a, '_, '_> {
             self.unknown(what, call.name, known);
             return self.builder.invalid(span);
         }
+        self.apply_declared(subject, call, || help_for(what, call.name.text, known), span)
+    }
 
+    /// A call of the application's function. `help` is for when it has none of that name.
+    pub(super) fn apply_declared(
+        &mut self,
+        subject: Option<Operand>,
+        call: Applied<'a>,
+        help: impl FnOnce() -> String,
+        span: Span,
+    ) -> Operand {
         let mut arguments = Vec::from_iter(subject.map(|subject| ("", subject)));
         for Argument { name, value } in call.arguments {
             arguments.push((name.map_or("", |name| name.text), self.expr(value)));
         }
-        self.builder.apply(call.name, |_| help_for(what, call.name.text, known), arguments, span)
+        self.builder.apply(call.name, |_| help(), arguments, span)
     }
 }
 

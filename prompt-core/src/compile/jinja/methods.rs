@@ -1,9 +1,11 @@
 //! Methods of text, lists, maps and options, as Python and Rust spell them. Each is another way to
-//! write a filter, a test or an operator, and meets the same check.
+//! write a filter, a test or an operator, and meets the same check. Any other method is a function
+//! of the application.
 
+use super::filters::filter_names;
 use super::lowering::Lowering;
 use crate::base::diagnostic::{Problem, quoted};
-use crate::base::names::did_you_mean;
+use crate::base::names::{did_you_mean, fold};
 use crate::base::source::{Name, Span};
 use crate::compile::builder::{Operand, chain};
 use crate::compile::ir;
@@ -79,10 +81,23 @@ impl<'a> Lowering<'a, '_, '_> {
         let (mut subject, name) = (self.expr(of), call.name.text);
         let Some(&(_, takes, method)) = METHODS.iter().find(|method| method.0.contains(&name))
         else {
-            return self.builder.refuse(no_method(call.name));
+            return self.other_method(subject, call, span);
         };
         subject.step = self.builder.expect(&subject, takes, name);
         self.try_method(method, subject, call, span).unwrap_or_else(|| self.builder.invalid(span))
+    }
+
+    fn other_method(&mut self, subject: Operand, call: Applied<'a>, span: Span) -> Operand {
+        let Name { text: name, span: name_span } = call.name;
+        let help = match instead_of(name) {
+            Some(help) => help.to_owned(),
+            None if self.builder.has_functions => {
+                return self.apply_declared(Some(subject), call, || help_for(name), span);
+            }
+            None => help_for(name),
+        };
+        let message = format!("there is no method `{}`", quoted(name));
+        self.builder.refuse(Problem::syntax(name_span, message, help))
     }
 
     fn try_method(
@@ -171,19 +186,29 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 }
 
-fn no_method(name: Name<'_>) -> Problem {
-    let known = METHODS.iter().flat_map(|method| method.0.iter().copied());
-    let help = match (name.text, did_you_mean(name.text, known)) {
-        ("format", _) => "use the filter: `'%s: %d'|format(name, count)`".to_owned(),
-        ("append" | "extend" | "push" | "update" | "insert" | "pop", _) => {
+/// What to write for a well-known method that no function could stand in for.
+fn instead_of(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "format" => "use the filter: `'%s: %d'|format(name, count)`",
+        "append" | "extend" | "push" | "update" | "insert" | "pop" => {
             "values cannot change; collect in a namespace: `{% set ns.all = ns.all + [item] %}`"
-                .to_owned()
         }
-        ("enumerate", _) => "in a loop, `loop.index0` is the position".to_owned(),
-        (_, Some(help)) => help,
-        _ => "a method of your own type can be a computed field, `#[prompt(computed(name))]`, \
-              which is read without parentheses"
-            .to_owned(),
-    };
-    Problem::syntax(name.span, format!("there is no method `{}`", quoted(name.text)), help)
+        "enumerate" => "in a loop, `loop.index0` is the position",
+        _ => return None,
+    })
+}
+
+fn help_for(name: &str) -> String {
+    if let Some(filter) = filter_names().into_iter().find(|filter| fold(filter).eq(fold(name))) {
+        return format!("use the filter: `value|{filter}`");
+    }
+    // `get_prompt` is somebody's own method, and no slip for `get`.
+    let known = METHODS.iter().flat_map(|method| method.0.iter().copied());
+    did_you_mean(name, known.filter(|known| known.len() + 2 >= name.len())).unwrap_or_else(|| {
+        let name = quoted(name);
+        format!(
+            "in Rust, make it a field with `#[prompt(computed({name}))]`, and read it without \
+             parentheses; or declare `{name}` under `#[typed_prompt::functions]`"
+        )
+    })
 }

@@ -1,7 +1,7 @@
 //! The methods of text, lists, maps and options, which minijinja lacks.
 
 use minijinja::value::ValueKind;
-use minijinja::{Error, ErrorKind, State, Value};
+use minijinja::{Error, State, Value};
 
 use super::differences::printed;
 use super::inspect::{is_absent, is_collection};
@@ -80,7 +80,8 @@ pub fn call(
             "join"
         }
         "join" => return state.apply_filter("join", &[first, subject]),
-        _ => return Err(ErrorKind::UnknownMethod.into()),
+        // The application's functions are also filters.
+        _ => name,
     };
     state.apply_filter(filter, &all)
 }
