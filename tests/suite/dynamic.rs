@@ -127,6 +127,11 @@ fn what_is_too_large_or_too_deep_is_refused() {
             (object(json!({ "$ref": "other.json" })).to_string(), "other files are not read"),
             (object(json!({ "type": "str" })).to_string(), "\"string\""),
             (json!({ "properties": { "ab": true, "a_b": true } }).to_string(), "one name"),
+            (
+                json!({ "properties": { "a": true }, "x-prompt-flattened": { "b": { "properties": { "A": true } } } })
+                    .to_string(),
+                "one name",
+            ),
             (json!({ "type": "array" }).to_string(), "an object"),
         ] {
             let error =

@@ -30,19 +30,27 @@ pub(super) fn settle_fields(fields: &mut [Field], path: &Path<'_>) -> Result<()>
         let message = format!("there are more than {MAX_FIELDS} fields");
         return Err(path.error(message, "use a map instead"));
     }
-    let (mut seen, mut wanted) = (HashMap::default(), HashMap::<String, usize>::default());
+    require_distinct(fields.iter(), path)?;
+    let mut wanted = HashMap::<String, usize>::default();
     for field in &*fields {
-        if let Some(other) = seen.insert(&field.key, &field.name) {
-            let (first, second) = (quoted(other), quoted(&field.name));
-            let message = format!("`{first}` and `{second}` are one name to a template");
-            return Err(path.error(message, "rename one; case and underscores do not count"));
-        }
         *wanted.entry(field_key(&field.name).collect()).or_default() += 1;
     }
     for field in fields {
         let key = String::from_iter(field_key(&field.name));
         if wanted[&key] == 1 && !key.is_empty() {
             field.key = key;
+        }
+    }
+    Ok(())
+}
+
+fn require_distinct<'f>(fields: impl Iterator<Item = &'f Field>, path: &Path<'_>) -> Result<()> {
+    let mut seen = HashMap::default();
+    for field in fields {
+        if let Some(other) = seen.insert(&field.key, &field.name) {
+            let (first, second) = (quoted(other), quoted(&field.name));
+            let message = format!("`{first}` and `{second}` are one name to a template");
+            return Err(path.error(message, "rename one; case and underscores do not count"));
         }
     }
     Ok(())
@@ -64,15 +72,17 @@ pub(super) fn check_types(types: &Types, path: &Path<'_>) -> Result<()> {
             return Err(path.error(format!("the enum `{name}` has no variants"), "give it one"));
         }
     }
-    let Some(endless) = types.all_definitions().find(|one| types.flattened(&one.fields).is_none())
-    else {
-        return Ok(());
-    };
-    let message = format!(
-        "`{}` flattens more than {MAX_FLATTENED} fields or {MAX_FLATTEN_DEPTH} levels",
-        quoted(&endless.name)
-    );
-    Err(path.error(message, "flatten less, and no struct into itself"))
+    for definition in types.all_definitions() {
+        let Some(fields) = types.flattened(&definition.fields) else {
+            let message = format!(
+                "`{}` flattens more than {MAX_FLATTENED} fields or {MAX_FLATTEN_DEPTH} levels",
+                quoted(&definition.name)
+            );
+            return Err(path.error(message, "flatten less, and no struct into itself"));
+        };
+        require_distinct(fields.into_iter().map(|(field, _)| field), path)?;
+    }
+    Ok(())
 }
 
 pub(super) fn optional(ty: Type) -> Type {

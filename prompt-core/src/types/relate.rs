@@ -88,6 +88,12 @@ impl<'s> Checker<'_, 's> {
                 _,
             )
             | (Kind::Struct(_) | Kind::Map(_) | Kind::Tuple(_), _) => false,
+            // A list that was a tuple is searched part by part, and not by its items' wider type.
+            (Kind::List(Inner::AnyOf(_)), _)
+                if self.holds_untrusted(value) && !self.holds_untrusted(target) =>
+            {
+                false
+            }
             (Kind::List(ours), _) => match (self.inner(ours), self.item(value)) {
                 (ours, Some(theirs)) => self.fits_at(depth, ours, theirs),
                 (_, None) => false,

@@ -5,6 +5,7 @@ use super::Refused;
 accepted! { (syntax = "jinja")
     a_separator_outlives_a_loop_in_the_list: "{{ name.join(tags|select) }}." => "xAdayAdaz.", ".";
     a_list_outlives_a_loop_in_the_separator: "{{ tags.join(tags|map('upper')|join) }}." => "xXYZyXYZz.", ".";
+    a_tuple_and_a_list_without_untrusted_text_are_json: "{{ ((tags, 1) + [[count]])|tojson }}" => "[[\"x\", \"y\", \"z\"], 1, [3]]", "[[], 1, [0]]";
     the_method_join_passes_absence_on: "{{ '-'.join(tags if done else none)|default('?') }}{{ (tags if done else none).join(name)|default('?') }}" => "x-y-zxAdayAdaz", "??";
 }
 
@@ -17,6 +18,9 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ ', '.join(tags if done else none) }}" => variable_type_mismatch, 2, "default";
         "a\n{{ ([count if done] if done else [max_turns])[0] }}" => variable_type_mismatch, 2, "default";
         "a\n{{ ((0, count if done) if done else (0, none))[1] }}" => variable_type_mismatch, 2, "default";
+        "a\n{{ ((tags, 1) + [[page]])|tojson }}" => variable_type_mismatch, 2, "";
+        "a\n{{ ((tags, 1)[:] if done else [[page]])|tojson }}" => variable_type_mismatch, 2, "";
+        "{% set ns = namespace(a=(tags, 1)[:]) %}{% for t in tags %}\n{{ ns.a|tojson }}{% set ns.a = [[page]] %}{% endfor %}" => variable_type_mismatch, 2, "";
     },
     refused! { (syntax = "angle") default "-"
         "<<with $v := .Nick>><<if false>><<$v = \"\">><<end>><<else>>\n<<$v>><<end>>" => variable_type_mismatch, 2, "or";
