@@ -372,6 +372,17 @@ fn types_that_no_build_would_give_are_refused() {
 }
 
 #[test]
+fn a_variant_with_an_empty_name_comes_back_from_its_schema() {
+    let manifest = FORMAT_2.replace("\"Ratio\"", "\"\"");
+    assert_ne!(manifest, FORMAT_2);
+    let catalog = Catalog::from_manifest(manifest).unwrap();
+    let schema = catalog.get("run").unwrap().json_schema().to_string();
+    let copy = DynamicPrompt::from_json_schema("run", schema, Syntax::Angle).unwrap();
+    assert!(copy.validate("<<range .Lines>><<if eq . \"\">>a<<end>><<end>>").is_ok());
+    assert!(copy.validate("<<range .Lines>><<if eq . \"Ratio\">>a<<end>><<end>>").is_err());
+}
+
+#[test]
 fn deep_and_ambiguous_variants_stop_at_a_limit() {
     on_small_stack(|| {
         let again = json!({ "$ref": "#/properties/a" });

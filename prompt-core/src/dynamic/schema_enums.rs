@@ -98,7 +98,7 @@ pub(super) fn variants<'j>(
             return Ok(vec![tagged(name, data(content))]);
         }
     }
-    let Some(name) = title.or(Some(referred_as)).filter(|name| !name.is_empty()) else {
+    let Some(name) = title.or(Some(referred_as).filter(|name| !name.is_empty())) else {
         let help = "give it a `title`; or give every choice one property with a `const` name";
         return Err(path.error("this choice has no name for its variant", help));
     };

@@ -54,12 +54,13 @@ impl Helpers {
     }
 }
 
-/// Adds each as a function and as a filter.
+/// Adds each as a function, a filter and a test.
 pub(crate) fn add_to(environment: &mut Environment<'static>) {
     for name in NAMES {
         let function = move |all: Rest<ValueOrKwargs>| call(name, &all.into_values());
         environment.add_function(name, function);
         environment.add_filter(name, function);
+        environment.add_test(name, move |all: Rest<ValueOrKwargs>| function(all).is_true());
     }
 }
 

@@ -91,7 +91,7 @@ pub fn printed(value: &Value) -> String {
     value.to_string()
 }
 
-/// Makes a lazy result a list, as all of ours are, and notes a number that minijinja cannot hold.
+/// Makes a lazy result a list, as all of ours are, and notes a number that either side cannot hold.
 fn settle(result: Result<Value, Error>) -> Result<Value, Error> {
     let value = result.inspect_err(|error| {
         let causes = [
@@ -106,6 +106,9 @@ fn settle(result: Result<Value, Error>) -> Result<Value, Error> {
             note(Note::Unadapted("a number that overflows in minijinja"));
         }
     })?;
+    if value.is_integer() && i128::try_from(value.clone()).is_err() {
+        note(Note::Unadapted("an integer past 128 signed bits"));
+    }
     Ok(match value.kind() {
         ValueKind::Seq | ValueKind::Iterable => value.try_iter()?.collect(),
         ValueKind::String => value.to_string().into(),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions, Token};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Kwargs, ValueKind};
-use minijinja::{AutoEscape, Environment, Error, Value};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
 
 use super::differences::{self, ROLE_MARK, SECTION_MARK, SEPARATOR_END};
 use super::notes::{Note, take_note};
@@ -106,6 +106,9 @@ impl Oracle {
                     Verdict::Skipped("`break` and `else` in one template")
                 }
                 (Ok(()), _) => Verdict::Differs(format!("{text:?}")),
+                (Err(error), _) if is_respelled_function(&error) => {
+                    Verdict::Skipped("a function's name with capitals or underscores")
+                }
                 (Err(error), _) => Verdict::Differs(error.to_string()),
             }
         }
@@ -128,6 +131,14 @@ impl Oracle {
         }
         Ok(instructions)
     }
+}
+
+/// We match the names of the application's functions as loosely as those of fields.
+fn is_respelled_function(error: &Error) -> bool {
+    use ErrorKind::{UnknownFilter, UnknownFunction, UnknownTest};
+    let is_respelling = |c: char| c.is_uppercase() || c == '_';
+    matches!(error.kind(), UnknownFunction | UnknownFilter | UnknownTest)
+        && error.detail().is_some_and(|detail| detail.contains(is_respelling))
 }
 
 fn filter(name: &'static str, arguments: u16) -> Instruction<'static> {
@@ -153,6 +164,11 @@ fn replacement(instruction: &Instruction<'_>) -> Option<Vec<Instruction<'static>
         &Instruction::BuildTuple(count) => Instruction::BuildList(count),
         Instruction::IsUndefined => filter("is_absent", 1),
         Instruction::GetItem => filter("a[b]", 2),
+        // The parts of a group are named as loosely as a struct's fields.
+        Instruction::GetAttr(name) => {
+            let folded = name.to_lowercase().replace('_', "");
+            Instruction::GetAttr(["grouper", "list"].into_iter().find(|part| *part == folded)?)
+        }
         Instruction::Slice => filter("a[b:c:d]", 4),
         Instruction::Neg => filter("-a", 1),
         Instruction::Add => filter("a+b", 2),

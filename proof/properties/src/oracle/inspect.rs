@@ -40,7 +40,10 @@ pub fn empty_list() -> Value {
 
 /// The argument at a position, counting the subject, or else by its name.
 pub fn argument(all: &[Value], at: usize, name: &str) -> Value {
-    let named =
-        all.last().filter(|last| last.is_kwargs()).and_then(|last| last.get_attr(name).ok());
+    let folded = |name: &str| name.to_lowercase().replace('_', "");
+    let named = all.last().filter(|last| last.is_kwargs()).and_then(|last| {
+        let key = last.try_iter().ok()?.find(|key| folded(&key.to_string()) == folded(name))?;
+        last.get_item(&key).ok()
+    });
     all.get(at).filter(|value| !value.is_kwargs()).cloned().or(named).unwrap_or_default()
 }
