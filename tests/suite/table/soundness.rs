@@ -6,6 +6,8 @@ accepted! { (syntax = "jinja")
     a_separator_outlives_a_loop_in_the_list: "{{ name.join(tags|select) }}." => "xAdayAdaz.", ".";
     a_list_outlives_a_loop_in_the_separator: "{{ tags.join(tags|map('upper')|join) }}." => "xXYZyXYZz.", ".";
     a_tuple_and_a_list_without_untrusted_text_are_json: "{{ ((tags, 1) + [[count]])|tojson }}" => "[[\"x\", \"y\", \"z\"], 1, [3]]", "[[], 1, [0]]";
+    each_arm_has_its_own_definitions: "{% set ns = namespace(a=1) %}{% macro m() %}a{% endmacro %}{% if done %}{{ ns.a }}{% set ns = namespace(a=2) %}{% macro m() %}b{% endmacro %}{{ ns.a }}{{ m() }}{% else %}{{ ns.a }}{{ m() }}{% endif %}{% set ns = 7 %}{{ ns }}{{ m() }}" => "12b7a", "1a7a";
+    a_definition_in_a_loop_leaves_the_outer_one: "{% set ns = namespace(a=1) %}{% for t in tags %}{% if done %}{% set ns = namespace(a=2) %}{% endif %}{% endfor %}{{ ns.a }}" => "1", "1";
     the_method_join_passes_absence_on: "{{ '-'.join(tags if done else none)|default('?') }}{{ (tags if done else none).join(name)|default('?') }}" => "x-y-zxAdayAdaz", "??";
 }
 
@@ -18,6 +20,12 @@ pub const BLOCKS: &[Refused] = &[
         "a\n{{ ', '.join(tags if done else none) }}" => variable_type_mismatch, 2, "default";
         "a\n{{ ([count if done] if done else [max_turns])[0] }}" => variable_type_mismatch, 2, "default";
         "a\n{{ ((0, count if done) if done else (0, none))[1] }}" => variable_type_mismatch, 2, "default";
+        "{% if done %}{% set ns = namespace(a=2) %}{% endif %}\n{{ ns.a or 0 }}" => variable_type_mismatch, 2, "outside the `if`";
+        "{% set ns = namespace(a=1) %}{% if done %}{% if nick %}{% set ns = namespace(a=2) %}{% endif %}{% endif %}\n{% set ns.a = 3 %}" => variable_type_mismatch, 2, "outside the `if`";
+        "{% set ns = namespace(a=1) %}{% if done %}{% set ns = 3 %}{% endif %}\n{{ ns is defined }}" => variable_type_mismatch, 2, "outside the `if`";
+        "{% for t in tags %}{% else %}{% set ns = namespace(a=2) %}{% endfor %}\n{{ ns.a or 0 }}" => variable_type_mismatch, 2, "outside the `if`";
+        "{% set text %}{% set ns = namespace(a=2) %}{% endset %}\n{{ ns.a or 0 }}" => variable_type_mismatch, 2, "outside the `if`";
+        "{% for t in tags %}{% if done %}{% set outer = loop %}{% endif %}\n{{ outer.index or 0 }}{% endfor %}" => variable_type_mismatch, 2, "outside the `if`";
         "a\n{{ ((tags, 1) + [[page]])|tojson }}" => variable_type_mismatch, 2, "";
         "a\n{{ ((tags, 1)[:] if done else [[page]])|tojson }}" => variable_type_mismatch, 2, "";
         "{% set ns = namespace(a=(tags, 1)[:]) %}{% for t in tags %}\n{{ ns.a|tojson }}{% set ns.a = [[page]] %}{% endfor %}" => variable_type_mismatch, 2, "";

@@ -99,6 +99,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 self.call_as_statement(callee, given);
                 self.builder.end_capture(capture, span)
             }
+            _ if matches!(self.special(callee), Some(Special::Unsettled)) => self.expr(callee),
             ExprKind::Field(of, _) => match (self.special(of), name.text) {
                 (Some(Special::Loop(state)), "cycle" | "changed") => {
                     self.loop_method(state, call, span)

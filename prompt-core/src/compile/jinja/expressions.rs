@@ -137,6 +137,12 @@ impl<'a> Lowering<'a, '_, '_> {
             Some(Special::Namespace(_) | Special::Module(_)) => {
                 format!("use one of its names: `{name}.name`")
             }
+            Some(Special::Unsettled) => {
+                let message = format!("what `{}` is depends on the path to here", quoted(name));
+                let help = "define it once, outside the `if` or block; \
+                    inside, change a namespace with `{% set ns.name = value %}`";
+                return self.builder.refuse(Problem::mismatch(expr.span, message, help));
+            }
             _ => format!("call it: `{name}(…)`"),
         };
         let message = format!("`{}` is not a value", quoted(name));
@@ -149,7 +155,7 @@ impl<'a> Lowering<'a, '_, '_> {
             Some(Special::Loop(state)) => self.loop_attribute(state, name, span),
             Some(Special::Namespace(namespace)) => self.read_attribute(namespace, name, span),
             Some(Special::Module(module)) => self.read_export(module, name),
-            Some(Special::Macro { .. }) | None => {
+            Some(Special::Macro { .. } | Special::Unsettled) | None => {
                 let of = self.expr(of);
                 self.builder.field(of, name, None)
             }

@@ -43,6 +43,8 @@ pub(super) enum Special<'a> {
     Namespace(Namespace<'a>),
     /// An imported file, by its place in [`Lowering::modules`].
     Module(usize),
+    /// It is a loop, a namespace or a file on some paths only, so no use of it can be checked.
+    Unsettled,
 }
 
 /// Where a macro was defined, which decides the names that it sees.
@@ -75,7 +77,9 @@ pub(super) struct Lowering<'a, 'b, 'p> {
     pub frames: Vec<VariableId>,
     /// By variable.
     specials: Vec<Option<Special<'a>>>,
-
+    /// The names that are [`Special::Unsettled`] once the statements that are being lowered end,
+    /// each with the number of frames that were open when it was defined.
+    pub unsettled: Vec<(&'a str, usize)>,
     pub called: HashSet<Span>,
     /// What `selectattr` proved of every item of a list.
     pub item_guards: HashMap<TermId, &'a [Guard<'a>]>,
@@ -109,7 +113,7 @@ impl<'a, 'b, 'p> Lowering<'a, 'b, 'p> {
             builder,
             frames: vec![0],
             specials: Vec::new(),
-
+            unsettled: Vec::new(),
             called: HashSet::default(),
             item_guards: HashMap::default(),
             in_loop: false,

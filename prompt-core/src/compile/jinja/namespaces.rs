@@ -76,6 +76,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 }
                 return;
             }
+            Some(Special::Unsettled) => return drop(self.expr(of)),
             Some(Special::Namespace(_)) => (
                 "a macro, block or included file cannot set a namespace from outside it",
                 "set it where the namespace was made, or make the namespace in here",

@@ -10,7 +10,9 @@ use crate::types::Rule;
 fn meaning(special: Special<'_>) -> Meaning {
     match special {
         Special::Macro { .. } => Meaning::Macro,
-        Special::Loop(_) | Special::Namespace(_) | Special::Module(_) => Meaning::Names,
+        Special::Loop(_) | Special::Namespace(_) | Special::Module(_) | Special::Unsettled => {
+            Meaning::Names
+        }
     }
 }
 
@@ -30,7 +32,7 @@ impl<'a> Lowering<'a, '_, '_> {
     #[cold]
     pub(super) fn sight_inside(&mut self, of: Special<'a>, span: Span) -> Operand {
         let names = match of {
-            Special::Macro { .. } => Vec::new(),
+            Special::Macro { .. } | Special::Unsettled => Vec::new(),
             Special::Loop(state) => Vec::from_iter(ATTRIBUTES.map(|text| {
                 let value = self.loop_attribute(state, Name { text, span }, span);
                 (text, self.builder.meaning_of(value.step))

@@ -1,10 +1,10 @@
 //! Lowering statements, and Jinja's scopes.
 //!
 //! A `for`, `with`, macro or partial has a frame of its own. An `if` has none, so a name that it
-//! sets is declared before it, holding whatever the name meant there.
+//! sets is declared before it, holding whatever the name meant there. A namespace or an import has no
+//! value to hold, so a name that an `if` makes one cannot be used after it.
 
-use super::lowering::Lowering;
-
+use super::lowering::{Lowering, Special};
 use crate::base::source::Span;
 use crate::compile::builder::{Binding, Builder, Operand, VariableId};
 use crate::runtime::functions;
@@ -19,8 +19,24 @@ pub(crate) fn lower(builder: &mut Builder<'_, '_>) {
 
 impl<'a> Lowering<'a, '_, '_> {
     pub(super) fn body(&mut self, statements: &[Stmt<'a>]) {
+        let first = self.builder.scope.count();
         self.statements(statements);
         self.check_uncalled(statements);
+        for variable in first..self.builder.scope.count() {
+            // A macro just ends with its branch, as the manual promises.
+            if !matches!(self.special_of(variable), None | Some(Special::Macro { .. })) {
+                self.unsettled.push((self.builder.scope.name(variable), self.frames.len()));
+            }
+        }
+    }
+
+    /// Hides the names from `first` on, but for those whose frame has ended.
+    fn hide_unsettled(&mut self, first: usize) {
+        for (name, frames) in self.unsettled.split_off(first) {
+            if frames == self.frames.len() {
+                self.declare_special(name, Special::Unsettled);
+            }
+        }
     }
 
     pub(super) fn statements(&mut self, statements: &[Stmt<'a>]) {
@@ -28,6 +44,7 @@ impl<'a> Lowering<'a, '_, '_> {
             if self.builder.progress.is_stopped() {
                 return;
             }
+            let first_unsettled = self.unsettled.len();
             // Each arm is one call, which keeps this recursive frame small.
             match *statement {
                 Stmt::Text(_)
@@ -53,6 +70,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 Stmt::Import { file, alias } => self.import(file, alias),
                 Stmt::ImportNames { file, names } => self.import_names(file, names),
             }
+            self.hide_unsettled(first_unsettled);
         }
     }
 
@@ -150,6 +168,11 @@ impl<'a> Lowering<'a, '_, '_> {
             return variables;
         }
         for name in names {
+            let special = self.special(&Expr { kind: ExprKind::Name(name), span });
+            if let Some(Special::Namespace(_) | Special::Module(_) | Special::Unsettled) = special {
+                self.unsettled.push((name, self.frames.len()));
+                continue;
+            }
             variables.push(self.own_variable(name).unwrap_or_else(|| {
                 let exists = self.value_variable(name).is_some() || self.builder.is_field(name);
                 let written = Name { text: name, span };
