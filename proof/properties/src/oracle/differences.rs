@@ -239,6 +239,9 @@ fn adapted(
             all[0] = printed(&subject).into();
             return Ok(None);
         }
+        "(a)in(b)" if is_absent(&subject) => {
+            items(&second)?.try_iter()?.any(|item| is_absent(&item)).into()
+        }
         "(a)in(b)" => {
             all[1] =
                 items(&second)?.try_iter()?.filter(|item| !are_unlike(item, &subject)).collect();
