@@ -206,6 +206,11 @@ fn adapted(
                 })
                 .collect()
         }
+        // minijinja would build the padding even where no line takes it.
+        "indent" if argument(all, 1, "width") > Value::from(1 << 20) => {
+            note(Note::Unadapted("a number that overflows in minijinja"));
+            subject
+        }
         "items_of_loop" => items(&subject)?,
         "unpacked" => {
             let parts = items(&if is_map { empty_list() } else { subject })?.try_iter()?;
