@@ -35,6 +35,10 @@ pub fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
         f64::try_from(value.clone())
             .is_ok_and(|float| float != 0.0 && !(1e-4..1e16).contains(&float.abs()))
     };
+    let is_inexact = |value: &Value| {
+        value.is_integer()
+            && i128::try_from(value.clone()).is_ok_and(|int| int.unsigned_abs() > 1 << 53)
+    };
     let takes_json_as_text = is_among(name, "split lines truncate fence join startingwith");
     let mut values = all[1..].iter().chain([subject]);
     if name == "a**b" && all.iter().all(Value::is_integer) && all[1] < Value::from(0) {
@@ -42,6 +46,11 @@ pub fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
     } else if name == "format" && values.clone().any(|value| is_float(value) && has_exponent(value))
     {
         note(Note::Unadapted("`format` of a very large or small float"));
+    } else if name == "format"
+        && values.clone().any(is_inexact)
+        && subject.to_string().contains('f')
+    {
+        note(Note::Unadapted("`%f` of an integer that no float holds"));
     } else if is_among(name, "sort min max groupby unique") && has_odd_order(name, all) {
         note(Note::Unadapted("an order by structs, maps, or booleans among numbers"));
     } else if name == "join" && all.get(1).is_some_and(Value::is_none) {
