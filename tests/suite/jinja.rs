@@ -255,3 +255,18 @@ fn without_the_feature_minijinja_is_not_built_and_the_error_names_it() {
     let lock = std::fs::read_to_string(scratch.root.join("Cargo.lock")).unwrap();
     assert!(!lock.contains("minijinja") && !lock.contains("serde"), "{lock}");
 }
+
+#[test]
+fn the_greatest_integer_of_a_type_is_less_than_the_nearest_float() {
+    for greatest in [i64::MAX.to_string(), u64::MAX.to_string()] {
+        let body =
+            format!("{{{{ {greatest} == {greatest}.0 }}}} {{{{ {greatest} < {greatest}.0 }}}}");
+        assert_eq!(Rules::validate(body).unwrap().render(&rules()).unwrap(), "False True");
+    }
+}
+
+#[test]
+fn nan_is_neither_less_nor_greater() {
+    let body = "{% set n = (-1) ** 0.5 %}{{ n < 1 }} {{ n <= 1 }} {{ n > 1 }} {{ n >= 1 }}";
+    assert_eq!(Rules::validate(body).unwrap().render(&rules()).unwrap(), "False False False False");
+}

@@ -6,6 +6,7 @@ accepted! { (syntax = "jinja")
     a_separator_outlives_a_loop_in_the_list: "{{ name.join(tags|select) }}." => "xAdayAdaz.", ".";
     a_list_outlives_a_loop_in_the_separator: "{{ tags.join(tags|map('upper')|join) }}." => "xXYZyXYZz.", ".";
     a_tuple_and_a_list_without_untrusted_text_are_json: "{{ ((tags, 1) + [[count]])|tojson }}" => "[[\"x\", \"y\", \"z\"], 1, [3]]", "[[], 1, [0]]";
+    a_macro_ends_with_its_filter_or_set_block: "{% macro m() %}a{% endmacro %}{% filter upper %}{% macro m() %}b{% endmacro %}{{ m() }}{% endfilter %}{% set s %}{% macro m() %}c{% endmacro %}{{ m() }}{% endset %}{{ s }}{{ m() }}" => "Bca", "Bca";
     each_arm_has_its_own_definitions: "{% set ns = namespace(a=1) %}{% macro m() %}a{% endmacro %}{% if done %}{{ ns.a }}{% set ns = namespace(a=2) %}{% macro m() %}b{% endmacro %}{{ ns.a }}{{ m() }}{% else %}{{ ns.a }}{{ m() }}{% endif %}{% set ns = 7 %}{{ ns }}{{ m() }}" => "12b7a", "1a7a";
     a_definition_in_a_loop_leaves_the_outer_one: "{% set ns = namespace(a=1) %}{% for t in tags %}{% if done %}{% set ns = namespace(a=2) %}{% endif %}{% endfor %}{{ ns.a }}" => "1", "1";
     the_method_join_passes_absence_on: "{{ '-'.join(tags if done else none)|default('?') }}{{ (tags if done else none).join(name)|default('?') }}" => "x-y-zxAdayAdaz", "??";

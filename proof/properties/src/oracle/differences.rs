@@ -62,8 +62,14 @@ pub fn environment() -> Environment<'static> {
     }
     environment.set_formatter(|out, _, value| Ok(out.write_str(&printed(value))?));
     environment.add_function("range", |bounds: Rest<Value>| {
+        let is_huge = |bound: &Value| bound.as_i64().is_some_and(|n| n.unsigned_abs() > 1 << 61);
         match bounds.get(2).and_then(Value::as_i64) {
             Some(0) => Ok(empty_list()),
+            // minijinja adds all three to count the items, which panics in a debug build.
+            Some(..0) if bounds.iter().any(is_huge) => {
+                note(Note::Unadapted("a number that overflows in minijinja"));
+                Ok(empty_list())
+            }
             _ => settle(
                 Value::from_function(minijinja::functions::range)
                     .call(&mut PLAIN.empty_state(), &bounds),
@@ -262,6 +268,10 @@ fn adapted(
                 .iter_mut()
                 .filter(|bound| bound.is_undefined())
                 .for_each(|bound| *bound = ().into());
+            // minijinja cannot negate the least step, and the next one takes the same item.
+            if all[3].as_i64() == Some(i64::MIN) {
+                all[3] = (i64::MIN + 1).into();
+            }
             return Ok(None);
         }
         "first" | "last" if !is_sequence => Value::UNDEFINED,

@@ -3,7 +3,7 @@
 //! minijinja lets a program replace filters and tests, but not operators. So the template is
 //! compiled by minijinja, and each operator in its bytecode becomes a call of a filter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions, Token};
 use minijinja::syntax::SyntaxConfig;
@@ -105,6 +105,9 @@ impl Oracle {
                 _ if may_break_before_else(instructions, body) => {
                     Verdict::Skipped("`break` and `else` in one template")
                 }
+                _ if self.redefines_macro_before_block_ends(body) => {
+                    Verdict::Skipped("a macro defined again in a block")
+                }
                 (Ok(()), _) => Verdict::Differs(format!("{text:?}")),
                 (Err(error), _) if is_respelled_function(&error) => {
                     Verdict::Skipped("a function's name with capitals or underscores")
@@ -112,6 +115,19 @@ impl Oracle {
                 (Err(error), _) => Verdict::Differs(error.to_string()),
             }
         }
+    }
+
+    /// In minijinja, the later definition outlasts an `if`, `filter` or `set` block. Ours does not.
+    fn redefines_macro_before_block_ends(&self, body: &str) -> bool {
+        let tokens = machinery::tokenize(body, false, self.environment.syntax().clone());
+        let tokens = Vec::from_iter(tokens.map_while(Result::ok).map(|(token, _)| token));
+        let (mut names, mut is_redefined) = (BTreeSet::new(), false);
+        tokens.windows(2).any(|pair| {
+            if let [Token::Ident("macro"), Token::Ident(name)] = pair {
+                is_redefined |= !names.insert(*name);
+            }
+            is_redefined && matches!(pair[1], Token::Ident("endif" | "endfilter" | "endset"))
+        })
     }
 
     fn compile<'b>(&self, body: &'b str) -> Result<Instructions<'b>, Error> {

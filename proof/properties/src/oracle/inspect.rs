@@ -23,6 +23,10 @@ pub fn are_unlike(left: &Value, right: &Value) -> bool {
                 left.try_iter().into_iter().flatten().zip(right.try_iter().into_iter().flatten());
             pairs.find(|(a, b)| a != b || are_unlike(a, b)).is_some_and(|(a, b)| are_unlike(&a, &b))
         }
+        // NaN has no order here, while minijinja puts it past one of the infinities.
+        (ValueKind::Number, ValueKind::Number) => {
+            [left, right].into_iter().any(|n| f64::try_from(n.clone()).is_ok_and(f64::is_nan))
+        }
         (ours, theirs) => ours != theirs && !(is_absent(left) && is_absent(right)),
     }
 }

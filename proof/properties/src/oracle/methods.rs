@@ -80,8 +80,8 @@ pub fn call(
             "join"
         }
         "join" => return state.apply_filter("join", &[first, subject]),
-        // The application's functions are also filters.
-        _ => name,
+        // The application's functions are also filters, and are named as loosely as fields.
+        _ => &name.to_lowercase().replace('_', ""),
     };
     state.apply_filter(filter, &all)
 }

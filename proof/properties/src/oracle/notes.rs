@@ -39,6 +39,12 @@ pub fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
         value.is_integer()
             && i128::try_from(value.clone()).is_ok_and(|int| int.unsigned_abs() > 1 << 53)
     };
+    let is_greatest = |value: &Value| {
+        let greatest = [i64::MAX.into(), u64::MAX.into(), i128::MAX];
+        name.contains(['=', '<', '>'])
+            && value.is_integer()
+            && i128::try_from(value.clone()).is_ok_and(|int| greatest.contains(&int))
+    };
     let takes_json_as_text = is_among(name, "split lines truncate fence join startingwith");
     let mut values = all[1..].iter().chain([subject]);
     if name == "a**b" && all.iter().all(Value::is_integer) && all[1] < Value::from(0) {
@@ -51,6 +57,8 @@ pub fn note_unadapted(name: &str, subject: &Value, all: &[Value]) {
         && subject.to_string().contains('f')
     {
         note(Note::Unadapted("`%f` of an integer that no float holds"));
+    } else if all.iter().any(is_float) && all.iter().any(is_greatest) {
+        note(Note::Unadapted("the greatest integer of a type, against a float"));
     } else if is_among(name, "sort min max groupby unique") && has_odd_order(name, all) {
         note(Note::Unadapted("an order by structs, maps, or booleans among numbers"));
     } else if name == "join" && all.get(1).is_some_and(Value::is_none) {
