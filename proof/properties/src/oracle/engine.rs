@@ -5,12 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions, Token};
+use minijinja::machinery::{self, CodeGenerator, Instruction, Instructions, Span, Token};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
 
 use super::differences::{self, ROLE_MARK, SECTION_MARK, SEPARATOR_END};
+use super::inspect::folded;
 use super::notes::{Note, take_note};
 
 /// How our output compares with minijinja's.
@@ -52,8 +53,7 @@ impl Oracle {
     /// It works out `and` and `or` of literals, and then operators on their results, which must be
     /// replaced. And a macro with `{% with a = a %}` loses the outer `a`, unless it reads it first.
     pub fn prepare(&self, body: &str) -> String {
-        let tokens = machinery::tokenize(body, false, self.environment.syntax().clone());
-        let tokens = Vec::from_iter(tokens.map_while(Result::ok));
+        let tokens = self.tokens(body);
         let assigned = String::from_iter(tokens.windows(2).filter_map(|pair| match pair {
             [(Token::Ident(name), _), (Token::Assign, _)] => Some(format!("{name},")),
             _ => None,
@@ -119,15 +119,18 @@ impl Oracle {
 
     /// In minijinja, the later definition outlasts an `if`, `filter` or `set` block. Ours does not.
     fn redefines_macro_before_block_ends(&self, body: &str) -> bool {
-        let tokens = machinery::tokenize(body, false, self.environment.syntax().clone());
-        let tokens = Vec::from_iter(tokens.map_while(Result::ok).map(|(token, _)| token));
         let (mut names, mut is_redefined) = (BTreeSet::new(), false);
-        tokens.windows(2).any(|pair| {
-            if let [Token::Ident("macro"), Token::Ident(name)] = pair {
+        self.tokens(body).windows(2).any(|pair| {
+            if let [(Token::Ident("macro"), _), (Token::Ident(name), _)] = pair {
                 is_redefined |= !names.insert(*name);
             }
-            is_redefined && matches!(pair[1], Token::Ident("endif" | "endfilter" | "endset"))
+            is_redefined && matches!(pair[1].0, Token::Ident("endif" | "endfilter" | "endset"))
         })
+    }
+
+    fn tokens<'b>(&self, body: &'b str) -> Vec<(Token<'b>, Span)> {
+        let tokens = machinery::tokenize(body, false, self.environment.syntax().clone());
+        tokens.map_while(Result::ok).collect()
     }
 
     fn compile<'b>(&self, body: &'b str) -> Result<Instructions<'b>, Error> {
@@ -182,8 +185,8 @@ fn replacement(instruction: &Instruction<'_>) -> Option<Vec<Instruction<'static>
         Instruction::GetItem => filter("a[b]", 2),
         // The parts of a group are named as loosely as a struct's fields.
         Instruction::GetAttr(name) => {
-            let folded = name.to_lowercase().replace('_', "");
-            Instruction::GetAttr(["grouper", "list"].into_iter().find(|part| *part == folded)?)
+            let name = folded(name);
+            Instruction::GetAttr(["grouper", "list"].into_iter().find(|part| *part == name)?)
         }
         Instruction::Slice => filter("a[b:c:d]", 4),
         Instruction::Neg => filter("-a", 1),

@@ -42,9 +42,13 @@ pub fn empty_list() -> Value {
     Value::from(Vec::<Value>::new())
 }
 
+/// A name as it is matched: whatever its case and underscores.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
+}
+
 /// The argument at a position, counting the subject, or else by its name.
 pub fn argument(all: &[Value], at: usize, name: &str) -> Value {
-    let folded = |name: &str| name.to_lowercase().replace('_', "");
     let named = all.last().filter(|last| last.is_kwargs()).and_then(|last| {
         let key = last.try_iter().ok()?.find(|key| folded(&key.to_string()) == folded(name))?;
         last.get_item(&key).ok()

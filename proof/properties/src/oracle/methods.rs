@@ -4,7 +4,7 @@ use minijinja::value::ValueKind;
 use minijinja::{Error, State, Value};
 
 use super::differences::printed;
-use super::inspect::{is_absent, is_collection};
+use super::inspect::{folded, is_absent, is_collection};
 use super::notes::{Note, note};
 use super::values::{Fenced, as_name};
 
@@ -81,7 +81,7 @@ pub fn call(
         }
         "join" => return state.apply_filter("join", &[first, subject]),
         // The application's functions are also filters, and are named as loosely as fields.
-        _ => &name.to_lowercase().replace('_', ""),
+        _ => &folded(name),
     };
     state.apply_filter(filter, &all)
 }

@@ -8,13 +8,15 @@ use minijinja::Value;
 use minijinja::value::{DynObject, Enumerator, Object, ObjectRepr, ValueKind};
 use typed_prompt::{Prompt, Untrusted};
 
+use super::inspect::folded;
+
 /// A struct: its fields keep their order, and match whatever their case and underscores.
 #[derive(Debug)]
 pub struct Record(pub Vec<(&'static str, Value)>);
 
 impl Object for Record {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let key = key.as_str()?.to_lowercase().replace('_', "");
+        let key = folded(key.as_str()?);
         self.0.iter().find(|(name, _)| name.replace('_', "") == key).map(|(_, value)| value.clone())
     }
 
